@@ -1,0 +1,85 @@
+//! Finding the name that was meant, and listing names in a sentence.
+
+fn squashed(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|byte| byte.to_ascii_lowercase())
+}
+
+/// Whether two names differ at most in case, `_` and `-`.
+pub fn same_but_for_casing(left: &str, right: &str) -> bool {
+    squashed(left).eq(squashed(right))
+}
+
+pub fn squash(name: &str) -> String {
+    name.replace(['_', '-'], "").to_ascii_lowercase()
+}
+
+/// How many slips turn `written` into `candidate`, if few enough to be a mistake. Both are squashed.
+pub fn slips(written: &str, candidate: &str) -> Option<usize> {
+    const LONGEST_NAME: usize = 200;
+    let allowed = (written.len().min(candidate.len()) / 3).clamp(1, 3);
+    if written.len().abs_diff(candidate.len()) > allowed || written.len() > LONGEST_NAME {
+        return None;
+    }
+    let slips = strsim::osa_distance(written, candidate);
+    (slips <= allowed && slips < written.len().max(1)).then_some(slips)
+}
+
+/// The candidate that `written` is most likely a misspelling of.
+pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted = squash(written);
+    let others = candidates.into_iter().filter(|&candidate| candidate != written);
+    others.filter_map(|candidate| Some((slips(&wanted, &squash(candidate))?, candidate))).min().map(|(_, name)| name)
+}
+
+/// As [`nearest`], or else a candidate that only adds or drops a word, such as `vpcId` for `vpc`.
+pub fn related<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    let wanted = squash(written);
+    let shares_a_word = |candidate: &&str| {
+        let candidate = squash(candidate);
+        let (short, long) = if candidate.len() < wanted.len() { (&candidate, &wanted) } else { (&wanted, &candidate) };
+        short.len() >= 3 && short.len() * 2 >= long.len() && (long.starts_with(short) || long.ends_with(short))
+    };
+    nearest(written, candidates.clone())
+        .or_else(|| candidates.into_iter().filter(shares_a_word).min_by_key(|name| name.len().abs_diff(written.len())))
+}
+
+pub fn camel_case(snake: &str) -> String {
+    let mut words = snake.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |mut camel, word| {
+        let mut letters = word.chars();
+        camel.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+        camel + letters.as_str()
+    })
+}
+
+/// Names in backticks, as in "`a`, `b` and `c`". A long list is cut short.
+pub fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>, conjunction: &str) -> String {
+    const SHOWN: usize = 8;
+    let mut names: Vec<String> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    if names.len() > SHOWN + 1 {
+        let more = names.drain(SHOWN..).count();
+        names.push(format!("{more} more"));
+    }
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_slips_but_not_strangers() {
+        assert_eq!(nearest("lenght", ["prefix", "length"]), Some("length"));
+        assert_eq!(nearest("x", ["y"]), None);
+        assert_eq!(nearest("colour", ["prefix", "length"]), None);
+        assert_eq!(related("vpc", ["vpcId", "tags"]), Some("vpcId"));
+    }
+}

@@ -1,0 +1,69 @@
+//! What is wrong with a project whatever the schemas say. The rules word these.
+
+use super::Literal;
+use super::language::Record;
+use crate::syntax::Span;
+use crate::syntax::interpolation::Malformed;
+use crate::validation::Violation;
+
+pub enum Flaw {
+    /// `subject` must be `expected`.
+    Shape {
+        span: Span,
+        area: Area,
+        subject: String,
+        expected: &'static str,
+    },
+    /// The CLI refuses the project file or a stack file.
+    Refused(Violation),
+    Alias(Span),
+    /// An alias, where those are allowed, that is undefined or expands too far.
+    BadAlias(Span),
+    KeyNotString(Span),
+    NoType(Literal),
+    /// A resource's field, indented as if it were a resource; `owner` is the one before it.
+    Outdented {
+        field: Literal,
+        owner: Literal,
+    },
+    UnknownField {
+        field: Literal,
+        record: &'static Record,
+    },
+    /// The engine reads it as `right`.
+    Miscased {
+        written: Literal,
+        right: &'static str,
+    },
+    UnknownBuiltin(Literal),
+    /// A built-in with other keys beside it, which makes it plain data.
+    CrowdedBuiltin {
+        key: Literal,
+        sibling: Literal,
+    },
+    Malformed {
+        span: Span,
+        fault: Malformed,
+    },
+    /// `first` is `None` for the reserved name `pulumi`.
+    DuplicateName {
+        later: Literal,
+        first: Option<(Span, &'static str)>,
+    },
+    /// The members in the order of their references, from the first in the source.
+    Cycle(Vec<Literal>),
+    Compiler(Span),
+    /// A section of the project file that is not run, since another file holds the program.
+    IgnoredSection {
+        section: Literal,
+        program: String,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Area {
+    Project,
+    Structure,
+    Builtin,
+    Option,
+}

@@ -1,0 +1,64 @@
+//! A project as the Pulumi CLI and the YAML runtime read it. Nothing here knows provider schemas.
+
+mod config;
+mod declaration;
+mod expr;
+mod flaw;
+mod graph;
+pub mod language;
+mod load;
+pub mod locate;
+mod lower;
+mod lower_expr;
+mod lower_resource;
+mod manifest;
+mod packages;
+mod stack;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use config::{ConfigKey, DeclaredType};
+pub use declaration::{Body, Declaration, Options, Resource, Target, Template, TokenUse};
+pub use expr::{Call, Expr, ExprKind, Field, Invoke, Literal, Part, Reference, Segment};
+pub use flaw::{Area, Flaw};
+pub use load::load;
+pub use packages::{PackageUse, Packages};
+pub use stack::{Stack, StackEntry, config_name, is_secure};
+
+use crate::source::Sources;
+use crate::syntax::Text;
+
+#[derive(Default)]
+pub struct Project {
+    /// `Pulumi.yaml` or `PulumiPlugin.yaml`, or another spelling of one.
+    pub manifest: PathBuf,
+    /// The top of the repository, else the manifest's folder. Built-ins read nothing above it.
+    pub root: PathBuf,
+    pub name: Text,
+    pub sources: Sources,
+    pub program: Option<Arc<Template>>,
+    /// The packages of YAML components that it is, or uses.
+    pub plugins: Vec<Plugin>,
+    pub stacks: Vec<Stack>,
+    pub flaws: Vec<Flaw>,
+}
+
+/// A folder of components written in YAML.
+#[derive(Default)]
+pub struct Plugin {
+    pub name: Text,
+    pub folder: PathBuf,
+    pub components: Vec<Arc<Template>>,
+}
+
+impl Project {
+    pub fn templates(&self) -> impl Iterator<Item = &Arc<Template>> {
+        self.program.iter().chain(self.plugins.iter().flat_map(|plugin| &plugin.components))
+    }
+
+    /// The stacks that can supply config to `template`.
+    pub fn stacks_of(&self, template: &Template) -> &[Stack] {
+        if template.component.is_some() { &[] } else { &self.stacks }
+    }
+}

@@ -1,0 +1,83 @@
+//! Stack files.
+
+use foldhash::HashMap;
+
+use super::lower::literal;
+use super::{Area, Flaw, Literal, language};
+use crate::source::Source;
+use crate::syntax::{FileId, Node, Text, expand_aliases};
+use crate::validation;
+
+#[derive(Default)]
+pub struct Stack {
+    pub name: Text,
+    pub file: FileId,
+    pub entries: Vec<StackEntry>,
+    /// An ESC environment may supply keys that cannot be seen.
+    pub has_environment: bool,
+    /// A syntax error may hide keys.
+    pub is_partial: bool,
+    by_name: HashMap<Text, usize>,
+}
+
+pub struct StackEntry {
+    /// The key as a program reads it: see [`config_name`].
+    pub name: Text,
+    pub key: Literal,
+    pub value: Node,
+}
+
+/// A config key without the project's own namespace, and without the old `:config:` infix.
+pub fn config_name(key: &str, project: &str) -> Text {
+    let Some((namespace, name)) = key.split_once(':') else { return key.into() };
+    let name = name.strip_prefix("config:").unwrap_or(name);
+    if namespace == project { name.into() } else { format!("{namespace}:{name}").into() }
+}
+
+/// Whether a node is an encrypted value.
+pub fn is_secure(node: &Node) -> bool {
+    matches!(node.entries(), [only] if only.name() == "secure" && only.value.string().is_some())
+}
+
+impl Stack {
+    pub(super) fn read(name: &str, file: FileId, source: &Source, project: &str, flaws: &mut Vec<Flaw>) -> Self {
+        let mut stack = Self { name: name.into(), file, is_partial: !source.is_sound(), ..Self::default() };
+        let Some((root, failed)) = source.root().map(expand_aliases) else { return stack };
+        flaws.extend(failed.into_iter().map(Flaw::BadAlias));
+        let violations = validation::STACK.violations(&root);
+        stack.is_partial |= !violations.is_empty();
+        flaws.extend(violations.into_iter().map(Flaw::Refused));
+        for entry in root.entries().iter().filter(|entry| language::STACK_FILE.names().all(|name| name != entry.name()))
+        {
+            flaws.push(Flaw::UnknownField { field: literal(&entry.key), record: &language::STACK_FILE });
+        }
+        stack.has_environment =
+            root.get("environment").is_some_and(|node| !node.items().is_empty() || !node.entries().is_empty());
+        for entry in root.get("config").map_or(&[][..], Node::entries) {
+            let key = literal(&entry.key);
+            if key.text.replacen(":config:", ":", 1).matches(':').count() > 1 {
+                let (subject, expected) = (format!("the key `{}`", key.text), "`NAME` or `NAMESPACE:NAME`");
+                flaws.push(Flaw::Shape { span: key.span, area: Area::Project, subject, expected });
+                continue;
+            }
+            let name = config_name(&key.text, project);
+            stack.by_name.insert(name.clone(), stack.entries.len());
+            stack.entries.push(StackEntry { name, key, value: entry.value.clone() });
+        }
+        stack
+    }
+
+    pub fn get(&self, name: &str) -> Option<&StackEntry> {
+        self.by_name.get(name).map(|&index| &self.entries[index])
+    }
+
+    /// Whether it may have keys besides those that can be seen.
+    pub fn is_open(&self) -> bool {
+        self.has_environment || self.is_partial
+    }
+
+    /// Whether it is only there to be copied.
+    pub fn is_model(&self) -> bool {
+        matches!(&*self.name, "example" | "sample" | "template")
+    }
+}

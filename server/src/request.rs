@@ -1,0 +1,65 @@
+//! What a program asks for when it names a package: the words that programs and the store share.
+
+use std::path::PathBuf;
+
+use semver::Version;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PackageRequest {
+    pub name: String,
+    /// The version that the program pins.
+    pub version: Option<Version>,
+    pub download_url: Option<String>,
+    pub origin: Origin,
+    /// For a parameterized package, the plugin that serves it.
+    pub base: Option<String>,
+    /// The arguments of `pulumi package get-schema`, where they are not just the name and version.
+    pub command_arguments: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Origin {
+    #[default]
+    Registry,
+    /// In the registry, under this publisher.
+    Publisher(String),
+    Local(PathBuf),
+    Git,
+}
+
+impl PackageRequest {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// Whether a registry can be expected to have it.
+    pub fn is_published(&self) -> bool {
+        matches!(self.origin, Origin::Registry | Origin::Publisher(_))
+    }
+}
+
+/// Whether a package's name is safe in a file name and a URL.
+pub fn is_package_name(name: &str) -> bool {
+    name.len() <= 100
+        && name.starts_with(|first: char| first.is_ascii_alphanumeric())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'))
+}
+
+/// The package that a type or function token belongs to.
+pub fn package_of(token: &str) -> &str {
+    let token = token.strip_prefix("pulumi:providers:").unwrap_or(token);
+    token.split(':').next().unwrap_or(token)
+}
+
+/// Reads a version as leniently as Pulumi does: `v5.1` is 5.1.0.
+pub fn parse_version(text: &str) -> Option<Version> {
+    let text = text.trim().strip_prefix('v').unwrap_or(text.trim());
+    Version::parse(text).ok().filter(|_| text.len() <= 100).or_else(|| {
+        match text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>()?[..] {
+            [major] => Some(Version::new(major, 0, 0)),
+            [major, minor] => Some(Version::new(major, minor, 0)),
+            [major, minor, patch] => Some(Version::new(major, minor, patch)),
+            _ => None,
+        }
+    })
+}
