@@ -109,6 +109,11 @@ impl Source {
     }
 }
 
+/// The text of a file that is not YAML, in any encoding that [`Source`] reads.
+pub fn decode_text(bytes: &[u8]) -> String {
+    decode(bytes).0
+}
+
 fn decode(bytes: &[u8]) -> (String, Encoding, Option<Trouble>) {
     let (encoding, bytes) = match bytes {
         [0xef, 0xbb, 0xbf, rest @ ..] => (Encoding::Utf8WithMark, rest),

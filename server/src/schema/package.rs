@@ -1,0 +1,121 @@
+//! One version of one package, and the members of it that have been asked for.
+
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+
+use foldhash::HashMap;
+use semver::Version;
+
+use super::decode::Spec;
+use super::{Index, Member, ObjectType, Section, Type, token};
+use crate::syntax::Text;
+
+pub struct Package {
+    pub name: Text,
+    pub version: Option<Version>,
+    pub index: Index,
+    /// By the token as it was asked for, one map for each of resources and functions.
+    members: [Memo<Lookup>; 2],
+    types: Memo<Option<Type>>,
+}
+
+#[derive(Clone)]
+pub enum Lookup {
+    Found(Arc<Member>),
+    Missing,
+    /// The schema has it, in a form that cannot be read.
+    Damaged(Text),
+}
+
+struct Memo<T>(RwLock<HashMap<Box<str>, T>>);
+
+impl<T: Clone> Memo<T> {
+    fn new() -> Self {
+        Self(RwLock::default())
+    }
+
+    fn get(&self, key: &str, compute: impl FnOnce() -> T) -> T {
+        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(key) {
+            return known.clone();
+        }
+        let computed = compute();
+        self.0.write().unwrap_or_else(PoisonError::into_inner).entry(key.into()).or_insert(computed).clone()
+    }
+}
+
+impl Lookup {
+    pub fn found(self) -> Option<Arc<Member>> {
+        if let Self::Found(member) = self { Some(member) } else { None }
+    }
+}
+
+impl Package {
+    pub fn new(index: Index, version: Option<Version>) -> Arc<Self> {
+        Arc::new(Self {
+            name: index.header.name.as_str().into(),
+            version,
+            index,
+            members: [Memo::new(), Memo::new()],
+            types: Memo::new(),
+        })
+    }
+
+    /// The `pulumi` package, which has no plugin.
+    pub fn builtin() -> Arc<Self> {
+        static BUILTIN: LazyLock<Arc<Package>> = LazyLock::new(|| {
+            let index = Index::build(include_bytes!("../../../schemas/pulumi.json").to_vec(), None);
+            Package::new(index.expect("the built-in schema is valid"), None)
+        });
+        BUILTIN.clone()
+    }
+
+    /// The name and version, as in `aws 7.48.0`.
+    pub fn title(&self) -> String {
+        self.version.as_ref().map_or_else(|| self.name.to_string(), |version| format!("{} {version}", self.name))
+    }
+
+    /// The resource or function that any spelling of a token stands for.
+    pub fn member(self: &Arc<Self>, written: &str, is_function: bool) -> Lookup {
+        self.members[usize::from(is_function)].get(written, || {
+            let section = if is_function { Section::Functions } else { Section::Resources };
+            let found = match written.strip_prefix("pulumi:providers:") {
+                Some(name) if !is_function && *name == *self.name => {
+                    Some((written, self.index.find(Section::Provider, "").map_or(&b"{}"[..], |(_, json)| json)))
+                }
+                _ => token::spellings(written).iter().find_map(|spelling| self.index.find(section, spelling)),
+            };
+            match found {
+                None => Lookup::Missing,
+                Some((token, _)) if token != written => self.member(token, is_function),
+                Some((token, json)) => match serde_json::from_slice::<Spec>(json) {
+                    Ok(spec) if is_function => Lookup::Found(Arc::new(spec.into_function(token.into(), self))),
+                    Ok(spec) => Lookup::Found(Arc::new(spec.into_resource(token.into(), self))),
+                    Err(error) => Lookup::Damaged(error.to_string().into()),
+                },
+            }
+        })
+    }
+
+    pub fn tokens(&self, is_function: bool) -> impl Iterator<Item = &str> + Clone {
+        self.index.tokens(if is_function { Section::Functions } else { Section::Resources })
+    }
+
+    pub fn named_type(self: &Arc<Self>, token: &str, is_resource: bool) -> Option<Type> {
+        if is_resource {
+            return self.member(token, false).found().map(Type::Resource);
+        }
+        self.types.get(token, || self.decode_type(Section::Types, token))
+    }
+
+    /// The keys that a stack may set for the package's default provider.
+    pub fn config(self: &Arc<Self>) -> Option<Arc<ObjectType>> {
+        match self.types.get("", || self.decode_type(Section::Config, ""))? {
+            Type::Object(keys) => Some(keys),
+            _ => None,
+        }
+    }
+
+    fn decode_type(self: &Arc<Self>, section: Section, token: &str) -> Option<Type> {
+        let (token, json) = self.index.find(section, token)?;
+        Some(serde_json::from_slice::<Spec>(json).ok()?.into_named_type(token.into(), self))
+    }
+}

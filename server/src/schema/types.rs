@@ -1,0 +1,213 @@
+//! The types that a schema describes.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock, Weak};
+
+use semver::Version;
+
+use super::secrets::NestedSecret;
+use super::{Package, Schemas};
+use crate::syntax::Text;
+
+#[derive(Clone, Default)]
+pub enum Type {
+    #[default]
+    Any,
+    Bool,
+    Integer,
+    Number,
+    String,
+    Asset,
+    Archive,
+    List(Arc<Type>),
+    Map(Arc<Type>),
+    Union(Arc<Union>),
+    Object(Arc<ObjectType>),
+    Enum(Arc<EnumType>),
+    Resource(Arc<Member>),
+    /// A `$ref`, decoded only when [`Type::resolve`] is asked.
+    Named(Arc<Named>),
+}
+
+pub struct Named {
+    pub home: Weak<Package>,
+    /// The other package that it points into.
+    pub external: Option<(String, Option<Version>)>,
+    pub token: Text,
+    pub is_resource: bool,
+    /// The `type` beside the `$ref`, which holds if the token is not declared.
+    pub fallback: Option<Type>,
+}
+
+pub struct Union {
+    pub members: Vec<Type>,
+    /// The property that tells the members apart, and the token for each of its values.
+    pub discriminator: Option<(Text, Vec<(Text, Text)>)>,
+}
+
+#[derive(Default)]
+pub struct ObjectType {
+    pub token: Text,
+    /// Sorted by name.
+    pub properties: Vec<Arc<Property>>,
+    /// Whether its schema is bridged from Terraform.
+    pub is_bridged: bool,
+    pub(super) nested_secrets: OnceLock<Arc<[NestedSecret]>>,
+}
+
+#[derive(Default)]
+pub struct Property {
+    pub name: Text,
+    pub ty: Type,
+    pub is_required: bool,
+    pub is_secret: bool,
+    pub replaces: bool,
+    pub has_default: bool,
+    pub constant: Option<serde_json::Value>,
+    pub description: Option<Text>,
+    pub deprecation: Option<Text>,
+}
+
+pub struct EnumType {
+    pub token: Text,
+    pub base: Type,
+    pub values: Vec<(serde_json::Value, Option<Text>)>,
+}
+
+/// A resource or a function.
+#[derive(Default)]
+pub struct Member {
+    pub token: Text,
+    pub is_function: bool,
+    pub is_component: bool,
+    pub inputs: Arc<ObjectType>,
+    /// An object, except for a function that returns something else.
+    pub outputs: Type,
+    pub description: Option<Text>,
+    pub deprecation: Option<Text>,
+}
+
+impl ObjectType {
+    pub fn new(token: Text, mut properties: Vec<Arc<Property>>, is_bridged: bool) -> Self {
+        properties.sort_by(|left, right| left.name.cmp(&right.name));
+        Self { token, properties, is_bridged, nested_secrets: OnceLock::new() }
+    }
+
+    pub fn property(&self, name: &str) -> Option<&Arc<Property>> {
+        self.properties
+            .binary_search_by(|property| (*property.name).cmp(name))
+            .ok()
+            .map(|index| &self.properties[index])
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.properties.iter().map(|property| &*property.name)
+    }
+
+    /// Whether the bridge left this name in snake_case, though the provider speaks camelCase.
+    pub fn is_left_in_snake_case(&self, name: &str) -> bool {
+        let is_word = |word: &str| {
+            !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+        };
+        self.is_bridged
+            && name.contains('_')
+            && name.split('_').all(is_word)
+            // The bridge keeps an underscore before a digit on purpose.
+            && name.split('_').skip(1).any(|word| word.starts_with(|first: char| first.is_ascii_lowercase()))
+            && self.property(&crate::names::camel_case(name)).is_none()
+    }
+
+    /// The snake_case property that the provider knows as `name`.
+    pub fn snake_case_twin(&self, name: &str) -> Option<&Arc<Property>> {
+        self.properties.iter().find(|property| {
+            self.is_left_in_snake_case(&property.name) && crate::names::camel_case(&property.name) == name
+        })
+    }
+}
+
+impl Member {
+    pub fn output_fields(&self) -> Option<&Arc<ObjectType>> {
+        if let Type::Object(object) = &self.outputs { Some(object) } else { None }
+    }
+
+    pub fn output(&self, name: &str) -> Option<&Arc<Property>> {
+        self.output_fields()?.property(name)
+    }
+
+    pub fn is_provider(&self) -> bool {
+        self.token.starts_with("pulumi:providers:")
+    }
+}
+
+impl Type {
+    /// The type behind a `$ref`. One that cannot be followed is [`Type::Any`].
+    pub fn resolve(&self, schemas: &dyn Schemas) -> Self {
+        let Self::Named(named) = self else { return self.clone() };
+        let package = match &named.external {
+            Some((name, version)) => schemas.at_hand(name, version.as_ref()),
+            None => named.home.upgrade(),
+        };
+        let found = package.and_then(|package| package.named_type(&named.token, named.is_resource));
+        found.or_else(|| named.fallback.clone()).unwrap_or_default()
+    }
+
+    /// The type itself, or each member of a union, resolved.
+    pub fn alternatives(&self, schemas: &dyn Schemas) -> Vec<Self> {
+        match self.resolve(schemas) {
+            Self::Union(union) => union.members.iter().flat_map(|member| member.alternatives(schemas)).collect(),
+            other => vec![other],
+        }
+    }
+
+    pub fn list_of(item: Self) -> Self {
+        Self::List(Arc::new(item))
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Self::Bool | Self::Integer | Self::Number | Self::String | Self::Enum(_))
+    }
+
+    /// The type as it reads in a sentence.
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Any => "any value".into(),
+            Self::Bool => "a boolean".into(),
+            Self::Integer | Self::Asset | Self::Archive => format!("an {self}"),
+            Self::Number | Self::String => format!("a {self}"),
+            Self::List(item) if matches!(**item, Self::Any) => "a list".into(),
+            Self::List(item) => format!("a list of `{item}`"),
+            Self::Map(item) if matches!(**item, Self::Any) => "a mapping".into(),
+            Self::Map(item) => format!("a map of `{item}`"),
+            Self::Union(_) => format!("`{self}`"),
+            Self::Object(_) => format!("an object (`{self}`)"),
+            Self::Enum(values) => format!("{} (`{self}`)", values.base.in_words()),
+            Self::Resource(_) => format!("a resource (`{self}`)"),
+            Self::Named(_) => format!("`{self}`"),
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let last = |token: &Text| super::token::name(token).to_owned();
+        f.write_str(&match self {
+            Self::Any => "any".into(),
+            Self::Bool => "boolean".into(),
+            Self::Integer => "integer".into(),
+            Self::Number => "number".into(),
+            Self::String => "string".into(),
+            Self::Asset => "asset".into(),
+            Self::Archive => "archive".into(),
+            Self::List(item) => format!("list<{item}>"),
+            Self::Map(item) => format!("map<{item}>"),
+            Self::Union(union) => {
+                let shown = union.members.iter().take(4).map(Self::to_string);
+                shown.chain((union.members.len() > 4).then(|| "...".into())).collect::<Vec<_>>().join(" | ")
+            }
+            Self::Object(object) => last(&object.token),
+            Self::Enum(values) => last(&values.token),
+            Self::Resource(member) => super::token::short(&member.token),
+            Self::Named(named) => last(&named.token),
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! `pulint.lock`: the version and SHA-256 of each schema that a repository is checked against.
+
+use std::path::Path;
+
+use semver::Version;
+use serde::{Deserialize, Serialize};
+
+use crate::stored;
+
+pub const LOCK_FILE: &str = "pulint.lock";
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Lock {
+    pub packages: Vec<Locked>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Locked {
+    pub name: String,
+    pub version: Version,
+    pub sha256: String,
+    /// Whether programs that pin no version get this one.
+    #[serde(default)]
+    pub default: bool,
+}
+
+impl Lock {
+    pub fn read(path: &Path) -> Result<Self, String> {
+        stored::read(path).map_err(|cause| format!("{cause}; restore it, or delete it and run `pulint schema lock`"))
+    }
+
+    pub fn write(mut self, path: &Path) -> Result<(), String> {
+        self.packages.sort();
+        // The default sorts after its twin, and must outlive it.
+        self.packages.dedup_by(|later, kept| {
+            let is_twin = (&later.name, &later.version) == (&kept.name, &kept.version);
+            kept.default |= is_twin && later.default;
+            is_twin
+        });
+        stored::write(path, &self)
+    }
+
+    pub fn default_version(&self, name: &str) -> Option<&Version> {
+        self.packages.iter().find(|each| each.default && each.name == name).map(|each| &each.version)
+    }
+
+    pub fn sha256(&self, name: &str, version: &Version) -> Option<&str> {
+        self.packages.iter().find(|each| each.name == name && each.version == *version).map(|each| each.sha256.as_str())
+    }
+}
