@@ -1,3 +1,4 @@
+pub mod analysis;
 pub mod files;
 pub mod limits;
 pub mod names;
