@@ -43,6 +43,41 @@ pub fn related<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str> 
         .or_else(|| candidates.into_iter().filter(shares_a_word).min_by_key(|name| name.len().abs_diff(written.len())))
 }
 
+/// Finds near names among many, in time that does not grow with their number.
+pub struct NameIndex<'a> {
+    names: Vec<&'a str>,
+    /// Under each squashed name, and each form of it that lacks one byte. Empty while there are few names.
+    by_variant: foldhash::HashMap<Vec<u8>, Vec<&'a str>>,
+}
+
+impl<'a> NameIndex<'a> {
+    const FEW: usize = 200;
+
+    pub fn new(names: Vec<&'a str>) -> Self {
+        let mut by_variant = foldhash::HashMap::<_, Vec<_>>::default();
+        for &name in names.iter().filter(|_| names.len() > Self::FEW) {
+            Self::variants(name).for_each(|variant| by_variant.entry(variant).or_default().push(name));
+        }
+        Self { names, by_variant }
+    }
+
+    fn variants(name: &str) -> impl Iterator<Item = Vec<u8>> {
+        let bytes: Vec<u8> = squashed(name).take(Self::FEW).collect();
+        (0..=bytes.len()).map(move |gap| [&bytes[..gap], bytes.get(gap + 1..).unwrap_or_default()].concat())
+    }
+
+    pub fn nearest(&self, written: &str, except: &str) -> Option<&'a str> {
+        let is_other = |name: &&str| *name != except;
+        if self.by_variant.is_empty() {
+            return nearest(written, self.names.iter().copied().filter(is_other));
+        }
+        let alike = Self::variants(written)
+            .filter_map(|variant| self.by_variant.get(&variant))
+            .flat_map(|names| names.iter().take(8));
+        nearest(written, alike.copied().filter(is_other))
+    }
+}
+
 pub fn camel_case(snake: &str) -> String {
     let mut words = snake.split('_');
     let first = words.next().unwrap_or_default().to_owned();

@@ -52,6 +52,10 @@ impl Mocks {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.resources.is_empty() && self.functions.is_empty()
+    }
+
     pub fn outputs_of(&self, resource: &Handle) -> Option<&Value> {
         self.resources.get(&resource.key).or_else(|| self.resources.get(&resource.name)).map(|mock| &mock.value)
     }

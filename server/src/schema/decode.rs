@@ -40,6 +40,7 @@ pub struct Spec {
     input_properties: Fields,
     required_inputs: Option<Vec<String>>,
     is_component: bool,
+    aliases: Option<Vec<serde_json::Value>>,
     inputs: Option<Box<Spec>>,
     outputs: Option<Box<Spec>>,
     return_type: Option<Box<Spec>>,
@@ -66,6 +67,13 @@ impl Spec {
         Member {
             is_function: false,
             is_component: self.is_component,
+            aliases: self
+                .aliases
+                .iter()
+                .flatten()
+                .filter_map(|alias| alias.as_str().or(alias["type"].as_str()))
+                .map(Text::from)
+                .collect(),
             inputs: object(&token, self.input_properties, self.required_inputs, package),
             outputs: Type::Object(object(&token, self.properties, self.required, package)),
             description: self.description,
@@ -84,6 +92,7 @@ impl Spec {
         Member {
             is_function: true,
             is_component: false,
+            aliases: Vec::new(),
             inputs: object(&token, inputs.properties, inputs.required, package),
             outputs: if is_record {
                 Type::Object(object(&token, outputs.properties, outputs.required, package))

@@ -119,6 +119,16 @@ impl Index {
         Self::over(Box::new(bytes)).ok_or_else(|| "it could not be indexed".into())
     }
 
+    pub fn from_file(path: &Path, stamp: Option<Stamp>) -> Result<Self, String> {
+        let found = path.metadata().map_err(|error| error.to_string())?;
+        if !found.is_file() {
+            return Err("it is not a regular file".into());
+        } else if found.len() > limits::SCHEMA_BYTES as u64 {
+            return Err(format!("it is larger than the limit of {}", limits::describe(limits::SCHEMA_BYTES)));
+        }
+        Self::build(std::fs::read(path).map_err(|error| error.to_string())?, stamp)
+    }
+
     /// Maps an index that pulint wrote; `None` if it is missing, damaged or of another format.
     pub fn open(path: &Path) -> Option<Self> {
         let file = std::fs::File::open(path).ok()?;

@@ -95,6 +95,11 @@ impl Package {
         })
     }
 
+    /// Whether the schema says anywhere which changes replace a resource.
+    pub fn marks_replacements(&self) -> bool {
+        memchr::memmem::find(self.index.source(), b"willReplaceOnChanges").is_some()
+    }
+
     pub fn tokens(&self, is_function: bool) -> impl Iterator<Item = &str> + Clone {
         self.index.tokens(if is_function { Section::Functions } else { Section::Resources })
     }

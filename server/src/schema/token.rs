@@ -1,5 +1,7 @@
 //! The spellings of a token: `aws:s3:Bucket` is `aws:s3/bucket:Bucket`.
 
+use crate::names::{slips, squash};
+
 /// What the engine tries for a written token, in order. It ignores case in each.
 pub fn spellings(written: &str) -> Vec<String> {
     match written.split(':').collect::<Vec<_>>()[..] {
@@ -41,6 +43,19 @@ pub fn in_style_of(token: &str, written: &str) -> String {
         short if written.contains(":index:") && short.matches(':').count() == 1 => short.replacen(':', ":index:", 1),
         short => short,
     }
+}
+
+/// The token with the nearest name; among equals, the one with the nearest module.
+pub fn nearest<'a>(written: &str, tokens: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let module = |token: &str| squash(short(token).rsplit_once(':').map_or("", |(module, _)| module));
+    let (wanted, wanted_module) = (squash(name(written)), module(written));
+    let distance = |candidate: &'a str| {
+        let slips = slips(&wanted, &squash(name(candidate)))?;
+        let apart = strsim::osa_distance(&wanted_module, &module(candidate));
+        // A name that is only near, in a module that is not, is a stranger.
+        (slips == 0 || apart <= 2).then_some((slips + apart.min(3), apart, candidate))
+    };
+    tokens.filter_map(distance).min().map(|(.., token)| token)
 }
 
 #[cfg(test)]

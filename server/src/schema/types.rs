@@ -80,6 +80,8 @@ pub struct Member {
     pub token: Text,
     pub is_function: bool,
     pub is_component: bool,
+    /// The tokens that a resource had before.
+    pub aliases: Vec<Text>,
     pub inputs: Arc<ObjectType>,
     /// An object, except for a function that returns something else.
     pub outputs: Type,
@@ -125,7 +127,29 @@ impl ObjectType {
     }
 }
 
+impl Property {
+    /// What there is to know of it besides its type.
+    pub fn marks(&self) -> impl Iterator<Item = &'static str> {
+        let marks = [
+            (self.is_required, "required"),
+            (self.is_secret, "secret"),
+            (self.replaces, "a change replaces the resource"),
+            (self.deprecation.is_some(), "deprecated"),
+        ];
+        marks.into_iter().filter(|(holds, _)| *holds).map(|(_, mark)| mark)
+    }
+}
+
 impl Member {
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self { is_function: true, .. } => "function",
+            Self { is_component: true, .. } => "component",
+            _ if self.is_provider() => "provider",
+            _ => "resource",
+        }
+    }
+
     pub fn output_fields(&self) -> Option<&Arc<ObjectType>> {
         if let Type::Object(object) = &self.outputs { Some(object) } else { None }
     }

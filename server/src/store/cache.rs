@@ -11,7 +11,6 @@ use sha2::{Digest, Sha256};
 use super::shelves::{self, Shelved};
 use super::variable;
 use crate::files::{self, Disk, Files};
-use crate::limits;
 use crate::request::is_package_name;
 use crate::schema::Index;
 
@@ -42,7 +41,7 @@ impl Cache {
     }
 
     /// Why the cache could not be written, if that happened.
-    pub fn trouble(&self) -> Option<&str> {
+    pub(super) fn trouble(&self) -> Option<&str> {
         self.trouble.get().map(String::as_str)
     }
 
@@ -63,9 +62,6 @@ impl Cache {
     /// The index of a schema file, made anew if the file's size or time has changed.
     pub(super) fn index_of(&self, source: &Path) -> Result<Index, String> {
         let found = source.metadata().map_err(|error| error.to_string())?;
-        if !found.is_file() || found.len() > limits::SCHEMA_BYTES as u64 {
-            return Err(format!("it is not a file within the limit of {}", limits::describe(limits::SCHEMA_BYTES)));
-        }
         let time = found.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
         let stamp = Some((found.len(), time.unwrap_or_default().as_nanos()));
         let real = source.canonicalize().map_err(|error| error.to_string())?;
@@ -73,8 +69,7 @@ impl Cache {
         if let Some(index) = path.as_deref().and_then(Index::open).filter(|index| index.header.stamp == stamp) {
             return Ok(index);
         }
-        let bytes = std::fs::read(source).map_err(|error| error.to_string())?;
-        Ok(self.store(path, Index::build(bytes, stamp)?))
+        Ok(self.store(path, Index::from_file(source, stamp)?))
     }
 
     pub(super) fn keep(&self, name: &str, version: &Version, index: Index) -> Index {

@@ -29,7 +29,18 @@ impl Lock {
         stored::read(path).map_err(|cause| format!("{cause}; restore it, or delete it and run `pulint schema lock`"))
     }
 
-    pub fn write(mut self, path: &Path) -> Result<(), String> {
+    /// Adds what `older` has for projects that were not looked at.
+    pub fn keep_others(&mut self, older: Self) {
+        for mut kept in older.packages {
+            kept.default &= self.default_version(&kept.name).is_none();
+            if self.sha256(&kept.name, &kept.version).is_none_or(|sha256| sha256 == kept.sha256) {
+                self.packages.push(kept);
+            }
+        }
+    }
+
+    /// Writes it, and says how many schemas it has.
+    pub fn write(mut self, path: &Path) -> Result<usize, String> {
         self.packages.sort();
         // The default sorts after its twin, and must outlive it.
         self.packages.dedup_by(|later, kept| {
@@ -37,7 +48,7 @@ impl Lock {
             kept.default |= is_twin && later.default;
             is_twin
         });
-        stored::write(path, &self)
+        stored::write(path, &self).map(|()| self.packages.len())
     }
 
     pub fn default_version(&self, name: &str) -> Option<&Version> {

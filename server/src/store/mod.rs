@@ -44,6 +44,7 @@ pub struct Store {
     shelves: Once<PathBuf, Arc<[Shelved]>>,
     opened: Once<PathBuf, Opened>,
     downloads: Once<PackageRequest, Opened>,
+    troubles: Mutex<std::collections::BTreeSet<String>>,
 }
 
 impl Store {
@@ -61,11 +62,19 @@ impl Store {
             shelves: Once::default(),
             opened: Once::default(),
             downloads: Once::default(),
+            troubles: Mutex::default(),
         })
     }
 
     pub fn is_offline(&self) -> bool {
         self.options.offline
+    }
+
+    /// What went wrong without keeping any project from being checked.
+    pub fn troubles(&self) -> Vec<String> {
+        let mut troubles: Vec<String> = locked(&self.troubles).iter().cloned().collect();
+        troubles.extend(self.cache.trouble().map(str::to_owned));
+        troubles
     }
 
     pub fn folders(&self) -> &[PathBuf] {

@@ -72,11 +72,6 @@ impl Resolver {
         binding
     }
 
-    /// Whether obtaining a package would wait for the network.
-    pub fn needs_network(&self, request: &PackageRequest) -> bool {
-        !self.store.is_offline() && self.bind(request, false).outcome.err() == Some(Unavailable::Pending)
-    }
-
     /// Every schema that needs no download, in the order in which they are tried.
     pub fn everything_at_hand(&self) -> Vec<Shelved> {
         let mut all = self.in_folders(None);
@@ -158,12 +153,15 @@ impl Resolver {
             }
             Some(found) => found,
         };
-        match found {
-            Err(failure @ (Unavailable::Failed { .. } | Unavailable::NeedsPlugin)) => {
-                self.newest_at_hand(name, |_| true).ok_or(failure)
-            }
-            found => found,
+        let Err(failure @ (Unavailable::Failed { .. } | Unavailable::NeedsPlugin)) = found else { return found };
+        let newest = self.newest_at_hand(name, |_| true);
+        if let (Some((package, _)), Unavailable::Failed { cause, .. }, false) =
+            (&newest, &failure, self.store.is_offline())
+        {
+            locked(&self.store.troubles)
+                .insert(format!("{} is used, and may not be the latest: {cause}", package.title()));
         }
+        newest.ok_or(failure)
     }
 
     fn exact(&self, request: &PackageRequest, version: &Version, waits: bool) -> Sourced {

@@ -1,0 +1,214 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::rules;
+
+/// A linter, language server and offline dry run for Pulumi YAML programs.
+#[derive(Parser)]
+#[command(
+    name = "pulint",
+    version,
+    after_help = "Exit status: 0 no errors, 1 errors found, 2 pulint could not do its job."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find faults in projects
+    Check(Check),
+    /// Show what a program would send, with no cloud
+    Eval(Eval),
+    /// Run the language server on standard input and output
+    Serve {
+        #[command(flatten)]
+        sources: SchemaSources,
+        /// Accepted because editors pass it
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Fetch, show, lock, vendor or lint provider schemas
+    Schema {
+        #[command(subcommand)]
+        command: Schema,
+    },
+    /// Explain a rule, or list them all
+    Explain {
+        rule: Option<String>,
+        /// Print every rule's docs as one Markdown page
+        #[arg(long, conflicts_with = "rule")]
+        all: bool,
+    },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Schemas")]
+pub struct SchemaSources {
+    /// A folder of NAME-VERSION.json files, tried first; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub schemas: Vec<PathBuf>,
+    /// Download nothing (also PULINT_OFFLINE=1)
+    #[arg(long)]
+    pub offline: bool,
+    /// Allow `pulumi package get-schema`, which runs a plugin's code (also PULINT_RUN_PLUGINS=1)
+    #[arg(long)]
+    pub run_plugins: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Folders to search, or files of a project; `-` reads standard input [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Check only this stack; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub stack: Vec<String>,
+    /// How to print findings
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    /// Report only these rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
+    pub select: Vec<String>,
+    /// Do not report these rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
+    pub ignore: Vec<String>,
+    /// Exit with 1 on warnings too
+    #[arg(long)]
+    pub deny_warnings: bool,
+    /// Exit with 2 if a schema is unavailable
+    #[arg(long)]
+    pub require_schemas: bool,
+    /// Count the findings of each rule, in place of listing them
+    #[arg(long)]
+    pub statistics: bool,
+    /// Apply the safe fixes
+    #[arg(long)]
+    pub fix: bool,
+    /// With --fix or --diff, take the unsafe fixes too
+    #[arg(long)]
+    pub unsafe_fixes: bool,
+    /// Print the fixes as a diff, and change no file
+    #[arg(long, conflicts_with_all = ["format", "statistics", "write_baseline"])]
+    pub diff: bool,
+    /// Leave out the findings that this baseline has
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Accept today's findings, by writing them to this baseline
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "select", "ignore", "stack"])]
+    pub write_baseline: Option<PathBuf>,
+    /// Read standard input as if it were this file
+    #[arg(long, value_name = "PATH")]
+    pub stdin_filename: Option<PathBuf>,
+    #[command(flatten)]
+    pub sources: SchemaSources,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Concise,
+    Json,
+    Github,
+    Gitlab,
+    Sarif,
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// The project's folder, or one of its files
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+    /// The stack; needed if there are several
+    #[arg(long, value_name = "NAME")]
+    pub stack: Option<String>,
+    /// Set a config key; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub config: Vec<String>,
+    /// Answers for what only a cloud knows, in YAML or JSON
+    #[arg(long, value_name = "FILE")]
+    pub mocks: Option<PathBuf>,
+    /// How to print the plan
+    #[arg(long, value_enum, default_value_t = PlanFormat::Text)]
+    pub format: PlanFormat,
+    /// Show the changes since a saved JSON plan or a git revision
+    #[arg(long, value_name = "PLAN|REVISION")]
+    pub against: Option<String>,
+    #[command(flatten)]
+    pub sources: SchemaSources,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum PlanFormat {
+    Text,
+    Json,
+    Mermaid,
+}
+
+#[derive(Subcommand)]
+pub enum Schema {
+    /// Download the schemas that projects need, or named ones
+    Fetch {
+        /// Folders to search for projects, or packages as NAME or NAME@VERSION [default: .]
+        #[arg(value_name = "PATH|PACKAGE")]
+        wanted: Vec<PathBuf>,
+        #[command(flatten)]
+        sources: SchemaSources,
+    },
+    /// List the schemas that need no download
+    List {
+        #[command(flatten)]
+        sources: SchemaSources,
+    },
+    /// Show a resource's or function's inputs, outputs and docs
+    Show {
+        /// Any spelling of a token, perhaps with @VERSION
+        token: String,
+        #[command(flatten)]
+        sources: SchemaSources,
+    },
+    /// Write each schema's version and SHA-256 to pulint.lock
+    Lock {
+        /// Choose versions anew, in place of keeping the locked ones
+        #[arg(long)]
+        update: bool,
+        #[command(flatten)]
+        projects: Projects,
+    },
+    /// Copy the schemas that projects need into .pulint/schemas
+    Vendor(Projects),
+    /// Empty pulint's cache
+    Clean,
+    /// Find faults in a schema, for its provider's authors
+    Lint {
+        file: PathBuf,
+        /// How to print findings
+        #[arg(long, default_value = "text", value_parser = ["text", "json"])]
+        format: String,
+        #[command(flatten)]
+        sources: SchemaSources,
+    },
+}
+
+#[derive(Args)]
+pub struct Projects {
+    /// Folders to search for projects [default: the whole repository]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub sources: SchemaSources,
+}
+
+pub fn rule_name(name: &str) -> Result<String, String> {
+    match (rules::find(name), rules::nearest(name)) {
+        (Some(_), _) => Ok(name.to_owned()),
+        (None, Some(near)) => Err(format!("there is no rule `{name}`; did you mean `{near}`?")),
+        (None, None) => Err(format!("there is no rule `{name}`; `pulint explain` lists them")),
+    }
+}

@@ -1,0 +1,106 @@
+//! From the paths on the command line to loaded projects.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::absolute;
+use crate::check::workspace::{self, Home, Workspace};
+use crate::files::{self, FileKind, Files};
+use crate::limits;
+use crate::program::{self, Project, locate};
+
+pub struct Found {
+    pub projects: Vec<(Project, Arc<Home>)>,
+    /// What went wrong on the way. The rest is still checked.
+    pub troubles: Vec<String>,
+}
+
+/// The YAML projects at or below `paths`, with their schemas downloaded.
+pub fn projects(paths: &[PathBuf], files: &dyn Files, workspace: &Workspace) -> Found {
+    let (mut manifests, mut troubles) = (BTreeSet::new(), Vec::new());
+    for written in paths {
+        match absolute(written).map(|path| (files.kind(&path), path)) {
+            Ok((Some(FileKind::Folder), folder)) => {
+                let below = walk(&folder, files, &mut troubles);
+                if below.is_empty() {
+                    troubles.push(format!("there is no Pulumi project in or below {}", written.display()));
+                }
+                manifests.extend(below);
+            }
+            Ok((Some(FileKind::File), file)) => manifests.extend(affected_by(&file, files, &mut troubles)),
+            Ok((None, path)) => {
+                let cause = std::fs::metadata(path).err().filter(|error| error.kind() != std::io::ErrorKind::NotFound);
+                troubles.push(cause.map_or_else(
+                    || format!("there is no file or folder {}", written.display()),
+                    |cause| format!("{}: {cause}", written.display()),
+                ));
+            }
+            Err(trouble) => troubles.push(trouble),
+        }
+    }
+    let load = |manifest: PathBuf| {
+        let home = workspace.home(files::parent(&manifest), files)?;
+        let project = (!home.settings.excludes(&manifest)).then(|| program::load(&manifest, files, None)).flatten();
+        Ok(project.map(|project| (project, home)))
+    };
+    let mut projects = Vec::new();
+    for loaded in in_parallel(manifests.into_iter().collect(), load) {
+        match loaded {
+            Ok(project) => projects.extend(project),
+            Err(trouble) if !troubles.contains(&trouble) => troubles.push(trouble),
+            Err(_) => {}
+        }
+    }
+    if !workspace.store.is_offline() {
+        let wanted = projects.iter().flat_map(|(project, home)| {
+            workspace::requests(project).into_iter().map(|request| (&home.resolver, request))
+        });
+        workspace::prefetch(wanted.collect());
+    }
+    Found { projects, troubles }
+}
+
+/// Keeps the order. One item is not worth starting threads for.
+pub fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
+    static POOL: std::sync::LazyLock<Option<rayon::ThreadPool>> =
+        std::sync::LazyLock::new(|| rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build().ok());
+    match (items.len() > 1).then(|| POOL.as_ref()).flatten() {
+        Some(pool) => pool.install(|| items.into_par_iter().with_max_len(1).map(work).collect()),
+        None => items.into_iter().map(work).collect(),
+    }
+}
+
+/// A project's own file stands for it; the settings, the lock and vendored schemas, for every project below them.
+fn affected_by(file: &Path, files: &dyn Files, troubles: &mut Vec<String>) -> Vec<PathBuf> {
+    let folder = files::parent(file);
+    match files::file_name(file) {
+        crate::check::settings::SETTINGS_FILE | crate::store::lock::LOCK_FILE => walk(folder, files, troubles),
+        _ if folder.ends_with(crate::store::VENDOR_FOLDER) => {
+            walk(files::parent(files::parent(folder)), files, troubles)
+        }
+        _ => locate::manifests_for(file, files),
+    }
+}
+
+fn walk(folder: &Path, files: &dyn Files, troubles: &mut Vec<String>) -> Vec<PathBuf> {
+    let mut walker = ignore::WalkBuilder::new(folder);
+    walker.hidden(false).ignore(false).require_git(files.repository_root(folder).is_some());
+    walker.filter_entry(|entry| !matches!(files::file_name(entry.path()), ".git" | "node_modules"));
+    let mut manifests = Vec::new();
+    for entry in walker.build() {
+        match entry {
+            Ok(entry) if files::file_name(entry.path()) == locate::PLUGIN_FILE => manifests.push(entry.into_path()),
+            Ok(entry) if locate::is_manifest(files::file_name(entry.path())) => {
+                manifests.push(
+                    locate::project_file_in(files::parent(entry.path()), files).unwrap_or_else(|| entry.into_path()),
+                );
+            }
+            Err(error) if error.io_error().is_some() => troubles.push(format!("cannot search a folder: {error}")),
+            _ => {}
+        }
+    }
+    manifests
+}

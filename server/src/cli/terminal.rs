@@ -1,0 +1,78 @@
+//! Standard output and error: colour where it is wanted, progress on a terminal, and no panic on a closed pipe.
+
+use std::io::{ErrorKind, Write};
+use std::sync::OnceLock;
+
+use annotate_snippets::renderer::{AnsiColor, Style};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::printable;
+use crate::store::Progress;
+
+/// Honours `NO_COLOR` and `CLICOLOR_FORCE`.
+pub fn has_colour() -> bool {
+    static CHOICE: OnceLock<bool> = OnceLock::new();
+    *CHOICE.get_or_init(|| anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never)
+}
+
+pub fn print(text: &str) -> Result<(), String> {
+    let write = |out: &mut dyn Write| out.write_all(text.as_bytes()).and_then(|()| out.flush());
+    let written =
+        if has_colour() { write(&mut anstream::stdout().lock()) } else { write(&mut std::io::stdout().lock()) };
+    match written {
+        // The reader has seen enough; the exit status still tells the result.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),
+        _ => Ok(()),
+    }
+}
+
+pub fn print_aside(text: &str) {
+    // There is nowhere left to report a failure.
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn complain(level: &str, message: &str) {
+    let style = if level == "error" { AnsiColor::Red } else { AnsiColor::Yellow }.on_default().bold();
+    print_aside(&format!("{style}{level}{style:#}: {}\n", printable(message)));
+}
+
+pub fn bold(text: &str) -> String {
+    styled(Style::new().bold(), text)
+}
+
+/// Colours a line of a plan or diff by its sign.
+pub fn paint(sign: char, line: &str) -> String {
+    match sign {
+        '+' => styled(AnsiColor::Green.on_default(), line),
+        '-' => styled(AnsiColor::Red.on_default(), line),
+        '~' => styled(AnsiColor::Yellow.on_default(), line),
+        '!' => styled(AnsiColor::Magenta.on_default(), line),
+        _ => line.to_owned(),
+    }
+}
+
+fn styled(style: Style, text: &str) -> String {
+    if has_colour() { format!("{style}{text}{style:#}") } else { text.to_owned() }
+}
+
+/// One bar for each download. They are hidden unless standard error is a terminal.
+#[derive(Default)]
+pub struct Bars(OnceLock<MultiProgress>);
+
+impl Progress for Bars {
+    fn begin(&self, title: &str, total: Option<u64>) -> Box<dyn FnMut(u64)> {
+        let template = if total.is_some() {
+            "downloading {msg:20} {bar:30} {bytes} of {total_bytes}"
+        } else {
+            "downloading {msg:20} {bytes}"
+        };
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::new(total.unwrap_or(0))
+            .with_style(style)
+            .with_message(title.to_owned())
+            .with_finish(ProgressFinish::AndClear);
+        let bar = self.0.get_or_init(MultiProgress::new).add(bar);
+        bar.tick();
+        Box::new(move |bytes| bar.set_position(bytes))
+    }
+}

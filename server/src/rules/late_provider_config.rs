@@ -1,0 +1,44 @@
+use super::{Context, Report, Rule, Severity};
+use crate::analysis::SinkKind;
+
+pub(super) static RULE: Rule = Rule { name: "late-provider-config", severity: Severity::Note, docs: DOCS, check };
+
+const DOCS: &str = r#"A provider configured from a resource's output, which is unknown in a new stack's first preview.
+
+The provider's resources are then previewed without being checked, and its functions fail.
+
+```yaml
+resources:
+  broker:
+    type: random:RandomPet
+  events:
+    type: pulumi:providers:kafka
+    properties:
+      bootstrapServers:
+        - ${broker.id}:9092 # note: late-provider-config
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    for (outcome, sink) in context.sinks().filter(|(_, sink)| matches!(sink.kind, SinkKind::Resource)) {
+        if outcome.declaration.resource().is_none_or(|resource| resource.provides().is_none()) {
+            continue;
+        }
+        let is_created = |path: &str| {
+            let resource =
+                path.split(['.', '[']).next().and_then(|name| outcome.template.declaration(name)?.resource());
+            resource.is_some_and(|resource| {
+                !resource.is_read() && resource.token.as_ref().is_some_and(|token| !token.text.starts_with("pulumi:"))
+            })
+        };
+        let unknown = sink.slots.iter().filter(|slot| slot.value.is_unknown());
+        if let Some((slot, path)) =
+            unknown.filter_map(|slot| Some((slot, slot.value.waits_for()?))).find(|(_, path)| is_created(path))
+        {
+            report
+                .add(slot.site, format!("provider `{}` waits for `{path}`, which is unknown in a new stack's first preview", outcome.declaration.name))
+                .in_stack(outcome.stack)
+                .help("if that preview fails, deploy the resource first with `--target`, or move it to a stack of its own");
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Facts about particular providers, kept apart from the rules that use them.
+
+/// A package, and its first version in which the bridged names are camelCase.
+pub const SNAKE_CASE_FIXED_IN: [(&str, &str); 1] = [("talos", "0.2.1")];
+
+/// Resources that exist only in the SDKs, each with what YAML can use in its place.
+pub const SDK_ONLY: [(&str, &str); 7] = [
+    ("kubernetes:helm.sh/v2:Chart", "`kubernetes:helm.sh/v4:Chart` or `kubernetes:helm.sh/v3:Release`"),
+    ("kubernetes:helm.sh/v3:Chart", "`kubernetes:helm.sh/v4:Chart` or `kubernetes:helm.sh/v3:Release`"),
+    ("kubernetes:kustomize:Directory", "`kubernetes:kustomize/v2:Directory`"),
+    ("kubernetes:yaml:ConfigFile", "`kubernetes:yaml/v2:ConfigFile`"),
+    ("kubernetes:yaml:ConfigGroup", "`kubernetes:yaml/v2:ConfigGroup`"),
+    (
+        "kubernetes:apiextensions.k8s.io:CustomResource",
+        "`kubernetes:yaml/v2:ConfigGroup`, with the object under `objs`",
+    ),
+    ("kubernetes:apiextensions:CustomResource", "`kubernetes:yaml/v2:ConfigGroup`, with the object under `objs`"),
+];
+
+/// Tokens that YAML can use only from this major version on.
+pub const NEEDS_MAJOR: [(&str, u64); 2] = [("docker:Image", 4), ("docker:image:Image", 4)];
+
+/// The CLI knows to download these from the Pulumiverse organisation.
+pub const PULUMIVERSE: [&str; 37] = [
+    "acme",
+    "aquasec",
+    "astra",
+    "aws-eksa",
+    "buildkite",
+    "clickhouse",
+    "cockroach",
+    "concourse",
+    "configcat",
+    "cpln",
+    "doppler",
+    "dynatrace",
+    "esxi-native",
+    "exoscale",
+    "fortios",
+    "gandi",
+    "github-credentials",
+    "googleworkspace",
+    "grafana",
+    "harbor",
+    "hcp",
+    "heroku",
+    "ibm",
+    "matchbox",
+    "mssql",
+    "ngrok",
+    "purrl",
+    "redpanda",
+    "scaleway",
+    "sentry",
+    "statuscake",
+    "talos",
+    "time",
+    "unifi",
+    "vercel",
+    "vra",
+    "zitadel",
+];
+
+pub const EKS_CLUSTER: &str = "eks:index:Cluster";
+pub const EKS_CREDENTIALS_INPUT: &str = "providerCredentialOpts";
+/// The settings of the `aws` provider that choose other credentials than the default ones.
+pub const AWS_IDENTITY_SETTINGS: [&str; 3] = ["profile", "assumeRole", "assumeRoles"];
+
+pub struct RemovedApi {
+    pub version: &'static str,
+    /// Empty for every kind that no earlier row names.
+    pub kinds: &'static [&'static str],
+    pub release: &'static str,
+    pub successor: &'static str,
+}
+
+const fn removed(
+    version: &'static str,
+    kinds: &'static [&'static str],
+    release: &'static str,
+    successor: &'static str,
+) -> RemovedApi {
+    RemovedApi { version, kinds, release, successor }
+}
+
+pub const REMOVED_KUBERNETES_APIS: [RemovedApi; 27] = [
+    removed("extensions/v1beta1", &["Ingress"], "1.22", "`networking.k8s.io/v1`"),
+    removed("extensions/v1beta1", &["NetworkPolicy"], "1.16", "`networking.k8s.io/v1`"),
+    removed("extensions/v1beta1", &["PodSecurityPolicy"], "1.16", "Pod Security Admission"),
+    removed("extensions/v1beta1", &[], "1.16", "`apps/v1`"),
+    removed("apps/v1beta1", &[], "1.16", "`apps/v1`"),
+    removed("apps/v1beta2", &[], "1.16", "`apps/v1`"),
+    removed(
+        "admissionregistration.k8s.io/v1beta1",
+        &["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"],
+        "1.22",
+        "`admissionregistration.k8s.io/v1`",
+    ),
+    removed("apiextensions.k8s.io/v1beta1", &[], "1.22", "`apiextensions.k8s.io/v1`"),
+    removed("apiregistration.k8s.io/v1beta1", &[], "1.22", "`apiregistration.k8s.io/v1`"),
+    removed("certificates.k8s.io/v1beta1", &["CertificateSigningRequest"], "1.22", "`certificates.k8s.io/v1`"),
+    removed("coordination.k8s.io/v1beta1", &["Lease"], "1.22", "`coordination.k8s.io/v1`"),
+    removed("networking.k8s.io/v1beta1", &["Ingress", "IngressClass"], "1.22", "`networking.k8s.io/v1`"),
+    removed("rbac.authorization.k8s.io/v1beta1", &[], "1.22", "`rbac.authorization.k8s.io/v1`"),
+    removed("scheduling.k8s.io/v1beta1", &["PriorityClass"], "1.22", "`scheduling.k8s.io/v1`"),
+    removed(
+        "storage.k8s.io/v1beta1",
+        &["CSIDriver", "CSINode", "StorageClass", "VolumeAttachment"],
+        "1.22",
+        "`storage.k8s.io/v1`",
+    ),
+    removed("batch/v1beta1", &[], "1.25", "`batch/v1`"),
+    removed("discovery.k8s.io/v1beta1", &[], "1.25", "`discovery.k8s.io/v1`"),
+    removed("events.k8s.io/v1beta1", &[], "1.25", "`events.k8s.io/v1`"),
+    removed("autoscaling/v2beta1", &[], "1.25", "`autoscaling/v2`"),
+    removed("policy/v1beta1", &["PodSecurityPolicy"], "1.25", "Pod Security Admission"),
+    removed("policy/v1beta1", &[], "1.25", "`policy/v1`"),
+    removed("node.k8s.io/v1beta1", &[], "1.25", "`node.k8s.io/v1`"),
+    removed("autoscaling/v2beta2", &[], "1.26", "`autoscaling/v2`"),
+    removed("flowcontrol.apiserver.k8s.io/v1beta1", &[], "1.26", "`flowcontrol.apiserver.k8s.io/v1`"),
+    removed("storage.k8s.io/v1beta1", &["CSIStorageCapacity"], "1.27", "`storage.k8s.io/v1`"),
+    removed("flowcontrol.apiserver.k8s.io/v1beta2", &[], "1.29", "`flowcontrol.apiserver.k8s.io/v1`"),
+    removed("flowcontrol.apiserver.k8s.io/v1beta3", &[], "1.32", "`flowcontrol.apiserver.k8s.io/v1`"),
+];
+
+/// Functions that are often tried as built-ins, each with what does the job.
+pub const NOT_BUILT_IN: [(&str, &str); 8] = [
+    ("fromjson", "`fn::std:jsondecode`, with `input`"),
+    ("parsejson", "`fn::std:jsondecode`, with `input`"),
+    ("tostring", "`fn::std:tostring`, with `input`"),
+    ("if", "`fn::select` with an index; the language has no conditions"),
+    ("sub", "`${...}` inside a string"),
+    ("getatt", "`${resource.attribute}`"),
+    ("ref", "`${name}`"),
+    ("base64", "`fn::toBase64`"),
+];

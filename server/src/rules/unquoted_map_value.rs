@@ -1,0 +1,45 @@
+use super::context::Sent;
+use super::{Context, Report, Rule, Severity};
+use crate::analysis::{Kind, Source};
+use crate::edit::Fix;
+use crate::schema::Type;
+
+pub(super) static RULE: Rule = Rule { name: "unquoted-map-value", severity: Severity::Warning, docs: DOCS, check };
+
+const DOCS: &str = r#"A number or boolean in a map of strings. It is sent unconverted: some providers refuse it, and others read it back as a string and show a change at every refresh.
+
+```yaml
+resources:
+  settings:
+    type: kubernetes:core/v1:ConfigMap
+    properties:
+      data:
+        wrong: 8080 # warning: unquoted-map-value
+        right: "8080"
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    let mut explained = Vec::new();
+    for sent in context.sent().filter(|sent| is_in_string_map(*sent)) {
+        let (value, site) = (&sent.slot.value, sent.slot.site);
+        if report.is_claimed(value.origin()) {
+            continue;
+        }
+        explained.push(value.origin());
+        let message = format!("{} is in a map of strings, but this is {}", sent.title(), report.describe(value));
+        let finding = report.add_sent(sent, site, message);
+        match site == value.origin() && value.source == Source::Literal {
+            true => finding.help("put it in quotes").fix(Fix::quote(site, context.text(site), true)),
+            false if value.source == Source::Literal => finding.help("put it in quotes where it is written"),
+            false => finding.help("convert it with `fn::std:tostring`: quotes around a lone `${...}` change nothing"),
+        };
+    }
+    explained.into_iter().for_each(|origin| report.claim(origin));
+}
+
+pub(super) fn is_in_string_map(sent: Sent) -> bool {
+    matches!((&sent.slot.value.kind, &sent.slot.expected), (Kind::Number(_) | Kind::Bool(_), Type::String))
+        && sent.slot.value.typed.is_none()
+        && sent.parent().is_some_and(|parent| matches!(parent.slot.expected, Type::Map(_)))
+}
