@@ -53,24 +53,28 @@ pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Strin
 
 /// Adds fields at the end of a mapping, or of an entry that has no value yet.
 pub fn add_fields(source: &Source, owner: Option<&Entry>, node: &Node, fields: &Json) -> Option<Edit> {
-    let at_line_end = |after: Span, indent| {
-        let text = format!("{}{}{}", source.newline(), " ".repeat(indent), block(source, fields, indent));
-        Edit::insert(after, source.line_at(after.end).end, text)
-    };
-    match (node.mapping(), node.entries().last()) {
-        (Some(mapping), Some(last)) if !mapping.flow => {
-            Some(at_line_end(last.span(), source.column(mapping.entries[0].key.span.start)))
-        }
-        (Some(_), Some(last)) => {
-            let text = flow(source, fields);
-            Some(Edit::insert(node.span, last.span().end as usize, format!(", {}", &text[1..text.len() - 1])))
-        }
-        (Some(_), None) => Some(Edit::new(node.span, flow(source, fields))),
-        (None, _) if node.span.is_empty() && !source.steps_to(node.span).last()?.is_flow() => {
-            Some(at_line_end(node.span, source.column(owner?.key.span.start) + source.indent_width()))
+    let is_in_block = !source.steps_to(node.span).last().is_some_and(|step| step.is_flow());
+    match (node.mapping(), node.entries().last(), owner.filter(|_| is_in_block)) {
+        (_, Some(last), _) => Some(add_fields_after(source, node, last, fields)),
+        (Some(_), None, _) => Some(Edit::new(node.span, flow(source, fields))),
+        (None, None, Some(owner)) if node.span.is_empty() => {
+            Some(on_next_line(source, node.span, source.column(owner.key.span.start) + source.indent_width(), fields))
         }
         _ => None,
     }
+}
+
+pub fn add_fields_after(source: &Source, mapping: &Node, entry: &Entry, fields: &Json) -> Edit {
+    if mapping.mapping().is_some_and(|mapping| mapping.flow) {
+        let text = flow(source, fields);
+        return Edit::insert(mapping.span, entry.span().end as usize, format!(", {}", &text[1..text.len() - 1]));
+    }
+    on_next_line(source, entry.span(), source.column(mapping.span.start), fields)
+}
+
+fn on_next_line(source: &Source, after: Span, indent: usize, fields: &Json) -> Edit {
+    let text = format!("{}{}{}", source.newline(), " ".repeat(indent), block(source, fields, indent));
+    Edit::insert(after, source.line_at(after.end).end, text)
 }
 
 /// Replaces the scalar that holds `span` with a mapping, in the style of what is around it.

@@ -6,8 +6,12 @@ mod analysis;
 mod check;
 mod cli;
 mod edit;
+#[cfg(any(test, fuzzing))]
+pub mod exercise;
 mod files;
+mod ide;
 mod limits;
+mod lsp;
 mod names;
 mod plan;
 mod program;
@@ -28,7 +32,7 @@ use std::process::ExitCode;
 pub fn main() -> ExitCode {
     let command = <cli::Arguments as clap::Parser>::parse().command;
     // The main thread's stack is too small on Windows.
-    let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(|| cli::run(command, |_| true));
+    let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(|| cli::run(command, lsp::serve));
     match worker.map(std::thread::JoinHandle::join) {
         Ok(Ok(status)) => return ExitCode::from(status as u8),
         Ok(Err(_)) => eprintln!("error: pulint crashed. That is a bug in pulint, and not a fault in your program."),

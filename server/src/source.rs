@@ -36,7 +36,13 @@ impl Source {
             Err(error) => (String::new(), Encoding::Utf8, Some(Trouble::Unreadable(error.to_string()))),
         };
         let is_binary = trouble.is_some() && text.contains('\0');
-        let document = if is_binary { Document::default() } else { syntax::parse(&text, file, cache) };
+        // The runtime reads even `Main.json` with its YAML parser.
+        let is_json = path.extension().is_some_and(|extension| extension == "json") && !path.ends_with("Main.json");
+        let document = match is_json {
+            _ if is_binary => Document::default(),
+            true => syntax::parse_json(&text, file),
+            false => syntax::parse(&text, file, cache),
+        };
         Self { path: path.to_owned(), text, encoding, document, trouble, lines: OnceLock::new() }
     }
 
@@ -164,6 +170,19 @@ impl Sources {
         let source = Arc::new(Source::new(path, read, file, cache));
         self.0.push(source.clone());
         (file, source)
+    }
+
+    /// Adds a file that is not to be judged as YAML.
+    pub fn add_unparsed(&mut self, path: &Path, text: String) {
+        let (document, lines) = Default::default();
+        self.0.push(Arc::new(Source {
+            path: path.to_owned(),
+            text,
+            encoding: Encoding::Utf8,
+            document,
+            trouble: None,
+            lines,
+        }));
     }
 
     pub fn get(&self, file: FileId) -> &Arc<Source> {

@@ -30,24 +30,23 @@ pub struct Access<'a> {
     pub is_whole: bool,
 }
 
-/// What `${root.path}` gives at the end of a run, for the editor.
-pub fn peek(inputs: Inputs, catalog: &Catalog, run: &Run, root: &Text, path: &[Segment]) -> Receiver {
-    let mut evaluator =
-        Evaluator::new(inputs, catalog, &run.template, run.stack.map(|stack| &inputs.project.stacks[stack]));
-    let results = evaluator.results.iter_mut().zip(&run.results);
-    // Only the named declaration, and resources that it may hold, can be reached.
-    let wanted = run.result(root).map(std::ptr::from_ref);
-    results
-        .filter(|(_, result)| {
-            result
-                .as_deref()
-                .is_some_and(|result| result.instance.is_some() || Some(std::ptr::from_ref(result)) == wanted)
+/// Reads any `${...}` at the end of a run, for the editor.
+pub struct Probe<'a>(Evaluator<'a>);
+
+impl<'a> Probe<'a> {
+    pub fn new(inputs: Inputs<'a>, catalog: &'a Catalog, run: &'a Run) -> Self {
+        let mut evaluator =
+            Evaluator::new(inputs, catalog, &run.template, run.stack.map(|stack| &inputs.project.stacks[stack]));
+        evaluator.results.clone_from(&run.results);
+        Self(evaluator)
+    }
+
+    pub fn read(&mut self, root: &Text, path: &[Segment]) -> Receiver {
+        let value = self.0.root(root, Span::default());
+        path.iter().fold(Receiver { value, property: None }, |receiver, segment| {
+            self.0.step(&receiver.value, Access { segment, before: &String::new, is_whole: false })
         })
-        .for_each(|(own, result)| own.clone_from(result));
-    let value = evaluator.root(root, Span::default());
-    path.iter().fold(Receiver { value, property: None }, |receiver, segment| {
-        evaluator.step(&receiver.value, Access { segment, before: &String::new, is_whole: false })
-    })
+    }
 }
 
 impl Evaluator<'_> {
@@ -87,7 +86,7 @@ impl Evaluator<'_> {
             ("stack", stack.filter(|_| is_program)),
             ("project", Some(project.name.clone()).filter(|name| is_program && !name.contains("${"))),
             ("organization", None),
-            ("cwd", folder(&self.template.folder)),
+            ("cwd", self.working_folder().and_then(folder)),
             ("rootDirectory", folder(files::parent(&project.manifest)).filter(|_| is_program)),
         ];
         let field = |(name, text): (&str, Option<Text>)| {

@@ -269,7 +269,7 @@ impl Evaluator<'_> {
     pub fn find_file(&mut self, written: &Value, is_chart: bool) -> Option<std::path::PathBuf> {
         let text: &Text = written.string()?;
         let (files, root) = (self.inputs.files, &self.inputs.project.root);
-        let path = files::normalize(&self.template.folder.join(&**text));
+        let path = files::normalize(&self.working_folder()?.join(&**text));
         if files.kind(&path).is_some() {
             return Some(path);
         }

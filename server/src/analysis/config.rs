@@ -27,7 +27,7 @@ impl Evaluator<'_> {
                 .unwrap_or_else(|| Value::unknown(ty, format!("input {name}"), declaration.key))
                 .with_secrecy(marked);
         }
-        if let Some(value) = self.supplied(key.stack_name.as_ref().unwrap_or(name), declaration.key) {
+        if let Some(value) = declaration.stack_keys().find_map(|name| self.supplied(name, declaration.key)) {
             // The engine does not mark a plain value for a secret key.
             return value.with_secrecy(marked.min(Secrecy::Withheld));
         }

@@ -62,6 +62,11 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// What relative paths start from. A plugin runs in the folder of the program that uses it.
+    pub fn working_folder(&self) -> Option<&'a std::path::Path> {
+        self.inputs.project.program.as_ref().map(|program| program.folder.as_path())
+    }
+
     fn declaration(&mut self, index: usize, declaration: &Declaration) -> Evaluated {
         let mut instance = None;
         let value = match &declaration.body {

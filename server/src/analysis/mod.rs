@@ -19,7 +19,7 @@ mod value;
 
 use std::sync::Arc;
 
-pub use access::{Receiver, peek};
+pub use access::{Probe, Receiver};
 pub use assignable::Clash;
 pub use components::Catalog;
 pub use facts::{Evaluated, Fact, Failure, Instance, Miss, Sink, SinkKind, Subject};
@@ -117,14 +117,5 @@ impl Analysis {
         let first_runs = self.outcomes().filter(|outcome| outcome.run.is_first);
         let subjects = first_runs.flat_map(|outcome| &outcome.evaluated.sinks).filter_map(|sink| sink.subject.as_ref());
         subjects.filter(|subject| subject.is_unchecked()).count()
-    }
-}
-
-impl Run {
-    pub fn result(&self, name: &str) -> Option<&Evaluated> {
-        match self.template.resolve(name) {
-            crate::program::Target::Declaration(index) => self.results[index].as_deref(),
-            _ => None,
-        }
     }
 }

@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::{HashMap, HashSet};
 
-use super::Policy;
+use super::baseline::Baseline;
 use super::settings::{SETTINGS_FILE, Settings};
-use crate::files::Files;
+use super::{Diagnostic, Policy};
+use crate::files::{self, Disk, Files};
 use crate::locked;
-use crate::program::Project;
+use crate::program::{Project, locate};
 use crate::request::PackageRequest;
 use crate::schema::token;
 use crate::store::lock::{LOCK_FILE, Lock};
@@ -35,6 +36,8 @@ pub struct Home {
     pub places: Places,
     pub settings: Settings,
     pub resolver: Resolver,
+    /// The one that the settings name.
+    pub baseline: Option<Result<Baseline, String>>,
 }
 
 impl Workspace {
@@ -58,6 +61,7 @@ impl Workspace {
     }
 
     fn open(&self, places: Places, files: &dyn Files) -> Result<Arc<Home>, String> {
+        places.settings.iter().chain(&places.lock).for_each(|path| self.store.watch(path));
         let settings =
             places.settings.as_ref().map(|path| Settings::read(path, files)).transpose()?.unwrap_or_default();
         let lock = places.lock.as_deref().filter(|_| self.reads_locks).map(Lock::read).transpose()?.unwrap_or_default();
@@ -68,7 +72,8 @@ impl Workspace {
             .cloned()
             .collect();
         let resolver = Resolver::new(self.store.clone(), Scope { folders, lock, ..self.scope.clone() });
-        Ok(Arc::new(Home { places, settings, resolver }))
+        let baseline = settings.baseline.as_deref().inspect(|path| self.store.watch(path)).map(Baseline::read);
+        Ok(Arc::new(Home { places, settings, resolver, baseline }))
     }
 
     pub fn homes(&self) -> Vec<Arc<Home>> {
@@ -77,6 +82,12 @@ impl Workspace {
 }
 
 impl Home {
+    /// Takes out the findings in excluded files and those in a baseline, and says how many the baseline had.
+    pub fn sift(&self, diagnostics: &mut Vec<Diagnostic>, baseline: Option<&Baseline>) -> usize {
+        diagnostics.retain(|each| !self.settings.excludes(&each.source().path));
+        baseline.map_or(0, |baseline| baseline.filter(diagnostics))
+    }
+
     pub fn policy(&self, asked: &Policy) -> Policy {
         Policy { levels: self.settings.levels.clone(), ..asked.clone() }
     }
@@ -114,4 +125,25 @@ pub fn prefetch(wanted: Vec<(&Resolver, PackageRequest)>) {
         }
         work();
     });
+}
+
+/// The project and plugin files at or below a folder, but for those that git ignores.
+pub fn manifests_below(folder: &Path, troubles: &mut Vec<String>) -> Vec<PathBuf> {
+    let mut walker = ignore::WalkBuilder::new(folder);
+    walker.hidden(false).ignore(false).require_git(Disk.repository_root(folder).is_some());
+    walker.filter_entry(|entry| !matches!(files::file_name(entry.path()), ".git" | "node_modules"));
+    let mut manifests = Vec::new();
+    for entry in walker.build() {
+        match entry {
+            Ok(entry) if files::file_name(entry.path()) == locate::PLUGIN_FILE => manifests.push(entry.into_path()),
+            Ok(entry) if locate::is_manifest(files::file_name(entry.path())) => {
+                manifests.push(
+                    locate::project_file_in(files::parent(entry.path()), &Disk).unwrap_or_else(|| entry.into_path()),
+                );
+            }
+            Err(error) if error.io_error().is_some() => troubles.push(format!("cannot search a folder: {error}")),
+            _ => {}
+        }
+    }
+    manifests
 }

@@ -139,12 +139,15 @@ fn unknown_stacks(wanted: &[String], projects: &[(Project, Arc<Home>)]) -> Vec<S
 }
 
 fn baselines(arguments: &Check, homes: &[Arc<Home>]) -> Result<BTreeMap<PathBuf, Baseline>, String> {
-    let paths = match &arguments.baseline {
-        _ if arguments.write_baseline.is_some() => Vec::new(),
-        Some(path) => vec![absolute(path)?],
-        None => homes.iter().filter_map(|home| home.settings.baseline.clone()).collect(),
-    };
-    paths.into_iter().map(|path| Ok((path.clone(), Baseline::read(&path)?))).collect()
+    match &arguments.baseline {
+        _ if arguments.write_baseline.is_some() => Ok(BTreeMap::new()),
+        Some(path) => Ok([(path.clone(), Baseline::read(&absolute(path)?)?)].into()),
+        None => homes
+            .iter()
+            .filter_map(|home| home.settings.baseline.clone().zip(home.baseline.clone()))
+            .map(|(path, baseline)| Ok((path, baseline?)))
+            .collect(),
+    }
 }
 
 fn check_one(
@@ -158,8 +161,7 @@ fn check_one(
     let (manifest, policy, baselined) = (project.manifest.clone(), home.policy(asked), std::cell::Cell::new(0));
     let check = |project: Project, files: &dyn Files| {
         let mut checked = check::check(project, &home.resolver, files, &policy);
-        checked.verdict.diagnostics.retain(|each| !home.settings.excludes(&each.source().path));
-        baselined.set(baseline.map_or(0, |baseline| baseline.filter(&mut checked.verdict.diagnostics)));
+        baselined.set(home.sift(&mut checked.verdict.diagnostics, baseline));
         checked
     };
     let checked = check(project, files);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::absolute;
-use crate::check::workspace::{self, Home, Workspace};
+use crate::check::workspace::{self, Home, Workspace, manifests_below};
 use crate::files::{self, FileKind, Files};
 use crate::limits;
 use crate::program::{self, Project, locate};
@@ -24,7 +24,7 @@ pub fn projects(paths: &[PathBuf], files: &dyn Files, workspace: &Workspace) -> 
     for written in paths {
         match absolute(written).map(|path| (files.kind(&path), path)) {
             Ok((Some(FileKind::Folder), folder)) => {
-                let below = walk(&folder, files, &mut troubles);
+                let below = manifests_below(&folder, &mut troubles);
                 if below.is_empty() {
                     troubles.push(format!("there is no Pulumi project in or below {}", written.display()));
                 }
@@ -77,30 +77,10 @@ pub fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync
 fn affected_by(file: &Path, files: &dyn Files, troubles: &mut Vec<String>) -> Vec<PathBuf> {
     let folder = files::parent(file);
     match files::file_name(file) {
-        crate::check::settings::SETTINGS_FILE | crate::store::lock::LOCK_FILE => walk(folder, files, troubles),
+        crate::check::settings::SETTINGS_FILE | crate::store::lock::LOCK_FILE => manifests_below(folder, troubles),
         _ if folder.ends_with(crate::store::VENDOR_FOLDER) => {
-            walk(files::parent(files::parent(folder)), files, troubles)
+            manifests_below(files::parent(files::parent(folder)), troubles)
         }
         _ => locate::manifests_for(file, files),
     }
-}
-
-fn walk(folder: &Path, files: &dyn Files, troubles: &mut Vec<String>) -> Vec<PathBuf> {
-    let mut walker = ignore::WalkBuilder::new(folder);
-    walker.hidden(false).ignore(false).require_git(files.repository_root(folder).is_some());
-    walker.filter_entry(|entry| !matches!(files::file_name(entry.path()), ".git" | "node_modules"));
-    let mut manifests = Vec::new();
-    for entry in walker.build() {
-        match entry {
-            Ok(entry) if files::file_name(entry.path()) == locate::PLUGIN_FILE => manifests.push(entry.into_path()),
-            Ok(entry) if locate::is_manifest(files::file_name(entry.path())) => {
-                manifests.push(
-                    locate::project_file_in(files::parent(entry.path()), files).unwrap_or_else(|| entry.into_path()),
-                );
-            }
-            Err(error) if error.io_error().is_some() => troubles.push(format!("cannot search a folder: {error}")),
-            _ => {}
-        }
-    }
-    manifests
 }

@@ -88,3 +88,11 @@ fn absolute(path: &Path) -> Result<PathBuf, String> {
 fn working_folder() -> Result<PathBuf, String> {
     absolute(Path::new("."))
 }
+
+#[cfg(any(test, fuzzing))]
+pub fn render_every_format(diagnostics: &[crate::check::Diagnostic]) {
+    let report = output::Report { diagnostics, summary: &output::Summary::default(), cwd: Path::new("/") };
+    for &format in <args::Format as clap::ValueEnum>::value_variants() {
+        assert!(!output::render(&report, format, false).contains('\u{7}'));
+    }
+}

@@ -18,7 +18,7 @@ pub struct Template {
     pub description: Option<Text>,
     /// The namespace of its own config keys.
     pub project: Text,
-    /// What relative paths start from.
+    /// The folder of its file.
     pub folder: PathBuf,
     pub packages: Arc<Packages>,
     /// In the order of the source.
@@ -111,6 +111,11 @@ impl Declaration {
         if let Body::Config(key) = &self.body { Some(key) } else { None }
     }
 
+    /// The keys by which a stack can set it, in the order that the engine tries them.
+    pub fn stack_keys(&self) -> impl Iterator<Item = &Text> {
+        std::iter::once(&self.name).chain(self.config().and_then(|key| key.stack_name.as_ref()))
+    }
+
     /// Whether `${...}` can refer to it.
     pub fn is_named(&self) -> bool {
         !matches!(self.body, Body::Output(_) | Body::Setting(_))
@@ -144,10 +149,6 @@ impl Template {
 
     pub fn declaration(&self, name: &str) -> Option<&Declaration> {
         if let Target::Declaration(index) = self.resolve(name) { Some(&self.declarations[index]) } else { None }
-    }
-
-    pub fn resources(&self) -> impl Iterator<Item = (&Declaration, &Resource)> {
-        self.declarations.iter().filter_map(|declaration| Some((declaration, declaration.resource()?)))
     }
 
     pub fn config_keys(&self) -> impl Iterator<Item = (&Declaration, &ConfigKey)> {

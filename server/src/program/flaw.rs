@@ -53,6 +53,8 @@ pub enum Flaw {
     /// The members in the order of their references, from the first in the source.
     Cycle(Vec<Literal>),
     Compiler(Span),
+    /// The project file is input to a templating tool, as its name shows.
+    ForeignTemplate(Span),
     /// A section of the project file that is not run, since another file holds the program.
     IgnoredSection {
         section: Literal,

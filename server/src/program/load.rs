@@ -8,7 +8,7 @@ use super::locate::{self, PLUGIN_FILE, PROGRAM_FILES};
 use super::lower::{Fields, Lowering, blame, literal};
 use super::{Area, Body, Flaw, Packages, Plugin, Project, Stack, Template, graph, manifest};
 use crate::files::{self, Files};
-use crate::source::Source;
+use crate::source::{Source, Sources};
 use crate::syntax::{ChunkCache, Entry, FileId, Kind, Node, Span};
 
 /// The project with this manifest; `None` if it is written in another language.
@@ -73,8 +73,15 @@ impl Loader<'_> {
             }
             return Some(());
         };
+        if let Some(name) = root.get("name").filter(|name| source.text[name.span.range()].contains("{{")) {
+            self.project.sources = Sources::default();
+            self.project.sources.add_unparsed(path, source.text.clone());
+            self.project.flaws.push(Flaw::ForeignTemplate(name.span));
+            return Some(());
+        }
         let settings = manifest::read(root, &mut self.project.flaws);
         self.project.name = settings.get_string("name").cloned().unwrap_or_default();
+        self.project.is_template = settings.get("template").is_some() || self.project.name.contains("${PROJECT}");
         self.stacks(path, &locate::stack_folder(Some(&settings), folder));
         if let Some(compiler) = settings.get("runtime").and_then(|runtime| runtime.get("options")?.entry("compiler")) {
             self.project.flaws.push(Flaw::Compiler(compiler.key.span));

@@ -14,6 +14,13 @@ impl Lowering<'_> {
         let mut owner: Option<&Entry> = None;
         for (index, &entry) in entries.iter().enumerate() {
             match owner {
+                None if entry.name() == "type" && entry.value.string().is_some() => {
+                    let (subject, expected) =
+                        ("this resource".into(), "given a name: a key of its own, with `type` indented under it");
+                    self.flaws.push(Flaw::Shape { span: entry.key.span, area: Area::Structure, subject, expected });
+                    // Its other fields follow, and are part of the same mistake.
+                    owner = entries.last().copied();
+                }
                 Some(owner) if is_outdented(entry) => {
                     // The fields of one resource that slipped left together are one mistake.
                     if entries[index - 1].key.span == owner.key.span {

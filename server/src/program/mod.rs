@@ -24,7 +24,7 @@ pub use expr::{Call, Expr, ExprKind, Field, Invoke, Literal, Part, Reference, Se
 pub use flaw::{Area, Flaw};
 pub use load::load;
 pub use packages::{PackageUse, Packages};
-pub use stack::{Stack, StackEntry, config_name, is_secure};
+pub use stack::{Stack, config_name, is_secure};
 
 use crate::source::Sources;
 use crate::syntax::Text;
@@ -36,6 +36,8 @@ pub struct Project {
     /// The top of the repository, else the manifest's folder. Built-ins read nothing above it.
     pub root: PathBuf,
     pub name: Text,
+    /// Whether `pulumi new` is meant to copy it, and fill in `${PROJECT}` and `${DESCRIPTION}`.
+    pub is_template: bool,
     pub sources: Sources,
     pub program: Option<Arc<Template>>,
     /// The packages of YAML components that it is, or uses.

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::lower::literal;
-use super::{Area, Flaw, Literal, language};
+use super::{Area, Declaration, Flaw, Literal, language};
 use crate::source::Source;
 use crate::syntax::{FileId, Node, Text, expand_aliases};
 use crate::validation;
@@ -69,6 +69,15 @@ impl Stack {
 
     pub fn get(&self, name: &str) -> Option<&StackEntry> {
         self.by_name.get(name).map(|&index| &self.entries[index])
+    }
+
+    pub fn entry_for(&self, declaration: &Declaration) -> Option<&StackEntry> {
+        declaration.stack_keys().find_map(|name| self.get(name))
+    }
+
+    /// Whether it is certain not to set a key.
+    pub fn lacks(&self, declaration: &Declaration) -> bool {
+        !self.is_open() && self.entry_for(declaration).is_none()
     }
 
     /// Whether it may have keys besides those that can be seen.

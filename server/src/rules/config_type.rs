@@ -22,7 +22,7 @@ fn check(context: &Context, report: &mut Report) {
     for (declaration, key) in context.project.program.iter().flat_map(|program| program.config_keys()) {
         let Some(declared) = &key.declared else { continue };
         for (place, stack) in context.stacks() {
-            let Some(entry) = stack.get(key.stack_name.as_ref().unwrap_or(&declaration.name)) else { continue };
+            let Some(entry) = stack.entry_for(declaration) else { continue };
             // The runtime would take structured text for a string; only the CLI refuses it.
             let Some(misfit) =
                 declared.misfit(&entry.value).filter(|_| key.in_project || *declared != DeclaredType::String)
@@ -48,8 +48,7 @@ fn check(context: &Context, report: &mut Report) {
             _ => true,
         };
         // The runtime looks at the default only for a stack that does not set the key.
-        let is_used = context.inputs.stacks.is_empty()
-            || context.stacks().any(|(_, stack)| !stack.is_open() && stack.get(&declaration.name).is_none());
+        let is_used = context.inputs.stacks.is_empty() || context.stacks().any(|(_, stack)| stack.lacks(declaration));
         if !fits && is_used {
             report.claim(default.span);
             report.add(

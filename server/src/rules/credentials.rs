@@ -38,9 +38,9 @@ pub fn is_pointer(text: &str) -> bool {
         "./",
         "~/",
         "arn:",
-        "$",
+        "$(",
+        "${",
         "{{",
-        "<",
         "@Microsoft.KeyVault",
         "projects/",
         "secretref:",
@@ -48,7 +48,16 @@ pub fn is_pointer(text: &str) -> bool {
         "op://",
         "file:",
     ];
-    text.trim().is_empty() || STARTS.iter().any(|start| text.starts_with(start))
+    is_placeholder(text) || STARTS.iter().any(|start| text.starts_with(start))
+}
+
+/// Whether a value is only there to be replaced.
+pub fn is_placeholder(text: &str) -> bool {
+    let text = text.trim().to_ascii_lowercase();
+    text.is_empty()
+        || text.starts_with("your-")
+        || text.starts_with("your_")
+        || (text.starts_with('<') && text.ends_with('>'))
 }
 
 pub fn looks_like_credential(text: &str) -> bool {

@@ -25,7 +25,9 @@ fn check(context: &Context, report: &mut Report) {
     }
     for (outcome, fact) in context.facts() {
         match fact {
-            Fact::Failed { span, failure } => drop(report.add(*span, message(failure)).in_stack(outcome.stack)),
+            Fact::Failed { span, failure } => {
+                report.add(*span, message(failure)).in_stack(outcome.stack);
+            }
             Fact::Missed { receiver, before, segment, miss: miss @ Miss::NotInValue, is_whole }
                 if receiver.source != Source::Literal =>
             {

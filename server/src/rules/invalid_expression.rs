@@ -22,7 +22,7 @@ fn check(context: &Context, report: &mut Report) {
     for flaw in context.flaws() {
         match flaw {
             Flaw::Shape { span, area: Area::Builtin, subject, expected } => {
-                drop(report.add(*span, format!("{subject} must be {expected}")))
+                report.add(*span, format!("{subject} must be {expected}"));
             }
             Flaw::Malformed { span, fault } => {
                 let message = match fault {

@@ -32,7 +32,9 @@ fn check(context: &Context, report: &mut Report) {
                 report.claim(*span);
                 report.add(*span, format!("{subject} must be {expected}"));
             }
-            Flaw::BadAlias(span) => drop(report.add(*span, "this alias has no anchor before it, or expands too far")),
+            Flaw::BadAlias(span) => {
+                report.add(*span, "this alias has no anchor before it, or expands too far");
+            }
             Flaw::Refused(violation) => {
                 report.claim(violation.span);
                 let (finding, written) = (report.add(violation.span, &violation.message), context.text(violation.span));

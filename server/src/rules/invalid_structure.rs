@@ -51,8 +51,7 @@ fn check(context: &Context, report: &mut Report) {
 /// The runtime reads such a declaration only when no value is supplied.
 fn unknown_config_types(context: &Context, report: &mut Report) {
     for (declaration, key) in context.project.program.iter().flat_map(|program| program.config_keys()) {
-        let is_read = context.inputs.stacks.is_empty()
-            || context.stacks().any(|(_, stack)| stack.get(&declaration.name).is_none() && !stack.is_open());
+        let is_read = context.inputs.stacks.is_empty() || context.stacks().any(|(_, stack)| stack.lacks(declaration));
         if let Some(name) = key.unknown_type.as_ref().filter(|_| key.has_default() && is_read) {
             report
                 .add(name.span, format!("the runtime has no config type `{}`", name.text))

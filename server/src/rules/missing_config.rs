@@ -3,7 +3,7 @@ use super::unknown_config::{is_attempt_at, read_keys};
 use super::{Context, Report, Rule, Severity};
 use crate::names;
 use crate::program::Target;
-use crate::syntax::Span;
+use crate::syntax::{Span, Text};
 use foldhash::HashSet;
 
 pub(super) static RULE: Rule = Rule { name: "missing-config", severity: Severity::Error, docs: DOCS, check };
@@ -38,7 +38,7 @@ fn check(context: &Context, report: &mut Report) {
                 context,
                 report,
                 &read,
-                key.stack_name.as_ref().unwrap_or(&declaration.name),
+                &declaration.stack_keys().collect::<Vec<_>>(),
                 declaration.key,
                 key.is_secret,
             );
@@ -55,22 +55,19 @@ fn check(context: &Context, report: &mut Report) {
         let is_config =
             (key.contains(':') && is_key(&key)) || context.project.stacks.iter().any(|stack| stack.get(&key).is_some());
         if is_config && seen.insert(key.clone()) {
-            require(context, report, &read, &key, reference.root.span, false);
+            require(context, report, &read, &[&key], reference.root.span, false);
         }
     }
 }
 
-fn require(
-    context: &Context,
-    report: &mut Report,
-    read: &HashSet<crate::syntax::Text>,
-    name: &str,
-    span: Span,
-    is_secret: bool,
-) {
-    let is_given = context.inputs.scenario.config.iter().any(|(key, _)| &**key == name);
-    let lacking: Vec<_> =
-        context.stacks().filter(|(_, stack)| !is_given && !stack.is_open() && stack.get(name).is_none()).collect();
+/// Any of `keys` will do; the last is the one to suggest.
+fn require(context: &Context, report: &mut Report, read: &HashSet<Text>, keys: &[&Text], span: Span, is_secret: bool) {
+    let (name, is_given) =
+        (keys[keys.len() - 1], context.inputs.scenario.config.iter().any(|(key, _)| keys.contains(&key)));
+    let lacking: Vec<_> = context
+        .stacks()
+        .filter(|(_, stack)| !is_given && !stack.is_open() && keys.iter().all(|key| stack.get(key).is_none()))
+        .collect();
     let Some((_, first)) = lacking.first() else { return };
     let unread = lacking
         .iter()

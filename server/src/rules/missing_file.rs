@@ -18,7 +18,7 @@ outputs:
 fn check(context: &Context, report: &mut Report) {
     for (outcome, fact) in context.facts() {
         let Fact::MissingFile { span, path, is_chart, has_folder } = fact else { continue };
-        let shown = files::relative(path, &outcome.template.folder);
+        let shown = files::relative(path, &context.project.program.as_deref().unwrap_or(outcome.template).folder);
         let finding = report.add(*span, format!("there is no file or folder `{shown}`")).in_stack(outcome.stack);
         let listing = context.inputs.files.list(files::parent(path));
         finding.level(if *has_folder && !is_chart { Severity::Error } else { Severity::Warning }).help(

@@ -96,6 +96,7 @@ rules! {
     unknown_path evaluation_error invalid_mock unused_declaration unknown_rule unused_suppression
 }
 
+pub use undefined_reference::is_key;
 pub use unknown_rule::about_name as unknown_rule_finding;
 
 /// Runs every rule.

@@ -24,6 +24,10 @@ fn check(context: &Context, report: &mut Report) {
             Flaw::Compiler(span) => report
                 .add(*span, "the program is the output of a `compiler`, which pulint does not run")
                 .help("to check it, pipe that output to `pulint check --stdin-filename Pulumi.yaml`"),
+            Flaw::ForeignTemplate(span) => report.add(
+                *span,
+                "this project is a template for another tool, so only what that makes of it can be checked",
+            ),
             Flaw::IgnoredSection { section, program } => report.add(
                 section.span,
                 format!("this `{}` is neither run nor checked, since `{program}` holds the program", section.text),

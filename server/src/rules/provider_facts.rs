@@ -66,6 +66,10 @@ pub const EKS_CREDENTIALS_INPUT: &str = "providerCredentialOpts";
 /// The settings of the `aws` provider that choose other credentials than the default ones.
 pub const AWS_IDENTITY_SETTINGS: [&str; 3] = ["profile", "assumeRole", "assumeRoles"];
 
+/// Maps of strings by the schema, whose values Kubernetes takes as numbers too.
+pub const KUBERNETES_QUANTITY_MAPS: [&str; 9] =
+    ["limits", "requests", "hard", "capacity", "overhead", "max", "min", "default", "defaultRequest"];
+
 pub struct RemovedApi {
     pub version: &'static str,
     /// Empty for every kind that no earlier row names.
@@ -124,7 +128,8 @@ pub const REMOVED_KUBERNETES_APIS: [RemovedApi; 27] = [
 ];
 
 /// Functions that are often tried as built-ins, each with what does the job.
-pub const NOT_BUILT_IN: [(&str, &str); 8] = [
+pub const NOT_BUILT_IN: [(&str, &str); 9] = [
+    ("file", "`fn::readFile`"),
     ("fromjson", "`fn::std:jsondecode`, with `input`"),
     ("parsejson", "`fn::std:jsondecode`, with `input`"),
     ("tostring", "`fn::std:tostring`, with `input`"),

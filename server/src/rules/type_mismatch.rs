@@ -98,6 +98,7 @@ fn advice(context: &Context, value: &Value, expected: &Type) -> Option<&'static 
         (Type::List(_), Type::Object(_)) if matches!(value.kind, Kind::List(_)) && !value.has_travelled() => {
             "it takes one object: remove the `- ` before it"
         }
+        (Type::List(_), Type::Map(_)) => "write it as a mapping, with a key for each item",
         (Type::List(_), _) => "pick one item with `[0]` or `fn::select`",
         (_, Type::List(_)) => "write it as an item of a list, after `- `",
         (Type::Object(_), Type::Object(_)) => "write the object out, field by field",

@@ -34,6 +34,7 @@ fn check(context: &Context, report: &mut Report) {
                     .collect(),
             )
         });
+        let mut undeclared = foldhash::HashSet::default();
         let source = context.project.sources.get(template.file);
         let lost: foldhash::HashSet<&str> = source
             .document
@@ -51,11 +52,22 @@ fn check(context: &Context, report: &mut Report) {
                         too_early(report, reference.root.span, &template.declarations[index]);
                     }
                     Target::Outside(key)
+                        if context.project.is_template && matches!(&*key, "PROJECT" | "DESCRIPTION") => {}
+                    Target::Outside(key)
                         if !lost.contains(&*key) && stacks.iter().all(|stack| stack.get(&key).is_none()) =>
                     {
                         let is_given = context.inputs.scenario.config.iter().any(|(given, _)| *given == key);
                         if !is_given && !(is_key(&key) && key.contains(':') && template.component.is_none()) {
                             undefined(context, report, template, reference, known.nearest(&key, &declaration.name));
+                            // A key that is merely undeclared is one mistake, however often it is read.
+                            if report
+                                .findings
+                                .last()
+                                .is_some_and(|finding| finding.severity == Severity::Warning && finding.fix.is_none())
+                                && !undeclared.insert(key)
+                            {
+                                report.findings.pop();
+                            }
                         }
                     }
                     _ => {}
@@ -66,7 +78,7 @@ fn check(context: &Context, report: &mut Report) {
 }
 
 /// Whether a stack could have a key of this name.
-pub(super) fn is_key(name: &str) -> bool {
+pub fn is_key(name: &str) -> bool {
     let is_word = |word: &str| {
         word.starts_with(|first: char| first.is_alphabetic() || first == '_')
             && word.chars().all(|found| found.is_alphanumeric() || "_-/".contains(found))

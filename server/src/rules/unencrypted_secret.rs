@@ -1,4 +1,4 @@
-use super::credentials::{is_credential_name, is_password_name, is_pointer};
+use super::credentials::{is_credential_name, is_password_name, is_placeholder, is_pointer};
 use super::unknown_config::provider_settings;
 use super::{Context, Report, Rule, Severity};
 use crate::program::{ExprKind, is_secure};
@@ -28,16 +28,16 @@ fn check(context: &Context, report: &mut Report) {
         let (name, is_enforced) =
             (key.stack_name.as_ref().unwrap_or(&declaration.name), key.in_project && key.declared.is_some());
         for (place, stack) in context.stacks() {
-            if let Some(entry) =
-                stack.get(name).filter(|entry| !has_secure(&entry.value) && (is_enforced || !is_blank(&entry.value)))
+            if let Some(entry) = stack
+                .entry_for(declaration)
+                .filter(|entry| !has_secure(&entry.value) && (is_enforced || !is_blank(&entry.value)))
             {
                 add(report, name, &entry.value, entry.key.span, is_enforced)
                     .in_stack(Some(place))
                     .related(declaration.key, "it is declared secret here");
             }
         }
-        let is_refused =
-            is_enforced && context.stacks().any(|(_, stack)| !stack.is_open() && stack.get(name).is_none());
+        let is_refused = is_enforced && context.stacks().any(|(_, stack)| stack.lacks(declaration));
         if let Some(default) = key.supplied.as_ref().filter(|default| is_refused || !is_blank(default)) {
             add(report, name, default, declaration.key, is_refused)
                 .help(format!("remove the default, and run `pulumi config set --secret {name}`"));
@@ -103,5 +103,5 @@ fn has_secure(node: &Node) -> bool {
 }
 
 fn is_blank(node: &Node) -> bool {
-    node.scalar().map_or_else(|| children(node).all(is_blank), |scalar| scalar.text.is_empty())
+    node.scalar().map_or_else(|| children(node).all(is_blank), |scalar| is_placeholder(&scalar.text))
 }

@@ -69,9 +69,7 @@ fn check(context: &Context, report: &mut Report) {
 
 /// The keys that the program declares or refers to.
 pub(super) fn read_keys(program: &Template) -> HashSet<Text> {
-    let declared = program
-        .config_keys()
-        .map(|(declaration, key)| key.stack_name.clone().unwrap_or_else(|| declaration.name.clone()));
+    let declared = program.config_keys().flat_map(|(declaration, _)| declaration.stack_keys().cloned());
     let outside = program.references().filter_map(|reference| {
         if let Target::Outside(key) = program.resolve(&reference.root.text) { Some(key) } else { None }
     });

@@ -61,7 +61,10 @@ fn misplaced(sent: Sent, name: &str) -> Option<String> {
             Some(format!("`{name}` is an output: the provider sets it, and the program can only read it"))
         }
         SinkKind::Resource if name == "options" => Some("`options` belongs beside `properties`, not under it".into()),
-        SinkKind::Resource if name != "version" && language::RESOURCE_OPTIONS.find(name).is_some() => {
+        SinkKind::Resource
+            if (name != "version" || sent.sink.member()?.is_provider())
+                && language::RESOURCE_OPTIONS.find(name).is_some() =>
+        {
             Some("it is a resource option: move it under `options`".into())
         }
         _ => None,

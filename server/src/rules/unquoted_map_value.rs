@@ -1,4 +1,5 @@
 use super::context::Sent;
+use super::provider_facts::KUBERNETES_QUANTITY_MAPS;
 use super::{Context, Report, Rule, Severity};
 use crate::analysis::{Kind, Source};
 use crate::edit::Fix;
@@ -41,5 +42,10 @@ fn check(context: &Context, report: &mut Report) {
 pub(super) fn is_in_string_map(sent: Sent) -> bool {
     matches!((&sent.slot.value.kind, &sent.slot.expected), (Kind::Number(_) | Kind::Bool(_), Type::String))
         && sent.slot.value.typed.is_none()
-        && sent.parent().is_some_and(|parent| matches!(parent.slot.expected, Type::Map(_)))
+        && sent.parent().is_some_and(|parent| matches!(parent.slot.expected, Type::Map(_)) && !holds_quantities(parent))
+}
+
+fn holds_quantities(map: Sent) -> bool {
+    map.sink.binding().is_some_and(|binding| binding.request.name.starts_with("kubernetes"))
+        && map.slot.name().is_some_and(|name| KUBERNETES_QUANTITY_MAPS.contains(&&**name))
 }

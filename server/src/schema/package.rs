@@ -1,6 +1,6 @@
 //! One version of one package, and the members of it that have been asked for.
 
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
 use foldhash::HashMap;
 use semver::Version;
@@ -16,6 +16,7 @@ pub struct Package {
     /// By the token as it was asked for, one map for each of resources and functions.
     members: [Memo<Lookup>; 2],
     types: Memo<Option<Type>>,
+    short_tokens: [OnceLock<Vec<String>>; 2],
 }
 
 #[derive(Clone)]
@@ -56,6 +57,7 @@ impl Package {
             index,
             members: [Memo::new(), Memo::new()],
             types: Memo::new(),
+            short_tokens: Default::default(),
         })
     }
 
@@ -102,6 +104,13 @@ impl Package {
 
     pub fn tokens(&self, is_function: bool) -> impl Iterator<Item = &str> + Clone {
         self.index.tokens(if is_function { Section::Functions } else { Section::Resources })
+    }
+
+    /// Every token in its shortest spelling, but for the methods of resources.
+    pub fn short_tokens(&self, is_function: bool) -> &[String] {
+        let shorten =
+            || self.tokens(is_function).filter(|full| !token::name(full).contains('/')).map(token::short).collect();
+        self.short_tokens[usize::from(is_function)].get_or_init(shorten)
     }
 
     pub fn named_type(self: &Arc<Self>, token: &str, is_resource: bool) -> Option<Type> {

@@ -51,9 +51,12 @@ pub fn nearest<'a>(written: &str, tokens: impl Iterator<Item = &'a str>) -> Opti
     let (wanted, wanted_module) = (squash(name(written)), module(written));
     let distance = |candidate: &'a str| {
         let slips = slips(&wanted, &squash(name(candidate)))?;
-        let apart = strsim::osa_distance(&wanted_module, &module(candidate));
+        let module = module(candidate);
+        let mut letters = wanted_module.chars();
+        let is_abbreviation = module.rsplit(':').next()?.chars().all(|letter| letters.any(|other| other == letter));
+        let apart = strsim::osa_distance(&wanted_module, &module).min(if is_abbreviation { 3 } else { usize::MAX });
         // A name that is only near, in a module that is not, is a stranger.
-        (slips == 0 || apart <= 2).then_some((slips + apart.min(3), apart, candidate))
+        (slips == 0 || apart <= 2).then_some((2 * slips + apart.min(3), apart, candidate.len(), candidate))
     };
     tokens.filter_map(distance).min().map(|(.., token)| token)
 }

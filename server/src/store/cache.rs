@@ -12,7 +12,7 @@ use super::shelves::{self, Shelved};
 use super::variable;
 use crate::files::{self, Disk, Files};
 use crate::request::is_package_name;
-use crate::schema::Index;
+use crate::schema::{Index, Stamp};
 
 const LATEST_HOLDS: Duration = Duration::from_secs(24 * 3600);
 const NOT_FOUND_HOLDS: Duration = Duration::from_secs(3600);
@@ -61,9 +61,7 @@ impl Cache {
 
     /// The index of a schema file, made anew if the file's size or time has changed.
     pub(super) fn index_of(&self, source: &Path) -> Result<Index, String> {
-        let found = source.metadata().map_err(|error| error.to_string())?;
-        let time = found.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-        let stamp = Some((found.len(), time.unwrap_or_default().as_nanos()));
+        let stamp = stamp(source);
         let real = source.canonicalize().map_err(|error| error.to_string())?;
         let path = self.hashed_path("indexes", real.as_os_str().as_encoded_bytes());
         if let Some(index) = path.as_deref().and_then(Index::open).filter(|index| index.header.stamp == stamp) {
@@ -134,6 +132,11 @@ impl Cache {
             _ => Ok(()),
         }
     }
+}
+
+pub fn stamp(path: &Path) -> Option<Stamp> {
+    let found = path.metadata().ok()?;
+    Some((found.len(), found.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos()))
 }
 
 fn age(path: &Path) -> Option<Duration> {

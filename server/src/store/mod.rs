@@ -11,6 +11,7 @@ mod shelves;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 pub use cache::Cache;
 use foldhash::HashMap;
@@ -22,7 +23,7 @@ pub use shelves::{Shelved, VENDOR_FOLDER};
 
 use crate::locked;
 use crate::request::{PackageRequest, parse_version};
-use crate::schema::{Index, Package, Unavailable};
+use crate::schema::{Index, Package, Stamp, Unavailable};
 
 /// What the user decides. A project's own files can change none of it.
 #[derive(Clone, Default)]
@@ -32,6 +33,8 @@ pub struct StoreOptions {
     /// Whether `pulumi package get-schema` may run.
     pub run_plugins: bool,
 }
+
+const RETRY_AFTER: Duration = Duration::from_secs(30);
 
 type Opened = Result<Arc<Package>, Unavailable>;
 
@@ -45,6 +48,8 @@ pub struct Store {
     opened: Once<PathBuf, Opened>,
     downloads: Once<PackageRequest, Opened>,
     troubles: Mutex<std::collections::BTreeSet<String>>,
+    watched: Mutex<HashMap<PathBuf, Option<Stamp>>>,
+    first_failure: OnceLock<Instant>,
 }
 
 impl Store {
@@ -63,6 +68,8 @@ impl Store {
             opened: Once::default(),
             downloads: Once::default(),
             troubles: Mutex::default(),
+            watched: Mutex::default(),
+            first_failure: OnceLock::new(),
         })
     }
 
@@ -77,13 +84,21 @@ impl Store {
         troubles
     }
 
-    pub fn folders(&self) -> &[PathBuf] {
-        &self.options.folders
+    /// Notes a file or folder that answers depend on, as it is now.
+    pub fn watch(&self, path: &Path) {
+        locked(&self.watched).insert(path.to_owned(), cache::stamp(path));
+    }
+
+    /// Whether a new store could answer differently: something has changed, or a download is worth another try.
+    pub fn is_stale(&self) -> bool {
+        self.first_failure.get().is_some_and(|failed| failed.elapsed() > RETRY_AFTER)
+            || locked(&self.watched).iter().any(|(path, stamp)| cache::stamp(path) != *stamp)
     }
 
     /// Opens a schema file through its index, which is made on first use.
     pub fn open(&self, path: &Path, version: Option<&Version>) -> Opened {
         self.opened.get(path.to_owned(), || {
+            self.watch(path);
             let index = self.cache.index_of(path).map_err(|cause| Unavailable::Failed {
                 cause: format!("{} cannot be used: {cause}", path.display()),
                 advice: "replace or remove that file".into(),
@@ -119,7 +134,10 @@ impl Store {
                         self.cache.remember(&question, None);
                         Err(registry::not_found(request))
                     }
-                    Err(registry::Failure::Other(unavailable)) => Err(unavailable),
+                    Err(registry::Failure::Other(unavailable)) => {
+                        self.first_failure.get_or_init(Instant::now);
+                        Err(unavailable)
+                    }
                 }
             })
         })
@@ -134,11 +152,17 @@ impl Store {
     }
 
     fn shelf(&self, folder: &Path, list: impl FnOnce(&Path) -> Vec<Shelved>) -> Arc<[Shelved]> {
-        self.shelves.get(folder.to_owned(), || list(folder).into())
+        self.shelves.get(folder.to_owned(), || {
+            self.watch(folder);
+            list(folder).into()
+        })
     }
 
     fn in_pulumi_cache(&self) -> Arc<[Shelved]> {
-        self.pulumi_home.as_ref().map(|home| self.shelf(home, shelves::pulumi_cache)).unwrap_or_default()
+        self.pulumi_home
+            .as_ref()
+            .map(|home| self.shelf(&home.join("schemas"), |_| shelves::pulumi_cache(home)))
+            .unwrap_or_default()
     }
 
     fn installed_plugins(&self) -> Arc<[Shelved]> {

@@ -169,7 +169,7 @@ impl<'a> Converter<'a> {
                 let found = indents.binary_search_by_key(&(self.chunk.range.start + range.start), |block| block.0);
                 Kind::Scalar(scalar::block(&self.text[range.start..], found.map_or(0, |index| indents[index].1)))
             }
-            _ => Kind::Scalar(scalar::inline(raw, tag).map_err(|escape| SyntaxError {
+            _ => Kind::Scalar(scalar::inline(raw, tag, self.chunk.scan.is_json).map_err(|escape| SyntaxError {
                 span: span(range.start + escape.start..range.start + escape.end),
                 cause: Cause::UnknownEscape,
             })?),

@@ -25,10 +25,6 @@ impl LineIndex {
         Self { starts: std::iter::once(0).chain(breaks).collect(), is_ascii: text.is_ascii() }
     }
 
-    pub fn len(&self) -> usize {
-        self.starts.len()
-    }
-
     /// The line that holds `offset`, counted from 0.
     pub fn line_of(&self, offset: usize) -> usize {
         self.starts.partition_point(|&start| start as usize <= offset) - 1

@@ -60,7 +60,15 @@ pub enum Cause {
 
 /// Parses `text`, which must not begin with a byte order mark. One bad line costs one entry.
 pub fn parse(text: &str, file: FileId, cache: Option<&ChunkCache>) -> Document {
-    let mut document = blocks::assemble(text, scan::scan(text, file), file, cache);
+    finish(blocks::assemble(text, scan::scan(text, file), file, cache))
+}
+
+/// As [`parse`], with the escapes that JSON has and yaml.v3 lacks: `\/` and surrogate pairs.
+pub fn parse_json(text: &str, file: FileId) -> Document {
+    finish(blocks::assemble(text, scan::Scan { is_json: true, ..scan::scan(text, file) }, file, None))
+}
+
+fn finish(mut document: Document) -> Document {
     if let Some(root) = &mut document.root {
         root.remove_duplicate_keys(&mut document.duplicates);
     }

@@ -78,7 +78,7 @@ impl Decoded {
 }
 
 /// Decodes a plain or quoted scalar. The error is the place of a bad escape.
-pub(super) fn inline(raw: &str, tag: Option<&str>) -> Result<Scalar, Range<usize>> {
+pub(super) fn inline(raw: &str, tag: Option<&str>, is_json: bool) -> Result<Scalar, Range<usize>> {
     let (style, body) = match raw.as_bytes()[0] {
         b'"' if raw.len() > 1 => (Style::DoubleQuoted, 1..raw.len() - 1),
         b'\'' if raw.len() > 1 => (Style::SingleQuoted, 1..raw.len() - 1),
@@ -91,7 +91,7 @@ pub(super) fn inline(raw: &str, tag: Option<&str>) -> Result<Scalar, Range<usize
         _ => false,
     };
     let mut scalar = if raw[body.clone()].contains(is_special) {
-        unfold(&raw[..body.end], body.start, is_special)?.finish(style)
+        unfold(&raw[..body.end], body.start, is_json, is_special)?.finish(style)
     } else {
         Scalar { text: raw[body].into(), value: ScalarValue::String, style, shifts: None }
     };
@@ -101,7 +101,12 @@ pub(super) fn inline(raw: &str, tag: Option<&str>) -> Result<Scalar, Range<usize
     Ok(scalar)
 }
 
-fn unfold(raw: &str, mut at: usize, is_special: impl Fn(char) -> bool + Copy) -> Result<Decoded, Range<usize>> {
+fn unfold(
+    raw: &str,
+    mut at: usize,
+    is_json: bool,
+    is_special: impl Fn(char) -> bool + Copy,
+) -> Result<Decoded, Range<usize>> {
     let mut decoded = Decoded::default();
     while let Some(length) = raw[at..].find(is_special) {
         let (piece, special) = (&raw[at..at + length], at + length);
@@ -119,7 +124,9 @@ fn unfold(raw: &str, mut at: usize, is_special: impl Fn(char) -> bool + Copy) ->
             let (found, length) = if rest.starts_with('\'') {
                 ('\'', 2)
             } else {
-                escape(rest).ok_or(special..raw.ceil_char_boundary(special + 2))?
+                escape(rest)
+                    .or_else(|| json_escape(rest).filter(|_| is_json))
+                    .ok_or(special..raw.ceil_char_boundary(special + 2))?
             };
             decoded.push(found.encode_utf8(&mut [0; 4]), special);
             at = (special + length).min(raw.len());
@@ -127,6 +134,11 @@ fn unfold(raw: &str, mut at: usize, is_special: impl Fn(char) -> bool + Copy) ->
     }
     decoded.push(&raw[at..], at);
     Ok(decoded)
+}
+
+fn json_escape(text: &str) -> Option<(char, usize)> {
+    let length = if text.starts_with("\\/") { 2 } else { 12 };
+    Some((serde_json::from_str(&format!("\"{}\"", text.get(..length)?)).ok()?, length))
 }
 
 fn escape(text: &str) -> Option<(char, usize)> {

@@ -20,6 +20,7 @@ pub struct Scan {
     pub errors: Vec<SyntaxError>,
     /// Where the first document ends.
     pub end: usize,
+    pub is_json: bool,
 }
 
 /// The start of an entry, item or value in block context. `- a: 1` is two of them.
@@ -51,8 +52,15 @@ pub fn scan(text: &str, file: FileId) -> Scan {
     for at in memchr::memchr_iter(b'\r', bytes) {
         skeleton[at] = if bytes.get(at + 1) == Some(&b'\n') { b' ' } else { b'\n' };
     }
-    let out =
-        Scan { skeleton, lines: vec![], comments: vec![], block_indents: vec![], errors: vec![], end: text.len() };
+    let out = Scan {
+        skeleton,
+        lines: vec![],
+        comments: vec![],
+        block_indents: vec![],
+        errors: vec![],
+        end: text.len(),
+        is_json: false,
+    };
     let mut scanner = Scanner { bytes, file, out, indents: vec![], long_searches: 0 };
     scanner.document();
     let mut scan = scanner.out;

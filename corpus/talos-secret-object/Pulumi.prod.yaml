@@ -1,0 +1,2 @@
+config:
+  talos-cluster:node: 192.0.2.20

@@ -1,0 +1,1 @@
+schemas: [../website/schemas]

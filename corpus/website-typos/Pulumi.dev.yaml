@@ -1,0 +1,2 @@
+config:
+  website-typos:domain: dev.example.com

@@ -1,0 +1,2 @@
+config:
+  website:domain: dev.example.com

@@ -1,0 +1,2 @@
+config:
+  website:domain: example.com

@@ -1,0 +1,76 @@
+//! The text of the files that are open.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ropey::Rope;
+use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, Url};
+
+use crate::files;
+
+#[derive(Clone)]
+pub struct Document {
+    /// As the client spelt it.
+    pub uri: Url,
+    pub version: i32,
+    rope: Rope,
+    pub bytes: Arc<[u8]>,
+    /// The projects that it belongs to; none for a file that is not Pulumi's.
+    pub manifests: Vec<PathBuf>,
+}
+
+impl Document {
+    pub fn new(uri: Url, version: i32, text: &str) -> Self {
+        Self { uri, version, rope: Rope::from_str(text), bytes: text.as_bytes().into(), manifests: Vec::new() }
+    }
+
+    pub fn edit(&mut self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
+        for change in changes {
+            let range =
+                change.range.map_or(0..self.rope.len_chars(), |range| self.index(range.start)..self.index(range.end));
+            self.rope.remove(range.start..range.end.max(range.start));
+            self.rope.insert(range.start, &change.text);
+        }
+        (self.version, self.bytes) = (version, String::from(&self.rope).as_bytes().into());
+    }
+
+    /// A column past the end of its line means the end, and so does a line past the last.
+    fn index(&self, position: Position) -> usize {
+        let Some(line) = self.rope.get_line(position.line as usize) else { return self.rope.len_chars() };
+        let ending =
+            line.chars_at(line.len_chars()).reversed().take_while(|found| matches!(found, '\n' | '\r')).count();
+        let column = line.utf16_cu_to_char((position.character as usize).min(line.len_utf16_cu() - ending));
+        self.rope.line_to_char(position.line as usize) + column
+    }
+}
+
+/// Only `file:` counts: a diff view's `git:` copy must not pass for the real file.
+pub fn path_of(uri: &Url) -> Option<PathBuf> {
+    let path = files::normalize(&Some(uri).filter(|uri| uri.scheme() == "file")?.to_file_path().ok()?);
+    Some(with_capital_drive(&path).unwrap_or(path))
+}
+
+/// Clients differ on the case of a Windows drive letter.
+fn with_capital_drive(path: &Path) -> Option<PathBuf> {
+    let (drive, rest) = path.to_str().filter(|_| cfg!(windows))?.split_once(':')?;
+    Some(format!("{}:{rest}", drive.to_ascii_uppercase()).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use tower_lsp::lsp_types::Range;
+
+    use super::*;
+
+    /// Any dependency that turned on ropey's `unicode_lines` would break this.
+    #[test]
+    fn lines_end_only_where_lsp_says_and_columns_count_utf16() {
+        let mut document = Document::new("file:///a".parse().unwrap(), 1, "a\u{c}\u{2028}b\r\n😀c\rd");
+        let insert = |line, character, text: &str| {
+            let at = Position { line, character };
+            TextDocumentContentChangeEvent { range: Some(Range::new(at, at)), range_length: None, text: text.into() }
+        };
+        document.edit(2, vec![insert(0, 99, "1"), insert(1, 2, "2"), insert(2, 0, "3"), insert(9, 0, "4")]);
+        assert_eq!(&*document.bytes, "a\u{c}\u{2028}b1\r\n😀2c\r3d4".as_bytes());
+    }
+}
