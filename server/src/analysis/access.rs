@@ -242,7 +242,8 @@ impl Evaluator<'_> {
         let is_marked = instance.is_some_and(|instance| instance.marks_secret(name));
         let typed = Typed {
             ty: if matches!(name, "id" | "urn") { Type::String } else { ty },
-            path: accessor.after(&handle.key).into(),
+            // The name, unlike the key, outlives a rename.
+path: accessor.after(&handle.name).into(),
             provenance: Provenance::Resource,
             binding: handle.binding.clone(),
             is_answer: answer.is_some(),

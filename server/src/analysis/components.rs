@@ -108,18 +108,21 @@ impl Evaluator<'_> {
         (inner.caller, inner.spent) = (Some(Caller { handle, inputs, depth }), self.spent);
         inner.run(None);
         self.spent = inner.spent;
-        let mut outputs = Vec::new();
+        let (mut outputs, mut passed_on) = (Vec::new(), foldhash::HashSet::default());
         for (declaration, result) in template.declarations.iter().zip(inner.results.iter()) {
             let Some(result) = result else { continue };
             // The component's other faults are found when it is checked on its own.
             for fact in &result.facts {
-                if let Fact::Failed { span, failure } = fact
-                    && !self.facts.iter().any(|known| matches!(known, Fact::Failed { span: same, .. } if same == span))
-                {
-                    self.facts.push(Fact::Failed { span: *span, failure: failure.clone() });
+                let (span, copy) = match fact {
+                    Fact::Failed { span, failure } => (*span, Fact::Failed { span: *span, failure: failure.clone() }),
+                    &Fact::MissingFile { span, ref path, is_chart, has_folder } => (span, Fact::MissingFile { span, path: path.clone(), is_chart, has_folder }),
+                    _ => continue,
+                };
+                if passed_on.insert(span) {
+                    self.facts.push(copy);
                 }
             }
-            if matches!(declaration.body, Body::Output(_)) {
+if matches!(declaration.body, Body::Output(_)) {
                 outputs.push(FieldValue {
                     name: declaration.name.clone(),
                     key: declaration.key,

@@ -2,6 +2,8 @@
 
 pub mod baseline;
 pub mod fix;
+#[cfg(test)]
+mod mutations;
 pub mod settings;
 pub mod workspace;
 

@@ -73,13 +73,22 @@ pub fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync
     }
 }
 
-/// A project's own file stands for it; the settings, the lock and vendored schemas, for every project below them.
+fn is_schema_or_baseline(name: &str) -> bool {
+    matches!(name, "schema.json" | "pulint-baseline.json")
+        || (!name.ends_with(".yaml") && crate::store::is_schema_file(name))
+}
+
+/// A project's own file stands for it; the settings and the lock, for every project below them; and a schema,
+/// which any project may use, for the whole repository.
 fn affected_by(file: &Path, files: &dyn Files, troubles: &mut Vec<String>) -> Vec<PathBuf> {
     let folder = files::parent(file);
     match files::file_name(file) {
         crate::check::settings::SETTINGS_FILE | crate::store::lock::LOCK_FILE => manifests_below(folder, troubles),
-        _ if folder.ends_with(crate::store::VENDOR_FOLDER) => {
-            manifests_below(files::parent(files::parent(folder)), troubles)
+        name if is_schema_or_baseline(name) => {
+            let top = files.repository_root(folder).or_else(|| {
+                folder.ancestors().find(|above| locate::project_file_in(above, files).is_some()).map(Path::to_owned)
+            });
+            top.map(|top| manifests_below(&top, troubles)).unwrap_or_default()
         }
         _ => locate::manifests_for(file, files),
     }

@@ -73,8 +73,10 @@ fn item(declaration: &Declaration) -> Item {
 
 /// Every declaration that can be referred to from a place: all but the one that holds it.
 fn others<'a>(view: &View<'a>, at: Span) -> Option<impl Iterator<Item = &'a Declaration>> {
-    let declarations = view.template_at(at)?.declarations.iter();
-    Some(declarations.filter(move |each| each.is_named() && !each.is_shadowed && !each.span.contains(at)))
+    let declarations = &view.template_at(at)?.declarations;
+    // A line that is still empty lies past the end of its declaration.
+    let own = declarations.iter().rfind(|each| each.key.file == at.file && each.key.start <= at.start).map(|each| each.key);
+    Some(declarations.iter().filter(move |each| each.is_named() && !each.is_shadowed && Some(each.key) != own))
 }
 
 /// The resources that an option can take; `None` if it does not take resources.

@@ -1,3 +1,5 @@
+use foldhash::{HashMap, HashSet};
+
 use super::{Context, Report, Rule, Severity};
 use crate::analysis::SinkKind;
 
@@ -20,18 +22,18 @@ resources:
 "#;
 
 fn check(context: &Context, report: &mut Report) {
-    for (outcome, sink) in context.sinks().filter(|(_, sink)| matches!(sink.kind, SinkKind::Resource)) {
+    let mut by_run = HashMap::default();
+for (outcome, sink) in context.sinks().filter(|(_, sink)| matches!(sink.kind, SinkKind::Resource)) {
         if outcome.declaration.resource().is_none_or(|resource| resource.provides().is_none()) {
             continue;
         }
-        let is_created = |path: &str| {
-            let resource =
-                path.split(['.', '[']).next().and_then(|name| outcome.template.declaration(name)?.resource());
-            resource.is_some_and(|resource| {
-                !resource.is_read() && resource.token.as_ref().is_some_and(|token| !token.text.starts_with("pulumi:"))
-            })
-        };
-        let unknown = sink.slots.iter().filter(|slot| slot.value.is_unknown());
+        let created = by_run.entry(std::ptr::from_ref(outcome.run)).or_insert_with(|| {
+            let instances = outcome.run.results.iter().flatten().filter_map(|result| result.instance.as_ref());
+            let created = instances.filter(|instance| instance.read.is_none() && !instance.handle.token.starts_with("pulumi:"));
+            created.map(|instance| &*instance.handle.name).collect::<HashSet<_>>()
+        });
+        let is_created = |path: &str| path.match_indices(['.', '[']).any(|(end, _)| created.contains(&path[..end]));
+let unknown = sink.slots.iter().filter(|slot| slot.value.is_unknown());
         if let Some((slot, path)) =
             unknown.filter_map(|slot| Some((slot, slot.value.waits_for()?))).find(|(_, path)| is_created(path))
         {

@@ -19,7 +19,7 @@ pub use http::Progress;
 use registry::Registry;
 pub use resolver::{Resolver, Scope};
 use semver::Version;
-pub use shelves::{Shelved, VENDOR_FOLDER};
+pub use shelves::{Shelved, VENDOR_FOLDER, is_schema_file};
 
 use crate::locked;
 use crate::request::{PackageRequest, parse_version};

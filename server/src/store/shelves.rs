@@ -38,10 +38,17 @@ pub fn list(folder: &Path, source: &'static str, stem: impl Fn(&str) -> Option<&
 
 pub fn schema_folder(folder: &Path) -> Vec<Shelved> {
     let source = if folder.ends_with(VENDOR_FOLDER) { "vendored" } else { "schema folder" };
-    list(folder, source, |file| {
-        let file = file.strip_suffix(".gz").unwrap_or(file);
-        file.strip_suffix(".json").or(file.strip_suffix(".yaml"))
-    })
+    list(folder, source, schema_stem)
+}
+
+fn schema_stem(file: &str) -> Option<&str> {
+    let file = file.strip_suffix(".gz").unwrap_or(file);
+    file.strip_suffix(".json").or(file.strip_suffix(".yaml"))
+}
+
+/// Whether a file is named as those in a schema folder are.
+pub fn is_schema_file(name: &str) -> bool {
+    schema_stem(name).and_then(split_stem).is_some()
 }
 
 pub fn installed_plugins(plugins: &Path) -> Vec<Shelved> {

@@ -1,0 +1,73 @@
+-- Run in a copy of the talos example, with pulint on PATH and the plugin on the runtime path.
+
+local function await(what, holds)
+  assert(vim.wait(30000, holds, 20), "timed out waiting for " .. what)
+end
+
+local function text(buffer)
+  return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), "\n")
+end
+
+local function await_text(wanted)
+  await(wanted, function()
+    return vim.iter(vim.api.nvim_list_wins()):any(function(window)
+      return text(vim.api.nvim_win_get_buf(window)):find(wanted, 1, true) ~= nil
+    end)
+  end)
+end
+
+local function run()
+  vim.cmd.edit("Pulumi.yaml")
+  await("the finding", function()
+    return #vim.diagnostic.get(0) > 0
+  end)
+  local finding = vim.diagnostic.get(0)[1]
+  assert(finding.code == "secret-object" and finding.lnum == 16 and finding.col == 27, vim.inspect(finding))
+
+  vim.cmd("PulintPlan")
+  await_text("clientKey: {}")
+
+  vim.api.nvim_win_set_cursor(0, { 17, 30 })
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.title == "Read it leaf by leaf"
+    end,
+  })
+  await_text("clientKey: ${secrets.clientConfiguration.clientKey}")
+  await("the finding to go", function()
+    return #vim.diagnostic.get(0) == 0
+  end)
+
+  vim.api.nvim_buf_set_lines(0, 16, 16, false, { "      endp" })
+  local place = { textDocument = { uri = vim.uri_from_bufnr(0) }, position = { line = 16, character = 10 } }
+  local client = vim.lsp.get_clients({ name = "pulint" })[1]
+  local items = client:request_sync("textDocument/completion", place, 30000).result.items
+  assert(#items == 1 and items[1].label == "endpoint", vim.inspect(items))
+  vim.lsp.util.apply_text_edits({ items[1].textEdit }, vim.api.nvim_get_current_buf(), "utf-16")
+  vim.api.nvim_buf_set_text(0, 16, -1, 16, -1, { "192.0.2.1" })
+  await_text("      endpoint: 192.0.2.1\n")
+
+  vim.cmd("PulintStack prod")
+  await_text("Dry run of talos-cluster in stack prod")
+  await_text("clientKey: [secret]")
+  vim.api.nvim_win_set_cursor(0, { 16, 15 })
+  vim.lsp.buf.hover()
+  await_text("In stack `prod`")
+
+  vim.api.nvim_win_set_cursor(0, { 11, 4 })
+  vim.lsp.buf.rename("pki")
+  await_text("  pki:\n    type: talos:machine:Secrets\n    name: secrets\n")
+  await_text("${pki.clientConfiguration.clientKey}")
+
+  vim.cmd("checkhealth pulint")
+  await_text("running in")
+
+  vim.cmd.tabedit("compose.yaml")
+  vim.wait(200)
+  assert(#vim.lsp.get_clients({ bufnr = 0 }) == 0, "it attached to a file that is not Pulumi's")
+end
+
+local ok, trouble = xpcall(run, debug.traceback)
+io.stderr:write("\n", ok and "Neovim: everything works" or trouble, "\n")
+vim.cmd(ok and "qall!" or "cquit!")

@@ -1,0 +1,122 @@
+// Drives the packaged extension in real VS Code (code-server) through Chromium.
+// Usage: node test/end-to-end.mjs PULINT CHROMIUM [SCREENSHOT.png]
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+const [pulint, browserPath, screenshot] = process.argv.slice(2);
+const here = path.dirname(fileURLToPath(import.meta.url));
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "pulint-vscode-"));
+const project = path.join(scratch, "talos-cluster");
+const program = path.join(project, "Pulumi.yaml");
+fs.cpSync(path.join(here, "../../../corpus/talos-secret-object"), project, { recursive: true });
+
+fs.mkdirSync(path.join(scratch, "data/User"), { recursive: true });
+fs.mkdirSync(path.join(scratch, "data/Machine"));
+fs.writeFileSync(path.join(scratch, "data/Machine/settings.json"), JSON.stringify({ "pulint.path": path.resolve(pulint) }));
+const settings = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "editor.wordBasedSuggestions": "off",
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "telemetry.telemetryLevel": "off",
+};
+fs.writeFileSync(path.join(scratch, "data/User/settings.json"), JSON.stringify(settings));
+
+const env = { ...process.env, PULINT_OFFLINE: "1", EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: scratch, XDG_DATA_HOME: scratch };
+const folders = ["--user-data-dir", path.join(scratch, "data"), "--extensions-dir", path.join(scratch, "extensions")];
+execFileSync("code-server", [...folders, "--install-extension", path.join(here, "../pulint.vsix")], { env });
+const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
+const editor = spawn("code-server", [...folders, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"], { env, detached: true });
+let log = "";
+editor.stdout.on("data", (chunk) => (log += chunk));
+
+async function until(what, holds) {
+  for (const deadline = Date.now() + 90_000; Date.now() < deadline; await new Promise((done) => setTimeout(done, 100))) {
+    const result = await holds();
+    if (result) return result;
+  }
+  assert.fail(`timed out waiting for ${what}`);
+}
+
+const flags = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+const browser = await chromium.launch({ executablePath: browserPath, args: [...flags, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
+const page = await browser.newPage({ viewport: { width: 1440, height: 620 } });
+page.setDefaultTimeout(90_000);
+const shown = (selector, hasText) => page.locator(selector, { hasText }).filter({ visible: true }).first().waitFor();
+
+async function palette(text, entry) {
+  await page.keyboard.press("F1");
+  await page.locator(".quick-input-box input").fill(text);
+  await shown(".quick-input-list .monaco-list-row.focused", entry);
+  await page.keyboard.press("Enter");
+}
+const command = (title) => palette(`>${title}`, title);
+const goTo = (line, column) => palette(`:${line}:${column}`, new RegExp(`line ${line}`));
+const saved = (pattern) =>
+  until(`${pattern} in the program`, async () => {
+    await page.keyboard.press("Control+S");
+    return pattern.test(fs.readFileSync(program, "utf8"));
+  });
+
+try {
+  const address = await until("code-server", () => log.match(/http:\/\/127\.0\.0\.1:\d+/)?.[0]);
+  await page.goto(`${address}/?folder=${project}`);
+  await page.locator(".explorer-item", { hasText: "Pulumi.yaml" }).dblclick();
+  await shown(".squiggly-error");
+  await shown(".statusbar-item", "Stack: dev");
+
+  await command("pulint: Show Dry Run");
+  await shown(".view-line", /clientKey:\s\{\}/);
+  await page.keyboard.press("Control+B");
+  await goTo(17, 32);
+  await page.keyboard.press("F8");
+  await shown(".marker-widget", "is read whole");
+  if (screenshot) await page.screenshot({ path: screenshot });
+  await page.keyboard.press("Escape");
+
+  await page.keyboard.press("Control+.");
+  await shown(".action-widget .monaco-list-row.focused", "Read it leaf by leaf");
+  await page.keyboard.press("Enter");
+  await saved(/clientKey: \$\{secrets\.clientConfiguration\.clientKey\}/);
+  await page.locator(".squiggly-error").waitFor({ state: "detached" });
+  await shown(".view-line", /clientKey:\s\[secret\]/);
+
+  await goTo(16, 99);
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("endp");
+  await page.keyboard.press("Control+Space");
+  await shown(".suggest-widget .monaco-list-row.focused", "endpoint");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("192.0.2.1");
+  await saved(/^ {6}endpoint: 192\.0\.2\.1$/m);
+
+  await command("pulint: Select Stack");
+  await page.locator(".quick-input-list .monaco-list-row", { hasText: /^prod$/ }).click();
+  await shown(".statusbar-item", "Stack: prod");
+  await goTo(16, 16);
+  await command("Show or Focus Hover");
+  await shown(".monaco-hover", "192.0.2.20");
+  await page.keyboard.press("Escape");
+
+  await goTo(11, 5);
+  await page.keyboard.press("F2");
+  await page.locator(".rename-box input").fill("pki");
+  await page.keyboard.press("Enter");
+  await saved(/ {2}pki:\n {4}type: talos:machine:Secrets\n {4}name: secrets\n[^]*\$\{pki\.clientConfiguration\.clientKey\}/);
+  console.log("VS Code: finding, plan, quick fix, completion, stack, hover and rename all work");
+} catch (error) {
+  await page.screenshot({ path: path.join(os.tmpdir(), "pulint-vscode-failure.png") });
+  throw error;
+} finally {
+  await browser.close();
+  process.kill(-editor.pid, "SIGKILL");
+  fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+}

@@ -1,0 +1,17 @@
+//! The tests that drive the binary.
+
+mod bad_input;
+mod cases;
+mod check;
+mod distribution;
+mod editors;
+mod eval;
+mod eval_against;
+mod fixes;
+mod formats;
+mod ide;
+mod real_programs;
+mod registry;
+mod schema_commands;
+mod server;
+mod support;
