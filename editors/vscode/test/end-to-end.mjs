@@ -31,6 +31,9 @@ const settings = {
 fs.writeFileSync(path.join(scratch, "data/User/settings.json"), JSON.stringify(settings));
 
 const env = { ...process.env, PULINT_OFFLINE: "1", EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: scratch, XDG_DATA_HOME: scratch };
+// code-server runs on the first Node.js on PATH, and needs the recent one that is installed beside it.
+const codeServerFolder = env.PATH.split(path.delimiter).find((folder) => fs.existsSync(path.join(folder, "code-server")));
+env.PATH = [codeServerFolder, env.PATH].join(path.delimiter);
 const folders = ["--user-data-dir", path.join(scratch, "data"), "--extensions-dir", path.join(scratch, "extensions")];
 execFileSync("code-server", [...folders, "--install-extension", path.join(here, "../pulint.vsix")], { env });
 const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
@@ -39,7 +42,7 @@ let log = "";
 editor.stdout.on("data", (chunk) => (log += chunk));
 
 async function until(what, holds) {
-  for (const deadline = Date.now() + 90_000; Date.now() < deadline; await new Promise((done) => setTimeout(done, 100))) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await new Promise((done) => setTimeout(done, 100))) {
     const result = await holds();
     if (result) return result;
   }
@@ -48,8 +51,8 @@ async function until(what, holds) {
 
 const flags = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 const browser = await chromium.launch({ executablePath: browserPath, args: [...flags, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"] });
-const page = await browser.newPage({ viewport: { width: 1440, height: 620 } });
-page.setDefaultTimeout(90_000);
+const page = await browser.newPage({ viewport: { width: 1760, height: 560 } });
+page.setDefaultTimeout(60_000);
 const shown = (selector, hasText) => page.locator(selector, { hasText }).filter({ visible: true }).first().waitFor();
 
 async function palette(text, entry) {
@@ -58,6 +61,12 @@ async function palette(text, entry) {
   await shown(".quick-input-list .monaco-list-row.focused", entry);
   await page.keyboard.press("Enter");
 }
+// The editor drops such a request when one of its own overtakes it, so the key may need pressing again.
+const pressUntil = (key, selector, hasText) =>
+  until(hasText, async () => {
+    await page.keyboard.press(key);
+    return page.locator(selector, { hasText }).waitFor({ timeout: 3000 }).then(() => true, () => false);
+  });
 const command = (title) => palette(`>${title}`, title);
 const goTo = (line, column) => palette(`:${line}:${column}`, new RegExp(`line ${line}`));
 const saved = (pattern) =>
@@ -82,8 +91,7 @@ try {
   if (screenshot) await page.screenshot({ path: screenshot });
   await page.keyboard.press("Escape");
 
-  await page.keyboard.press("Control+.");
-  await shown(".action-widget .monaco-list-row.focused", "Read it leaf by leaf");
+  await pressUntil("Control+.", ".action-widget .monaco-list-row.focused", "Read it leaf by leaf");
   await page.keyboard.press("Enter");
   await saved(/clientKey: \$\{secrets\.clientConfiguration\.clientKey\}/);
   await page.locator(".squiggly-error").waitFor({ state: "detached" });
@@ -92,8 +100,7 @@ try {
   await goTo(16, 99);
   await page.keyboard.press("Enter");
   await page.keyboard.type("endp");
-  await page.keyboard.press("Control+Space");
-  await shown(".suggest-widget .monaco-list-row.focused", "endpoint");
+  await pressUntil("Control+Space", ".suggest-widget .monaco-list-row.focused", "endpoint");
   await page.keyboard.press("Tab");
   await page.keyboard.type("192.0.2.1");
   await saved(/^ {6}endpoint: 192\.0\.2\.1$/m);

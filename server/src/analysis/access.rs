@@ -243,7 +243,7 @@ impl Evaluator<'_> {
         let typed = Typed {
             ty: if matches!(name, "id" | "urn") { Type::String } else { ty },
             // The name, unlike the key, outlives a rename.
-path: accessor.after(&handle.name).into(),
+            path: accessor.after(&handle.name).into(),
             provenance: Provenance::Resource,
             binding: handle.binding.clone(),
             is_answer: answer.is_some(),

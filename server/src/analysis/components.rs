@@ -115,14 +115,16 @@ impl Evaluator<'_> {
             for fact in &result.facts {
                 let (span, copy) = match fact {
                     Fact::Failed { span, failure } => (*span, Fact::Failed { span: *span, failure: failure.clone() }),
-                    &Fact::MissingFile { span, ref path, is_chart, has_folder } => (span, Fact::MissingFile { span, path: path.clone(), is_chart, has_folder }),
+                    &Fact::MissingFile { span, ref path, is_chart, has_folder } => {
+                        (span, Fact::MissingFile { span, path: path.clone(), is_chart, has_folder })
+                    }
                     _ => continue,
                 };
                 if passed_on.insert(span) {
                     self.facts.push(copy);
                 }
             }
-if matches!(declaration.body, Body::Output(_)) {
+            if matches!(declaration.body, Body::Output(_)) {
                 outputs.push(FieldValue {
                     name: declaration.name.clone(),
                     key: declaration.key,

@@ -64,7 +64,12 @@ impl<'a> Evaluator<'a> {
 
     /// What relative paths start from. A plugin runs in the folder of the program that uses it.
     pub fn working_folder(&self) -> Option<&'a std::path::Path> {
-        self.inputs.project.program.as_ref().filter(|_| self.template.component.is_none() || self.caller.is_some()).map(|program| program.folder.as_path())
+        self.inputs
+            .project
+            .program
+            .as_ref()
+            .filter(|_| self.template.component.is_none() || self.caller.is_some())
+            .map(|program| program.folder.as_path())
     }
 
     fn declaration(&mut self, index: usize, declaration: &Declaration) -> Evaluated {

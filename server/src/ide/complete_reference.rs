@@ -75,7 +75,8 @@ fn item(declaration: &Declaration) -> Item {
 fn others<'a>(view: &View<'a>, at: Span) -> Option<impl Iterator<Item = &'a Declaration>> {
     let declarations = &view.template_at(at)?.declarations;
     // A line that is still empty lies past the end of its declaration.
-    let own = declarations.iter().rfind(|each| each.key.file == at.file && each.key.start <= at.start).map(|each| each.key);
+    let own =
+        declarations.iter().rfind(|each| each.key.file == at.file && each.key.start <= at.start).map(|each| each.key);
     Some(declarations.iter().filter(move |each| each.is_named() && !each.is_shadowed && Some(each.key) != own))
 }
 

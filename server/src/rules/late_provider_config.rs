@@ -23,17 +23,18 @@ resources:
 
 fn check(context: &Context, report: &mut Report) {
     let mut by_run = HashMap::default();
-for (outcome, sink) in context.sinks().filter(|(_, sink)| matches!(sink.kind, SinkKind::Resource)) {
+    for (outcome, sink) in context.sinks().filter(|(_, sink)| matches!(sink.kind, SinkKind::Resource)) {
         if outcome.declaration.resource().is_none_or(|resource| resource.provides().is_none()) {
             continue;
         }
         let created = by_run.entry(std::ptr::from_ref(outcome.run)).or_insert_with(|| {
             let instances = outcome.run.results.iter().flatten().filter_map(|result| result.instance.as_ref());
-            let created = instances.filter(|instance| instance.read.is_none() && !instance.handle.token.starts_with("pulumi:"));
+            let created =
+                instances.filter(|instance| instance.read.is_none() && !instance.handle.token.starts_with("pulumi:"));
             created.map(|instance| &*instance.handle.name).collect::<HashSet<_>>()
         });
         let is_created = |path: &str| path.match_indices(['.', '[']).any(|(end, _)| created.contains(&path[..end]));
-let unknown = sink.slots.iter().filter(|slot| slot.value.is_unknown());
+        let unknown = sink.slots.iter().filter(|slot| slot.value.is_unknown());
         if let Some((slot, path)) =
             unknown.filter_map(|slot| Some((slot, slot.value.waits_for()?))).find(|(_, path)| is_created(path))
         {

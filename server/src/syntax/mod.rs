@@ -52,6 +52,7 @@ pub enum Cause {
     ControlCharacter(char),
     QuestionMarkInFlow,
     BlockScalarHeader,
+    TabInBlockScalar,
     Directive,
     TooDeep,
     /// Valid YAML that tree-sitter could not read.
@@ -88,6 +89,7 @@ impl std::fmt::Display for Cause {
             Self::ControlCharacter(found) => write!(f, "control character U+{:04X} is not allowed", *found as u32),
             Self::QuestionMarkInFlow => f.write_str("`?` ends an unquoted value inside `[...]` or `{...}`"),
             Self::BlockScalarHeader => f.write_str("only a comment may follow `|` or `>` on its line"),
+            Self::TabInBlockScalar => f.write_str("the first line of a block scalar cannot start with a tab"),
             Self::Directive => f.write_str("Pulumi's YAML parser takes only `%YAML 1.1` and `%TAG`, before `---`"),
             Self::TooDeep => write!(f, "nested more than {} levels deep", crate::limits::NESTING),
             Self::Unreadable => f.write_str("pulint cannot read this unusual form of YAML"),

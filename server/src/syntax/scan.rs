@@ -50,7 +50,7 @@ pub fn scan(text: &str, file: FileId) -> Scan {
     let bytes = text.as_bytes();
     let mut skeleton = bytes.to_vec();
     for at in memchr::memchr_iter(b'\r', bytes) {
-        skeleton[at] = if bytes.get(at + 1) == Some(&b'\n') { b' ' } else { b'\n' };
+        skeleton[at] = unscanned(bytes, at);
     }
     let out = Scan {
         skeleton,
@@ -61,7 +61,7 @@ pub fn scan(text: &str, file: FileId) -> Scan {
         end: text.len(),
         is_json: false,
     };
-    let mut scanner = Scanner { bytes, file, out, indents: vec![], long_searches: 0 };
+    let mut scanner = Scanner { bytes, file, out, indents: vec![], long_searches: 0, filled: 0, fault: None };
     scanner.document();
     let mut scan = scanner.out;
     if let Some((at, found)) = text[..scan.end].char_indices().find(|&(_, found)| is_forbidden(found)) {
@@ -69,6 +69,15 @@ pub fn scan(text: &str, file: FileId) -> Scan {
         scan.errors.push(SyntaxError { span, cause: Cause::ControlCharacter(found) });
     }
     scan
+}
+
+/// The skeleton's byte where no scalar lies. Every line ends in `\n` alone.
+fn unscanned(bytes: &[u8], at: usize) -> u8 {
+    match bytes[at] {
+        b'\r' if bytes.get(at + 1) == Some(&b'\n') => b' ',
+        b'\r' => b'\n',
+        other => other,
+    }
 }
 
 fn is_forbidden(found: char) -> bool {
@@ -84,6 +93,10 @@ struct Scanner<'a> {
     /// The columns of the open block collections.
     indents: Vec<usize>,
     long_searches: usize,
+    /// How far the skeleton has been changed.
+    filled: usize,
+    /// The error of the line that is being scanned.
+    fault: Option<SyntaxError>,
 }
 
 impl Scanner<'_> {
@@ -143,11 +156,14 @@ impl Scanner<'_> {
                 sign @ (b'?' | b':') if self.is_blank(at + 1) => LineKind::Explicit { is_value: sign == b':' },
                 _ => {
                     let mut line = Line { at, indent, kind: LineKind::Value, error: None };
+                    let comments = self.out.comments.len();
                     let end = self.entry(&mut line).unwrap_or_else(|error| {
                         let end = self.line_end(error.span.start as usize);
-                        line.error = Some(error);
+                        self.undo_from(end, comments);
+                        self.fault = Some(error);
                         end
                     });
+                    line.error = self.fault.take();
                     self.out.lines.push(line);
                     return end;
                 }
@@ -297,34 +313,23 @@ impl Scanner<'_> {
         Err(self.error(at..at + 1, Cause::Unclosed(quote as char)))
     }
 
-    fn flow(&mut self, opener: usize) -> Scanned {
-        let comments = self.out.comments.len();
-        let mut at = opener;
-        let scanned = self.flow_tokens(opener, &mut at);
-        if let Err(error) = &scanned {
-            // Scanning goes on after the faulty line, so what was read past it must be as it was.
-            let resume = self.line_end(error.span.start as usize);
-            for index in resume..at.min(self.bytes.len()) {
-                self.out.skeleton[index] = match self.bytes[index] {
-                    b'\r' if self.byte(index + 1) == b'\n' => b' ',
-                    b'\r' => b'\n',
-                    other => other,
-                };
-            }
-            self.out.comments.truncate(comments);
+    /// Scanning goes on after a faulty line, so what was read past it must be as it was.
+    fn undo_from(&mut self, resume: usize, comments: usize) {
+        for index in resume..std::mem::replace(&mut self.filled, resume) {
+            self.out.skeleton[index] = unscanned(self.bytes, index);
         }
-        scanned
+        self.out.comments.truncate(comments);
     }
 
-    fn flow_tokens(&mut self, opener: usize, at: &mut usize) -> Scanned {
+    fn flow(&mut self, opener: usize) -> Scanned {
         let limit = self.search_limit(opener);
-        let (mut depth, mut follows_plain, mut fault) = (0, false, None);
+        let (mut at, mut depth, mut follows_plain) = (opener, 0, false);
         let mut plain_start = opener;
-        while *at < limit {
-            let start = *at;
+        while at < limit {
+            let start = at;
             let byte = self.byte(start);
             let was_plain = std::mem::take(&mut follows_plain);
-            *at = match byte {
+            at = match byte {
                 b'\n' | b'\r' if self.is_marker(start + 1) => break,
                 b' ' | b'\t' | b'\n' | b'\r' => {
                     self.fill(start..start + 1, b' ');
@@ -343,16 +348,13 @@ impl Scanner<'_> {
                     depth += 1;
                     start + 1
                 }
-                b']' | b'}' if depth == 1 => {
-                    *at = start + 1;
-                    return fault.map_or(Ok(*at), Err);
-                }
+                b']' | b'}' if depth == 1 => return Ok(start + 1),
                 b']' | b'}' => {
                     depth -= 1;
                     start + 1
                 }
                 b'?' if was_plain => {
-                    fault = fault.or(Some(self.error(start..start + 1, Cause::QuestionMarkInFlow)));
+                    self.fault = self.fault.take().or(Some(self.error(start..start + 1, Cause::QuestionMarkInFlow)));
                     start + 1
                 }
                 b':' if was_plain && !self.is_blank(start + 1) => {
@@ -370,7 +372,7 @@ impl Scanner<'_> {
                 }
             };
             if follows_plain && !self.is_blank(start) {
-                plain_start = *at;
+                plain_start = at;
             }
         }
         self.long_searches += 1;
@@ -403,7 +405,9 @@ impl Scanner<'_> {
         while start < self.bytes.len() {
             let content = self.skip(start, b" ");
             let line_end = self.line_end(content);
-            if content == line_end {
+            if indent.is_none() && self.byte(content) == b'\t' {
+                return Err(self.error(content..content + 1, Cause::TabInBlockScalar));
+            } else if content == line_end {
                 widest_blank = widest_blank.max(content - start);
             } else if content - start < *indent.get_or_insert((content - start).max(least).max(widest_blank)) {
                 break;
@@ -451,7 +455,8 @@ impl Scanner<'_> {
     }
 
     fn fill(&mut self, range: std::ops::Range<usize>, byte: u8) {
-        if let Some(bytes) = self.out.skeleton.get_mut(range) {
+        if let Some(bytes) = self.out.skeleton.get_mut(range.clone()) {
+            self.filled = self.filled.max(range.end);
             bytes.fill(byte);
         }
     }

@@ -60,6 +60,8 @@ fn refuses_what_yaml_v3_refuses_on_the_right_line() {
         ("a: [1, 2\nb: 3", 1),
         ("a:\n  half\n  b: 1", 2),
         ("a: @b", 1),
+        ("a: |\n  \tb", 2),
+        ("a: [b?c,\n  d]\ne: 1", 1),
         ("a: \u{1}", 1),
     ];
     for (text, line) in rows {

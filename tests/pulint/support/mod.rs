@@ -217,7 +217,8 @@ pub fn files_below(folder: &Path) -> Vec<PathBuf> {
 #[track_caller]
 pub fn assert_valid(schema: &Path, instance: &Value) {
     // The official SARIF schema has a stray bracket in its pattern for languages, which is no valid regex.
-let schema: Value = serde_json::from_str(&std::fs::read_to_string(schema).unwrap().replace("{2}]?$", "{2}$")).unwrap();
+    let schema: Value =
+        serde_json::from_str(&std::fs::read_to_string(schema).unwrap().replace("{2}]?$", "{2}$")).unwrap();
     let errors: Vec<_> =
         jsonschema::validator_for(&schema).unwrap().iter_errors(instance).map(|error| error.to_string()).collect();
     assert_eq!(errors, [""; 0]);
