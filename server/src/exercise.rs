@@ -84,7 +84,14 @@ pub fn project(bytes: &[u8]) {
         }
     }
     crate::cli::render_every_format(&checked.verdict.diagnostics);
-    let run = plan::dry_run(project, &*SCHEMAS, &files, stack, Scenario::default(), &Policy::default());
+    let run = plan::dry_run(
+        project,
+        &*SCHEMAS,
+        &files,
+        stack,
+        Scenario { is_compared: true, ..Scenario::default() },
+        &Policy::default(),
+    );
     assert!(plan::diff::compare(&run.fingerprinted, &run.fingerprinted, &*SCHEMAS).outputs.is_empty());
     let _ = (plan::text::plan(&run.plan, "", plan::text::plain), plan::mermaid::graph(&run.plan));
     ask_everything(&checked, &files, bytes.iter().map(|&byte| usize::from(byte)).sum());
@@ -185,7 +192,8 @@ mod tests {
     /// Each file is an input that once broke the target that its folder is named for.
     #[test]
     fn what_the_fuzzers_found_stays_mended() {
-        let targets: [(&str, fn(&[u8])); 4] =
+        type Target = fn(&[u8]);
+        let targets: [(&str, Target); 4] =
             [("yaml", yaml), ("interpolation", interpolation), ("schema", schema), ("project", project)];
         let mut count = 0;
         for (name, target) in targets {

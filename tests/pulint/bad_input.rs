@@ -119,7 +119,8 @@ fn variables(first: &str, count: usize, next: impl Fn(String) -> String) -> Sand
 #[cfg(target_os = "linux")]
 #[test]
 fn values_that_grow_without_end_are_refused_in_little_memory() {
-    let growths: [(fn(String) -> String, usize, &str); 4] = [
+    type Growth = fn(String) -> String;
+    let growths: [(Growth, usize, &str); 4] = [
         (|last| format!("{last}{last}"), 60, "32 MiB"),
         (|last| format!("['{last}', '{last}']"), 60, "32 MiB"),
         (|last| format!("{{fn::toJSON: ['{last}', '{last}']}}"), 60, "MiB"),

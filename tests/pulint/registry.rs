@@ -61,7 +61,8 @@ fn the_version_comes_from_wherever_the_project_gives_it() {
     let provider = "  p: {type: 'pulumi:providers:gadgets', defaultProvider: true, options: {version: v1.0}}\n";
     let bridged = "resources: {a: {type: bridged:Widget}}\npackages:\n  bridged: {source: terraform-provider, version: 0.9.0, parameters: [example-org/bridged, 3.0.0]}\n";
     let declaration = "packageDeclarationVersion: 1\nname: base\nversion: 0.1.0\nparameterization: {name: gadgets, version: 7.0.0, value: eA==}\n";
-    let rows: [(String, &[(&str, String)], &str); 7] = [
+    type Files<'a> = &'a [(&'a str, String)];
+    let rows: [(String, Files, &str); 7] = [
         (format!("{WIDGET}{provider}"), &[], "gadgets 1.0.0."),
         (format!("{WIDGET}packages: {{gadgets: gadgets@1.0.0}}\n"), &[], "gadgets 1.0.0."),
         (

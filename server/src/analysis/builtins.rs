@@ -36,7 +36,7 @@ impl Evaluator<'_> {
         let wanted: &[Wants] = match builtin {
             Builtin::Secret => return first.clone().with_secrecy(Secrecy::Secret),
             Builtin::Unsecret => return unsecret(first),
-            Builtin::ToJson => return self.to_json(first, span),
+            Builtin::ToJson => return self.encode_json(first, span),
             Builtin::AssetArchive => &[],
             Builtin::Join => &[Wants::String, Wants::List],
             Builtin::Split | Builtin::StackReference => &[Wants::String, Wants::String],
@@ -182,7 +182,7 @@ impl Evaluator<'_> {
         item.with_secrecy(if is_secret { Secrecy::Secret } else { Secrecy::Public }).via(span)
     }
 
-    fn to_json(&mut self, value: &Value, span: Span) -> Value {
+    fn encode_json(&mut self, value: &Value, span: Span) -> Value {
         let arguments = std::slice::from_ref(value);
         if value.summary().has_loss {
             self.note_losses(value, None);

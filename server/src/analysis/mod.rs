@@ -51,6 +51,8 @@ pub struct Scenario {
     /// Keys, as the program reads them, and their text.
     pub config: Vec<(Text, String)>,
     pub mocks: Mocks,
+    /// Whether the plan will be held against another.
+    pub is_compared: bool,
     /// Literals that must not be shown, nor anything made from them. Sorted.
     pub withheld: Vec<Span>,
 }

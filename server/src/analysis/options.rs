@@ -52,7 +52,8 @@ fn misfits(takes: Takes, value: &Value) -> Vec<(&Value, &'static str)> {
     let is_provider = |value: &Value| matches!(&value.kind, Kind::Resource(handle) if handle.token.starts_with("pulumi:providers:") || handle.token.is_empty());
     let is_list = matches!(value.kind, Kind::List(_));
     let is_object = matches!(value.kind, Kind::Object(_));
-    let (parts, fits, expected): (Vec<&Value>, &dyn Fn(&Value) -> bool, _) = match takes {
+    type Test<'a> = &'a dyn Fn(&Value) -> bool;
+    let (parts, fits, expected): (Vec<&Value>, Test, _) = match takes {
         Takes::Bool => (vec![value], &|value| matches!(value.kind, Kind::Bool(_)), "`true` or `false`"),
         Takes::Resource => (vec![value], &is_resource, "a resource"),
         Takes::Provider => (vec![value], &is_provider, "a provider resource"),

@@ -47,7 +47,7 @@ fn every_planted_fault_is_reported_on_its_line() {
             .into_iter()
             .for_each(|mutation| by_kind.entry(mutation.kind).or_default().push(mutation));
         for Mutation { kind, edit, line_of } in
-            by_kind.into_values().flat_map(|all| random.choose_multiple(all.into_iter(), PER_KIND))
+            by_kind.into_values().flat_map(|all| random.choose_multiple(all, PER_KIND))
         {
             let source = sound.project.sources.get(edit.span.file);
             let texts =

@@ -128,7 +128,8 @@ fn evaluate(
     stack: Option<&str>,
     arguments: &Eval,
 ) -> Result<DryRun, String> {
-    let mut scenario = Scenario { stack_name: stack.map(Into::into), ..Scenario::default() };
+    let mut scenario =
+        Scenario { stack_name: stack.map(Into::into), is_compared: arguments.against.is_some(), ..Scenario::default() };
     for setting in &arguments.config {
         // The text is not repeated, since it may be a secret.
         let (key, value) = setting.split_once('=').ok_or("--config takes KEY=VALUE")?;

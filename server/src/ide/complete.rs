@@ -77,7 +77,7 @@ pub fn complete(view: &View, at: Span) -> Option<Completions> {
         && let Some(open) = complete_reference::open_reference(view, at)
     {
         let wanted = Cursor::new(view, open.start)
-            .and_then(|cursor| Some(walker.follow(&cursor.root, &cursor.root.steps_to(cursor.stand_in()))));
+            .map(|cursor| walker.follow(&cursor.root, &cursor.root.steps_to(cursor.stand_in())));
         return complete_reference::complete(view, &open, wanted.as_ref());
     }
     let cursor = Cursor::new(view, at)?;

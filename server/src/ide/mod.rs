@@ -96,10 +96,10 @@ impl<'a> View<'a> {
     /// The component that holds a place, else the program.
     fn template_at(&self, at: Span) -> Option<&'a Arc<Template>> {
         let components = self.project().plugins.iter().flat_map(|plugin| &plugin.components);
-        let started = components.filter(|each| {
+        let mut started = components.filter(|each| {
             each.component.as_ref().is_some_and(|name| name.span.file == at.file && name.span.start <= at.start)
         });
-        started.last().or(self.project().program.as_ref())
+        started.next_back().or(self.project().program.as_ref())
     }
 
     fn declaration_at(&self, at: Span) -> Option<(&'a Arc<Template>, &'a Declaration)> {

@@ -94,6 +94,8 @@ impl Shared {
                 self.wants_schemas.notify_one();
             }
             *locked(&self.wanted) = round.wanted;
+            let retired = std::mem::take(&mut locked(&self.state).retired);
+            spawn_blocking(move || drop(retired));
         }
     }
 

@@ -22,6 +22,8 @@ pub struct State {
     pub world: World,
     /// The current job of each project that has a file open, by manifest.
     pub jobs: BTreeMap<PathBuf, Arc<Job>>,
+    /// Freeing an analysis takes a third as long as making it, so it waits until the new findings are out.
+    pub retired: Vec<Arc<Job>>,
     pub chosen_stacks: HashMap<PathBuf, String>,
     pub folders: Vec<PathBuf>,
     pub client: ClientCapabilities,
@@ -44,8 +46,19 @@ impl State {
             chunks: Arc::default(),
             documents: Arc::default(),
         };
-        let (jobs, chosen_stacks, folders, client, fetching, completion_docs) = Default::default();
-        Self { options, world, jobs, chosen_stacks, folders, client, last_edit: None, fetching, completion_docs }
+        let (jobs, retired, chosen_stacks, folders, client, fetching, completion_docs) = Default::default();
+        Self {
+            options,
+            world,
+            jobs,
+            retired,
+            chosen_stacks,
+            folders,
+            client,
+            last_edit: None,
+            fetching,
+            completion_docs,
+        }
     }
 
     pub fn open(&mut self, path: PathBuf, document: Document) {
@@ -98,7 +111,7 @@ impl State {
 
     pub fn renew(&mut self, is_affected: impl Fn(&Job) -> bool) {
         for job in self.jobs.values_mut().filter(|job| is_affected(job)) {
-            *job = Job::new(job.manifest.clone(), self.world.clone());
+            self.retired.push(std::mem::replace(job, Job::new(job.manifest.clone(), self.world.clone())));
         }
     }
 

@@ -60,7 +60,7 @@ pub struct Call {
 
 pub struct DryRun {
     pub plan: Plan,
-    /// The plan with a fingerprint on each secret. It is for comparing, and is never printed.
+    /// The plan with a fingerprint on each secret, if it was asked for. It is for comparing, and is never printed.
     pub fingerprinted: Plan,
     pub diagnostics: Vec<Diagnostic>,
     pub unchecked: usize,
@@ -102,7 +102,7 @@ pub fn dry_run(
     };
     DryRun {
         plan: plan(false),
-        fingerprinted: plan(true),
+        fingerprinted: if scenario.is_compared { plan(true) } else { Plan::default() },
         unchecked: analysis.unchecked(),
         diagnostics: verdict.diagnostics,
     }

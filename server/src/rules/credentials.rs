@@ -18,6 +18,11 @@ pub fn is_password_name(name: &str) -> bool {
     const SWITCHES: [&str; 12] = [
         "require", "enable", "disable", "allow", "use", "generate", "manage", "force", "skip", "has", "reset", "change",
     ];
+    // Every key of every input comes here, and few end as these do.
+    let tail = name.as_bytes().last_chunk().map(|tail: &[u8; 3]| tail.map(|byte| byte.to_ascii_lowercase()));
+    if !tail.is_some_and(|tail| ENDINGS.iter().any(|ending| ending.as_bytes().ends_with(&tail))) {
+        return false;
+    }
     let name = squash(name).replace('.', "");
     ENDINGS.iter().any(|ending| name.ends_with(ending))
         && !SWITCHES.iter().any(|switch| name.starts_with(switch) && !name.starts_with("user"))

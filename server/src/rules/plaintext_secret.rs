@@ -31,7 +31,7 @@ resources:
 
 fn check(context: &Context, report: &mut Report) {
     hide_unreported(context, report);
-    for sent in context.sent().filter(|sent| !sent.sink.is_output()) {
+    for sent in context.sent().filter(|sent| !sent.sink.is_output() && takes_credential(*sent)) {
         let value = &sent.slot.value;
         let is_plain = match (&value.kind, &value.source) {
             (_, Source::External) => false,
@@ -44,7 +44,7 @@ fn check(context: &Context, report: &mut Report) {
             }
             _ => false,
         };
-        if !is_plain || !takes_credential(sent) {
+        if !is_plain {
             continue;
         }
         let (message, help) = match &value.source {

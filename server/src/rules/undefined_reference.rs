@@ -57,7 +57,8 @@ fn check(context: &Context, report: &mut Report) {
                         if !lost.contains(&*key) && stacks.iter().all(|stack| stack.get(&key).is_none()) =>
                     {
                         let is_given = context.inputs.scenario.config.iter().any(|(given, _)| *given == key);
-                        if !is_given && !(is_key(&key) && key.contains(':') && template.component.is_none()) {
+                        let is_namespaced = is_key(&key) && key.contains(':') && template.component.is_none();
+                        if !is_given && !is_namespaced {
                             undefined(context, report, template, reference, known.nearest(&key, &declaration.name));
                             // A key that is merely undeclared is one mistake, however often it is read.
                             if report

@@ -3,9 +3,11 @@
 //! `source | its JSON, if it is YAML | tokens | table | header as JSON | three offsets | MAGIC`
 
 use std::cmp::Ordering;
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, Read, Seek};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Mutex;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
@@ -49,11 +51,16 @@ pub struct Header {
 
 pub struct Index {
     bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
+    /// The file behind a map. Members are read from it, since touching one would map far more around it.
+    file: Option<Mutex<File>>,
     table: Range<usize>,
     pub header: Header,
 }
 
-type Members<'a> = Option<HashMap<String, &'a RawValue>>;
+type Members<'a> = Option<HashMap<Token<'a>, &'a RawValue>>;
+
+#[derive(PartialEq, Eq, Hash, Deserialize)]
+struct Token<'a>(#[serde(borrow)] std::borrow::Cow<'a, str>);
 
 #[derive(Deserialize)]
 #[serde(expecting = "a package schema")]
@@ -131,11 +138,11 @@ impl Index {
 
     /// Maps an index that pulint wrote; `None` if it is missing, damaged or of another format.
     pub fn open(path: &Path) -> Option<Self> {
-        let file = std::fs::File::open(path).ok()?;
+        let file = File::open(path).ok()?;
         // SAFETY: an index is never changed in place, only replaced by a rename.
         #[allow(unsafe_code)]
         let map = unsafe { memmap2::Mmap::map(&file) }.ok()?;
-        Self::over(Box::new(map))
+        Some(Self { file: Some(Mutex::new(file)), ..Self::over(Box::new(map))? })
     }
 
     fn over(owner: Box<dyn AsRef<[u8]> + Send + Sync>) -> Option<Self> {
@@ -144,7 +151,7 @@ impl Index {
         let [length, table, header] = [0, 1, 2].map(|place| number(&bytes[footer..], place));
         bytes.get(table..header).filter(|rows| rows.len().is_multiple_of(ROW) && length == footer)?;
         let parsed = serde_json::from_slice(bytes.get(header..footer)?).ok()?;
-        Some(Self { bytes: owner, table: table..header, header: parsed })
+        Some(Self { bytes: owner, file: None, table: table..header, header: parsed })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -161,11 +168,24 @@ impl Index {
         self.rows_from(section, "").map(|row| self.token(row))
     }
 
-    /// The member with this token, else with one that differs only in case: its true token and its JSON.
-    pub fn find(&self, section: Section, token: &str) -> Option<(&str, &[u8])> {
+    /// The member with this token, else with one that differs only in case: its true token and its place.
+    pub fn find(&self, section: Section, token: &str) -> Option<(&str, Range<usize>)> {
         let mut alike = self.rows_from(section, token).take_while(|row| self.token(row).eq_ignore_ascii_case(token));
         let row = alike.clone().find(|row| self.token(row) == token).or_else(|| alike.next())?;
-        Some((self.token(row), self.slice(number(row, 3), number(row, 4))))
+        Some((self.token(row), number(row, 3)..number(row, 4)))
+    }
+
+    /// The JSON at a place that [`Self::find`] gave.
+    pub fn read(&self, place: Range<usize>) -> Vec<u8> {
+        let mapped = self.slice(place.start, place.end);
+        let from_file = |file: &Mutex<File>| {
+            let (mut file, mut json) = (crate::locked(file), vec![0; mapped.len()]);
+            file.seek(io::SeekFrom::Start(place.start as u64))
+                .and_then(|_| file.read_exact(&mut json))
+                .map(|()| json)
+                .ok()
+        };
+        self.file.as_ref().and_then(from_file).unwrap_or_else(|| mapped.to_vec())
     }
 
     fn rows_from(&self, section: Section, token: &str) -> impl Iterator<Item = &[u8; ROW]> + Clone + use<'_> {
@@ -190,7 +210,12 @@ fn number(bytes: &[u8], place: usize) -> usize {
 }
 
 fn fold_order(left: &str, right: &str) -> Ordering {
-    left.bytes().map(|byte| byte.to_ascii_lowercase()).cmp(right.bytes().map(|byte| byte.to_ascii_lowercase()))
+    // Tokens share long beginnings.
+    let same = left.bytes().zip(right.bytes()).take_while(|(left, right)| left == right).count();
+    left.as_bytes()[same..]
+        .iter()
+        .map(u8::to_ascii_lowercase)
+        .cmp(right.as_bytes()[same..].iter().map(u8::to_ascii_lowercase))
 }
 
 /// Everything that follows the schema's own bytes.
@@ -202,11 +227,13 @@ fn tail(outline: &Outline, header: &Header, bytes: &[u8]) -> Vec<u8> {
     ];
     let mut rows: Vec<(Section, &str, &RawValue)> = Vec::new();
     for (section, members) in sections {
-        rows.extend(members.iter().flatten().map(|(token, member)| (section, token.as_str(), *member)));
+        rows.extend(members.iter().flatten().map(|(token, member)| (section, &*token.0, *member)));
     }
     rows.extend(outline.provider.map(|member| (Section::Provider, "", member)));
     rows.extend(outline.config.map(|member| (Section::Config, "", member)));
-    rows.sort_by_cached_key(|&(section, token, _)| (section as usize, token.to_ascii_lowercase(), token));
+    rows.sort_unstable_by(|left, right| {
+        (left.0 as usize).cmp(&(right.0 as usize)).then_with(|| fold_order(left.1, right.1)).then(left.1.cmp(right.1))
+    });
     let (mut tail, mut table) = (Vec::new(), Vec::with_capacity(rows.len() * ROW));
     let encode = |number: usize| (number as u32).to_le_bytes();
     for (section, token, member) in rows {
@@ -239,7 +266,15 @@ fn unpack(source: Vec<u8>) -> Result<Vec<u8>, String> {
     let length = if stated > limits::SCHEMA_BYTES || bytes.try_reserve_exact(stated + stated / 4).is_err() {
         io::copy(&mut decoder, &mut io::sink()).map(|length| length as usize)
     } else {
-        decoder.read_to_end(&mut bytes)
+        // In small steps, so that the room which is kept for the table is not touched.
+        let mut step = vec![0; 256 * 1024];
+        loop {
+            match decoder.read(&mut step) {
+                Ok(0) => break Ok(bytes.len()),
+                Ok(length) => bytes.extend_from_slice(&step[..length]),
+                Err(error) => break Err(error),
+            }
+        }
     };
     match length.map_err(|error| format!("it cannot be unpacked: {error}"))? {
         length if length > limits::SCHEMA_BYTES => Err(too_large()),

@@ -81,14 +81,20 @@ impl Package {
             let section = if is_function { Section::Functions } else { Section::Resources };
             let found = match written.strip_prefix("pulumi:providers:") {
                 Some(name) if !is_function && *name == *self.name => {
-                    Some((written, self.index.find(Section::Provider, "").map_or(&b"{}"[..], |(_, json)| json)))
+                    Some((written, self.index.find(Section::Provider, "").map(|(_, place)| place)))
                 }
-                _ => token::spellings(written).iter().find_map(|spelling| self.index.find(section, spelling)),
+                _ => token::spellings(written)
+                    .iter()
+                    .find_map(|spelling| self.index.find(section, spelling))
+                    .map(|(token, place)| (token, Some(place))),
             };
             match found {
                 None => Lookup::Missing,
                 Some((token, _)) if token != written => self.member(token, is_function),
-                Some((token, json)) => match serde_json::from_slice::<Spec>(json) {
+                // A package has a provider even if its schema does not say so.
+                Some((token, place)) => match place
+                    .map_or_else(|| Ok(Spec::default()), |place| serde_json::from_slice(&self.index.read(place)))
+                {
                     Ok(spec) if is_function => Lookup::Found(Arc::new(spec.into_function(token.into(), self))),
                     Ok(spec) => Lookup::Found(Arc::new(spec.into_resource(token.into(), self))),
                     Err(error) => Lookup::Damaged(error.to_string().into()),
@@ -129,7 +135,7 @@ impl Package {
     }
 
     fn decode_type(self: &Arc<Self>, section: Section, token: &str) -> Option<Type> {
-        let (token, json) = self.index.find(section, token)?;
-        Some(serde_json::from_slice::<Spec>(json).ok()?.into_named_type(token.into(), self))
+        let (token, place) = self.index.find(section, token)?;
+        Some(serde_json::from_slice::<Spec>(&self.index.read(place)).ok()?.into_named_type(token.into(), self))
     }
 }

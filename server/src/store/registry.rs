@@ -24,6 +24,7 @@ pub struct Registry {
     http: Http,
 }
 
+#[expect(clippy::large_enum_variant, reason = "one is made for each download")]
 pub enum Found {
     Cached(Arc<Package>),
     Downloaded(Index, Version),

@@ -43,7 +43,7 @@ impl Expander {
         let expanded = Node::new(node.span, kind);
         if let Some(name) = &node.anchor {
             let (size, depth) = measure(&expanded);
-            self.anchors.insert(name.clone(), (expanded.clone(), size, depth));
+            self.anchors.insert((**name).clone(), (expanded.clone(), size, depth));
         }
         expanded
     }

@@ -146,7 +146,7 @@ impl<'a> Converter<'a> {
         self.each_child(|this, child| {
             let range = child.byte_range();
             match child.kind() {
-                "anchor" => anchor = Some(this.slice(range.start + 1..range.end).into()),
+                "anchor" => anchor = Some(Box::new(this.slice(range.start + 1..range.end).into())),
                 "tag" => tag = Some(this.slice(range)),
                 "block_mapping" => node = this.mapping(false)?,
                 "flow_mapping" => node = this.mapping(true)?,

@@ -11,14 +11,14 @@ pub struct Scalar {
     pub value: ScalarValue,
     pub style: Style,
     /// Pairs of an offset in `text` and its offset in the source, wherever the two drift apart.
-    shifts: Option<Arc<[(u32, u32)]>>,
+    shifts: Option<Arc<Vec<(u32, u32)>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ScalarValue {
     Null,
     Bool(bool),
-    Integer(i128),
+    Integer(i64),
     Float(f64),
     /// A date, which stays a string in a program but not in a stack file.
     Timestamp,
@@ -45,7 +45,7 @@ impl Scalar {
     /// Where a range of the text stands in the source, given the span of the whole scalar.
     pub fn locate(&self, whole: Span, range: Range<usize>) -> Span {
         let source = |offset: usize, is_end: bool| {
-            let shifts = self.shifts.as_deref().unwrap_or_default();
+            let shifts = self.shifts.as_ref().map_or(&[][..], |shifts| shifts);
             let after = shifts.partition_point(|&(at, _)| (at as usize) < offset || (!is_end && at as usize == offset));
             let quote = u32::from(matches!(self.style, Style::SingleQuoted | Style::DoubleQuoted));
             let (text, source) = after.checked_sub(1).map_or((0, quote), |index| shifts[index]);
@@ -225,7 +225,9 @@ pub fn resolve(text: &str) -> ScalarValue {
         _ if timestamp(text).is_some() => ScalarValue::Timestamp,
         _ => {
             let digits = text.replace('_', "");
-            let number = integer(&digits).map(ScalarValue::Integer).or_else(|| float(&digits).map(ScalarValue::Float));
+            let number = integer(&digits)
+                .map(|wide| i64::try_from(wide).map_or(ScalarValue::Float(wide as f64), ScalarValue::Integer))
+                .or_else(|| float(&digits).map(ScalarValue::Float));
             number.unwrap_or(ScalarValue::String)
         }
     }

@@ -64,7 +64,7 @@ pub fn scan(text: &str, file: FileId) -> Scan {
     let mut scanner = Scanner { bytes, file, out, indents: vec![], long_searches: 0, filled: 0, fault: None };
     scanner.document();
     let mut scan = scanner.out;
-    if let Some((at, found)) = text[..scan.end].char_indices().find(|&(_, found)| is_forbidden(found)) {
+    if let Some((at, found)) = first_forbidden(&text[..scan.end]) {
         let span = Span::new(file, at..at + found.len_utf8());
         scan.errors.push(SyntaxError { span, cause: Cause::ControlCharacter(found) });
     }
@@ -78,6 +78,12 @@ fn unscanned(bytes: &[u8], at: usize) -> u8 {
         b'\r' => b'\n',
         other => other,
     }
+}
+
+fn first_forbidden(text: &str) -> Option<(usize, char)> {
+    // Without an early exit this compiles to vector code, and nearly every file passes it.
+    let is_plain = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n' | b'\r' | b'\t'));
+    if is_plain { None } else { text.char_indices().find(|&(_, found)| is_forbidden(found)) }
 }
 
 fn is_forbidden(found: char) -> bool {

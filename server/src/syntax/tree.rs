@@ -53,7 +53,8 @@ impl Span {
 #[derive(Clone, Debug)]
 pub struct Node {
     pub span: Span,
-    pub anchor: Option<Text>,
+    /// Boxed, since it is rare and nodes are many.
+    pub anchor: Option<Box<Text>>,
     pub kind: Kind,
 }
 
@@ -219,7 +220,7 @@ impl Node {
             Kind::Scalar(scalar) => match scalar.value {
                 ScalarValue::Null => Value::Null,
                 ScalarValue::Bool(value) => value.into(),
-                ScalarValue::Integer(value) => i64::try_from(value).map_or((value as f64).into(), Value::from),
+                ScalarValue::Integer(value) => value.into(),
                 ScalarValue::Float(value) => value.into(),
                 ScalarValue::String | ScalarValue::Timestamp => (*scalar.text).into(),
             },

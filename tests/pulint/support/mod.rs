@@ -17,6 +17,7 @@ pub fn root() -> &'static Path {
 }
 
 /// Says that a test is skipped, past the harness's capture. In CI nothing may be.
+#[expect(clippy::explicit_write, reason = "the harness captures `eprintln!`")]
 pub fn skip<T>(why: &str) -> Option<T> {
     assert!(std::env::var_os("CI").is_none(), "{why}");
     writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or_default()).unwrap();
