@@ -32,12 +32,22 @@ impl JsonSchema {
         Self { text, compiled: OnceLock::new() }
     }
 
-    pub fn violations(&self, root: &Node) -> Vec<Violation> {
-        let (schema, validator) = self.compiled.get_or_init(|| {
+    /// Compiles it on another thread, while the caller finds and parses the file.
+    pub fn prepare(&'static self) {
+        // Without a thread it is compiled on first use.
+        let _ = std::thread::Builder::new().spawn(|| self.compiled());
+    }
+
+    fn compiled(&self) -> &(Value, jsonschema::Validator) {
+        self.compiled.get_or_init(|| {
             let schema = serde_json::from_str(self.text).expect("our schemas are JSON");
             let validator = jsonschema::draft7::new(&schema).expect("our schemas are valid");
             (schema, validator)
-        });
+        })
+    }
+
+    pub fn violations(&self, root: &Node) -> Vec<Violation> {
+        let (schema, validator) = self.compiled();
         let instance = root.to_json();
         let mut violations: Vec<_> =
             validator.iter_errors(&instance).flat_map(|error| explain(&error, schema, root)).collect();

@@ -23,6 +23,8 @@ const settings = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
+  "editor.stickyScroll.enabled": false,
+  "editor.fontSize": 13,
   "editor.wordBasedSuggestions": "off",
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
@@ -68,7 +70,11 @@ const pressUntil = (key, selector, hasText) =>
     return page.locator(selector, { hasText }).waitFor({ timeout: 3000 }).then(() => true, () => false);
   });
 const command = (title) => palette(`>${title}`, title);
-const goTo = (line, column) => palette(`:${line}:${column}`, new RegExp(`line ${line}`));
+async function goTo(line, column) {
+  await palette(`:${line}:${column}`, new RegExp(`line ${line}`));
+  // Until it closes, the palette takes the keys.
+  await page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+}
 const saved = (pattern) =>
   until(`${pattern} in the program`, async () => {
     await page.keyboard.press("Control+S");
@@ -106,7 +112,7 @@ try {
   await saved(/^ {6}endpoint: 192\.0\.2\.1$/m);
 
   await command("pulint: Select Stack");
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: /^prod$/ }).click();
+  await page.locator(".quick-input-list").getByText("prod", { exact: true }).click();
   await shown(".statusbar-item", "Stack: prod");
   await goTo(16, 16);
   await command("Show or Focus Hover");

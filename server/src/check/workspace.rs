@@ -130,7 +130,8 @@ pub fn prefetch(wanted: Vec<(&Resolver, PackageRequest)>) {
 /// The project and plugin files at or below a folder, but for those that git ignores.
 pub fn manifests_below(folder: &Path, troubles: &mut Vec<String>) -> Vec<PathBuf> {
     let mut walker = ignore::WalkBuilder::new(folder);
-    walker.hidden(false).ignore(false).require_git(Disk.repository_root(folder).is_some());
+    // A user's global ignore file would make a laptop and CI disagree.
+    walker.hidden(false).ignore(false).git_global(false).require_git(Disk.repository_root(folder).is_some());
     walker.filter_entry(|entry| !matches!(files::file_name(entry.path()), ".git" | "node_modules"));
     let mut manifests = Vec::new();
     for entry in walker.build() {
