@@ -136,7 +136,8 @@ fn values_that_grow_without_end_are_refused_in_little_memory() {
                 crate::support::PULINT,
             ]))
             .exits(1)
-            .says(limit);
+            .says(limit)
+            .says(" 1 error");
         }
     }
 }

@@ -189,7 +189,7 @@ impl Evaluator<'_> {
             return Value::unknown(Type::String, "JSON with secrets in clear", span)
                 .with_secrecy(value.summary().secrecy);
         }
-        if !self.spend(value.summary().size, span) {
+        if !self.spend(value.summary().size + escapes(value), span) {
             return Value::faulty(span);
         }
         let mut text = String::new();
@@ -199,7 +199,7 @@ impl Evaluator<'_> {
                 Kind::String(text.into())
             }
             None => match sketch(value) {
-                Some(json) => Kind::Unknown(Some(json.to_string().into())),
+                Some(json) => self.partly_known(json.to_string()),
                 None => return self.fail(span, Failure::NotJson),
             },
         };
@@ -292,6 +292,14 @@ pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
         GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
     );
     lenient.decode(text.replace(['\n', '\r'], "")).ok()
+}
+
+/// The bytes that JSON's escapes add to a value's strings.
+fn escapes(value: &Value) -> usize {
+    match &value.kind {
+        Kind::String(text) | Kind::Unknown(Some(text)) => go::escape_bytes(text),
+        _ => value.children().map(escapes).sum(),
+    }
 }
 
 /// The JSON of a partly known value, with `${...}` for the rest. `None` if it has a number that JSON lacks.

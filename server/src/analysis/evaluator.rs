@@ -20,6 +20,7 @@ pub struct Evaluator<'a> {
     pub results: Vec<Option<Arc<Evaluated>>>,
     /// The size of all that has been built and sent so far.
     pub spent: usize,
+    has_overgrown: bool,
     /// These two belong to the declaration that is being evaluated.
     pub facts: Vec<Fact>,
     pub sinks: Vec<Sink>,
@@ -48,7 +49,18 @@ pub fn run(
 impl<'a> Evaluator<'a> {
     pub fn new(inputs: Inputs<'a>, catalog: &'a Catalog, template: &'a Template, stack: Option<&'a Stack>) -> Self {
         let results = vec![None; template.declarations.len()];
-        Self { inputs, catalog, template, stack, caller: None, results, spent: 0, facts: Vec::new(), sinks: Vec::new() }
+        Self {
+            inputs,
+            catalog,
+            template,
+            stack,
+            caller: None,
+            results,
+            spent: 0,
+            has_overgrown: false,
+            facts: Vec::new(),
+            sinks: Vec::new(),
+        }
     }
 
     pub fn run(&mut self, earlier: Option<&[Option<Arc<Evaluated>>]>) {
@@ -192,8 +204,13 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-        let kind = if is_known { Kind::String(text.into()) } else { Kind::Unknown(Some(text.into())) };
+        let kind = if is_known { Kind::String(text.into()) } else { self.partly_known(text) };
         derive(kind, Type::String, values, span)
+    }
+
+    /// Once a value has been refused, what is built on it must not grow to the limit all over again.
+    pub fn partly_known(&self, pattern: String) -> Kind {
+        Kind::Unknown((!self.has_overgrown).then(|| pattern.into()))
     }
 
     /// Refuses a value that is over a limit.
@@ -231,7 +248,12 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn fail(&mut self, span: Span, failure: Failure) -> Value {
-        self.facts.push(Fact::Failed { span, failure });
+        // A chain that has passed a limit would pass it again every few links.
+        let is_repeat = matches!(failure, Failure::ValueTooLarge | Failure::ValueTooDeep)
+            && std::mem::replace(&mut self.has_overgrown, true);
+        if !is_repeat {
+            self.facts.push(Fact::Failed { span, failure });
+        }
         Value::faulty(span)
     }
 }

@@ -77,6 +77,17 @@ pub fn marshal(value: &Json, out: &mut String) {
     }
 }
 
+/// How much longer [`marshal`] makes a string, but for its quotes.
+pub fn escape_bytes(text: &str) -> usize {
+    let added = |found| match found {
+        '"' | '\\' | '\n' | '\r' | '\t' | '\u{8}' | '\u{c}' => 1,
+        '\u{2028}' | '\u{2029}' => 3,
+        '<' | '>' | '&' | ..' ' => 5,
+        _ => 0,
+    };
+    text.chars().map(added).sum()
+}
+
 fn quote(text: &str, out: &mut String) {
     for found in Json::from(text).to_string().chars() {
         let _ = if matches!(found, '<' | '>' | '&' | '\u{2028}' | '\u{2029}') {
