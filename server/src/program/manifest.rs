@@ -15,7 +15,7 @@ pub fn runtime(root: &Node) -> Option<&Node> {
 
 /// Whether a runtime's name is `yaml`, or an attempt at it.
 pub fn means_yaml(runtime: &Node) -> bool {
-    runtime.string().is_some_and(|name| name.eq_ignore_ascii_case("yaml") || &**name == "yml")
+    runtime.string().is_some_and(|name| strsim::osa_distance(&name.trim().to_lowercase(), "yaml") <= 1)
 }
 
 /// The part of the project file that the CLI reads, validated and with its aliases written out.
@@ -46,7 +46,7 @@ pub fn read(root: &Node, flaws: &mut Vec<Flaw>) -> Node {
         refuse(old, "a mapping: as a string it is the old spelling of `stackConfigDir`, which is set too");
     }
     match (root.entry("runtime"), runtime(&root)) {
-        (Some(entry), Some(name)) if &*literal(name).text != "yaml" => refuse(entry, "`yaml`, in lower case"),
+        (Some(entry), Some(name)) if &*literal(name).text != "yaml" => refuse(entry, "exactly `yaml`"),
         (None, _) if !mapping.damaged => {
             let span = mapping.entries.first().map_or(root.span, |first| first.key.span);
             flaws.push(Flaw::Shape {
