@@ -73,7 +73,11 @@ impl Assembler<'_> {
                 }
                 Kind::List { items: part, .. } => items.extend(part),
                 _ if is_list => items.push(node),
-                _ => mapping.damaged = true,
+                Kind::Broken => mapping.damaged = true,
+                _ => {
+                    self.document.errors.push(SyntaxError { span: node.span, cause: Cause::Unreadable });
+                    mapping.damaged = true;
+                }
             }
         }
         let start = self.first_line(lines.start);

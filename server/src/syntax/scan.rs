@@ -232,8 +232,20 @@ impl Scanner<'_> {
     /// Skips anchors and tags.
     fn properties(&mut self, mut at: usize) -> usize {
         while matches!(self.byte(at), b'&' | b'!') {
-            let end = if self.byte(at) == b'&' { self.name_end(at + 1) } else { self.word_end(at) };
-            self.fill(at + 1..end, b'x');
+            let is_anchor = self.byte(at) == b'&';
+            let mut end = if is_anchor { self.name_end(at + 1) } else { self.word_end(at) };
+            // Text that touches an anchor's name would join it in the skeleton, so it becomes what libyaml refuses.
+            let is_touched = is_anchor
+                && !self.is_blank(end)
+                && !b",]}".contains(&self.byte(end))
+                && !(self.byte(end) == b':' && self.is_blank(end + 1));
+            if is_touched {
+                end += 1;
+                while self.byte(end) & 0xc0 == 0x80 {
+                    end += 1;
+                }
+            }
+            self.fill(at + 1..end, if is_touched { b'.' } else { b'x' });
             at = self.skip(end, b" \t");
         }
         at
