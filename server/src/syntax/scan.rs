@@ -235,10 +235,9 @@ impl Scanner<'_> {
             let is_anchor = self.byte(at) == b'&';
             let mut end = if is_anchor { self.name_end(at + 1) } else { self.word_end(at) };
             // Text that touches an anchor's name would join it in the skeleton, so it becomes what libyaml refuses.
-            let is_touched = is_anchor
-                && !self.is_blank(end)
-                && !b",]}".contains(&self.byte(end))
-                && !(self.byte(end) == b':' && self.is_blank(end + 1));
+            let next = self.byte(end);
+            let is_apart = self.is_blank(end) || b",]}".contains(&next) || (next == b':' && self.is_blank(end + 1));
+            let is_touched = is_anchor && !is_apart;
             if is_touched {
                 end += 1;
                 while self.byte(end) & 0xc0 == 0x80 {
