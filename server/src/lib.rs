@@ -30,7 +30,6 @@ use std::process::ExitCode;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    validation::PROJECT.prepare();
     let command = <cli::Arguments as clap::Parser>::parse().command;
     // The main thread's stack is too small on Windows.
     let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(|| cli::run(command, lsp::serve));

@@ -34,6 +34,9 @@ type Outcome = Result<Status, String>;
 
 /// Runs a command. `serve` is handed in, since the two front ends do not know each other.
 pub fn run(command: Command, serve: fn(StoreOptions) -> bool) -> Status {
+    if matches!(command, Command::Check(_) | Command::Eval(_) | Command::Serve { .. }) {
+        crate::validation::PROJECT.prepare();
+    }
     let outcome = match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Eval(arguments) => eval::run(&arguments),

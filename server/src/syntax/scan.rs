@@ -239,10 +239,8 @@ impl Scanner<'_> {
             let is_apart = self.is_blank(end) || b",]}".contains(&next) || (next == b':' && self.is_blank(end + 1));
             let is_touched = is_anchor && !is_apart;
             if is_touched {
-                end += 1;
-                while self.byte(end) & 0xc0 == 0x80 {
-                    end += 1;
-                }
+                // One character, with its continuation bytes.
+                end = self.skip_while(end + 1, |byte| byte & 0xc0 == 0x80);
             }
             self.fill(at + 1..end, if is_touched { b'.' } else { b'x' });
             at = self.skip(end, b" \t");

@@ -29,10 +29,8 @@ pub fn shared() -> Option<PathBuf> {
 }
 
 pub fn program(name: &str) -> Option<PathBuf> {
-    let mut candidates = std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| folder.join(name))
-        .collect::<Vec<_>>()
-        .into_iter();
+    let folders = std::env::var_os("PATH")?;
+    let mut candidates = std::env::split_paths(&folders).map(|folder| folder.join(name));
     candidates.find(|path| path.is_file()).or_else(|| skip(&format!("`{name}` is not on PATH")))
 }
 
