@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| pulint::exercise::interpolation(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| pulint::testing::fuzz::interpolation(bytes));

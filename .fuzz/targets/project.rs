@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| pulint::exercise::project(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| pulint::testing::fuzz::project(bytes));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| pulint::exercise::yaml(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| pulint::testing::fuzz::yaml(bytes));

@@ -3,30 +3,27 @@
 //! The interface is the `pulint` command. `docs/architecture.md` maps the modules.
 
 mod analysis;
-mod check;
+mod base;
 mod cli;
-mod edit;
-#[cfg(any(test, fuzzing))]
-pub mod exercise;
+mod diagnostics;
+mod driver;
 mod files;
 mod ide;
-mod limits;
+mod knowledge;
 mod lsp;
-mod names;
 mod plan;
 mod program;
-mod redact;
-mod request;
 mod rules;
 mod schema;
-mod source;
 mod store;
-mod stored;
 mod syntax;
-mod validation;
+#[cfg(any(test, fuzzing))]
+pub mod testing;
+mod workspace;
 
-use std::borrow::Cow;
 use std::process::ExitCode;
+
+use crate::base::limits;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
@@ -39,25 +36,4 @@ pub fn main() -> ExitCode {
         Err(error) => eprintln!("error: cannot start a thread: {error}"),
     }
     ExitCode::from(cli::Status::Trouble as u8)
-}
-
-/// Locks a mutex even if a panic poisoned it: in the server, a panic costs one request.
-fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// Whether a terminal would obey the character, or reorder the text around it.
-fn is_unprintable(found: char) -> bool {
-    found.is_control() || matches!(found, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Users' text on one line, with an escape for each character that cannot be shown as it is.
-fn printable(text: &str) -> Cow<'_, str> {
-    let shown =
-        |found: char| if is_unprintable(found) { found.escape_default().to_string() } else { found.to_string() };
-    if text.contains(is_unprintable) { text.chars().map(shown).collect::<String>().into() } else { text.into() }
 }

@@ -8,11 +8,11 @@ use super::{
     Catalog, Fact, Failure, FieldValue, Handle, Inputs, Instance, Kind, Miss, Provenance, Run, Secrecy, Source, Value,
     loss,
 };
+use crate::base::{Span, Text};
 use crate::files;
 use crate::program::{Reference, Segment, Target};
 use crate::schema::{ObjectType, Property, Schemas, Type};
 use crate::syntax::interpolation::Accessor;
-use crate::syntax::{Span, Text};
 
 /// A value, and the schema's property that it was last read through.
 pub struct Receiver {

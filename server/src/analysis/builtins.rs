@@ -12,12 +12,12 @@ use super::access::Access;
 use super::evaluator::{Evaluator, derive};
 use super::value::{Typed, VALUE_WEIGHT};
 use super::{Fact, Failure, Kind, Secrecy, Source, Value, go};
+use crate::base::{Span, Text};
 use crate::files;
 use crate::program::language::Builtin;
 use crate::program::{Call, Segment};
 use crate::schema::Type;
 use crate::syntax::interpolation::Accessor;
-use crate::syntax::{Span, Text};
 
 /// What a built-in takes.
 #[derive(Clone, Copy)]
@@ -234,7 +234,7 @@ impl Evaluator<'_> {
                 Some(Err(_)) => return self.fail(argument.span, Failure::NotText),
                 None => return self.fail(argument.span, Failure::NotBase64),
             },
-            _ => crate::hex(&sha1::Sha1::digest(&**text)),
+            _ => crate::base::hex(&sha1::Sha1::digest(&**text)),
         };
         // The trail is kept: a password in base64 is still that password.
         let mut value = argument.clone().via(span);

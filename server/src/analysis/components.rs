@@ -6,10 +6,9 @@ use serde_json::{Value as Json, json};
 
 use super::evaluator::{Caller, Evaluator};
 use super::{Fact, Failure, FieldValue, Handle, Kind, Run, Source, Subject, Value};
-use crate::limits;
+use crate::base::{Span, limits};
 use crate::program::{Body, DeclaredType, PackageUse, Plugin, Project, Template, TokenUse};
 use crate::schema::{Binding, Index, Lookup, Package, Schemas, token};
-use crate::syntax::Span;
 
 /// What one child counts for against the limit on a program's size.
 const CHILD_WEIGHT: usize = 1024;

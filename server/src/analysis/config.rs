@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::evaluator::Evaluator;
 use super::{FieldValue, Kind, Secrecy, Source, Value, go};
+use crate::base::{Span, Text};
 use crate::program::{ConfigKey, Declaration, DeclaredType, is_secure};
 use crate::schema::Type;
-use crate::syntax::{Node, ScalarValue, Span, Text, scalar};
+use crate::syntax::{Node, ScalarValue, scalar};
 
 impl Evaluator<'_> {
     pub fn config(&mut self, declaration: &Declaration, key: &ConfigKey) -> Value {

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::value::{Summary, Typed};
-use super::{Catalog, Evaluated, Fact, Failure, FieldValue, Handle, Inputs, Kind, Secrecy, Sink, SinkKind, Source};
-use super::{Strictness, Subject, Value, go, slots};
-use crate::limits;
+use super::{
+    Catalog, Evaluated, Fact, Failure, FieldValue, Handle, Inputs, Kind, Secrecy, Sink, SinkKind, Source, Strictness,
+    Subject, Value, go, slots,
+};
+use crate::base::{Span, limits};
 use crate::program::{Body, Declaration, Expr, ExprKind, Field, Part, Stack, Template};
 use crate::schema::Type;
-use crate::syntax::Span;
 
 pub struct Evaluator<'a> {
     pub inputs: Inputs<'a>,
@@ -283,7 +284,7 @@ fn has_config(value: &Value) -> bool {
         || value.children().any(has_config)
 }
 
-fn exposure(value: &Value) -> Option<crate::syntax::Text> {
+fn exposure(value: &Value) -> Option<crate::base::Text> {
     let own = value.typed.as_ref().and_then(|typed| typed.exposes.clone());
     own.or_else(|| value.children().filter(|child| child.summary().has_external).find_map(exposure))
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Handle, Slot, Value};
+use crate::base::{Span, Text};
 use crate::program::language::{Builtin, Word};
 use crate::program::{Invoke, Literal, Segment};
 use crate::schema::{Binding, Lookup, Member, ObjectType, Type};
-use crate::syntax::{Span, Text};
 
 pub struct Evaluated {
     pub value: Value,

@@ -11,7 +11,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::value::VALUE_WEIGHT;
 use super::{builtins, go};
-use crate::{hex, limits};
+use crate::base::{hex, limits};
 
 #[derive(Debug, PartialEq)]
 pub enum Stop {

@@ -3,8 +3,9 @@
 use foldhash::HashMap;
 
 use super::{FieldValue, Handle, Kind, Secrecy, Source, Value};
+use crate::base::{Span, Text};
 use crate::schema::token;
-use crate::syntax::{Entry, Node, Span, Text};
+use crate::syntax::{Entry, Node};
 
 #[derive(Default)]
 pub struct Mocks {

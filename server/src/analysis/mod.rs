@@ -27,10 +27,10 @@ pub use mocks::Mocks;
 pub use slots::{Fit, Hint, Slot, Strictness, slots};
 pub use value::{FieldValue, Handle, Kind, Loss, Provenance, Secrecy, Source, Value};
 
+use crate::base::{Span, Text};
 use crate::files::Files;
 use crate::program::{Declaration, Project, Template};
 use crate::schema::Schemas;
-use crate::syntax::{Span, Text};
 
 /// What an analysis works from.
 #[derive(Clone, Copy)]

@@ -2,10 +2,10 @@
 
 use super::evaluator::Evaluator;
 use super::{Fact, Kind, Provenance, Value};
+use crate::base::Span;
 use crate::program::language::{self, Takes, Word};
 use crate::program::{Expr, Options};
 use crate::schema::Type;
-use crate::syntax::Span;
 
 impl Evaluator<'_> {
     pub fn options(&mut self, options: &Options) -> Vec<(&'static Word, Value)> {

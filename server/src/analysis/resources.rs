@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::evaluator::Evaluator;
 use super::{FieldValue, Handle, Instance, Kind, Secrecy, SinkKind, Source, Strictness, Value};
+use crate::base::Text;
 use crate::program::{Declaration, Resource, TokenUse};
 use crate::schema::{Member, ObjectType, Type};
-use crate::syntax::Text;
 
 impl Evaluator<'_> {
     pub fn resource(&mut self, index: usize, declaration: &Declaration, resource: &Resource) -> Arc<Instance> {

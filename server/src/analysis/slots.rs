@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::assignable::{Clash, Comparison};
 use super::{FieldValue, Kind, Secrecy, Source, Value, go};
-use crate::names;
+use crate::base::{Span, Text, names};
 use crate::schema::{EnumType, ObjectType, Property, Schemas, Type};
 use crate::syntax::interpolation::Accessor;
-use crate::syntax::{Span, Text};
 
 /// How many slots may be made and thrown away while members of unions are tried.
 const TRIALS: usize = 200_000;

@@ -4,11 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
+use crate::base::{Span, Text};
 use crate::program::Reference;
 use crate::program::language::Builtin;
 use crate::schema::secrets::NestedSecret;
 use crate::schema::{Binding, Member, Type};
-use crate::syntax::{self, Node, ScalarValue, Span, Text};
+use crate::syntax::{self, Node, ScalarValue};
 
 /// What one value counts for against the size limits, besides its text.
 pub const VALUE_WEIGHT: usize = 128;

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use super::args::Check;
 use super::output::{self, Report, Summary};
 use super::{Outcome, Status, absolute, discover, terminal, working_folder};
-use crate::check::baseline::Baseline;
-use crate::check::fix::{self, Change};
-use crate::check::workspace::Home;
-use crate::check::{self, Checked, Diagnostic, Policy};
+use crate::base::{FileId, wording};
+use crate::diagnostics::masking::Redactor;
+use crate::diagnostics::{Diagnostic, Policy};
+use crate::driver::check::{self, Checked};
+use crate::driver::fix::{self, Change};
 use crate::files::{self, Disk, Files, Overlay};
-use crate::names;
 use crate::program::{self, Project};
-use crate::redact::Redactor;
-use crate::syntax::FileId;
+use crate::workspace::Home;
+use crate::workspace::baseline::Baseline;
 
 /// What is kept of one project once it has been checked.
 #[derive(Default)]
@@ -71,7 +71,7 @@ pub fn run(arguments: &Check) -> Outcome {
     let about_settings = workspace.homes().into_iter().flat_map(|home| home.settings.diagnostics.clone());
     let own = about_settings.chain(baselines.values().flat_map(Baseline::diagnostics));
     all.diagnostics.extend(own.filter_map(|each| Some(Diagnostic { finding: policy.apply(each.finding)?, ..each })));
-    check::sort(&mut all.diagnostics);
+    crate::diagnostics::sort(&mut all.diagnostics);
     // Projects that share a component make the same change to it.
     all.changes.sort_by(|left, right| left.0.before.path.cmp(&right.0.before.path));
     all.changes.dedup_by(|left, right| left.0.before.path == right.0.before.path);
@@ -97,7 +97,7 @@ pub fn run(arguments: &Check) -> Outcome {
                 .iter()
                 .find(|(change, _)| change.before.path == *path)
                 .map(|(change, _)| change.text.clone());
-            terminal::print(&fixed.unwrap_or_else(|| crate::source::decode_text(&files.texts[path])))?;
+            terminal::print(&fixed.unwrap_or_else(|| crate::syntax::source::decode_text(&files.texts[path])))?;
             terminal::print_aside(&output::render(&report, arguments.format, arguments.statistics));
         }
         _ if all.summary.projects == 0 && !troubles.is_empty() => {}
@@ -132,7 +132,7 @@ fn unknown_stacks(wanted: &[String], projects: &[(Project, Arc<Home>)]) -> Vec<S
     let others = if known.is_empty() {
         "there is no stack file".to_owned()
     } else {
-        format!("the stacks are {}", names::list(&known, "and"))
+        format!("the stacks are {}", wording::list(&known, "and"))
     };
     let unknown = wanted.iter().filter(|name| !projects.is_empty() && !known.contains(name.as_str()));
     unknown.map(|name| format!("no project has a stack `{name}`; {others}")).collect()
@@ -224,7 +224,7 @@ fn write_baseline(path: &Path, all: &mut Done) -> Result<usize, String> {
 }
 
 fn diff(path: &str, [before, after]: &[String; 2]) -> String {
-    let path = crate::printable(path);
+    let path = crate::base::wording::printable(path);
     let lines = similar::TextDiff::configure().timeout(std::time::Duration::from_secs(5)).diff_lines(before, after);
     let text = lines.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string();
     let line = |line: &str| terminal::paint(line.chars().next().unwrap_or(' '), &output::without_escapes(line));

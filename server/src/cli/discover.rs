@@ -7,10 +7,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::absolute;
-use crate::check::workspace::{self, Home, Workspace, manifests_below};
+use crate::base::limits;
 use crate::files::{self, FileKind, Files};
-use crate::limits;
 use crate::program::{self, Project, locate};
+use crate::workspace::{self, Home, Workspace, manifests_below};
 
 pub struct Found {
     pub projects: Vec<(Project, Arc<Home>)>,
@@ -83,7 +83,7 @@ fn is_schema_or_baseline(name: &str) -> bool {
 fn affected_by(file: &Path, files: &dyn Files, troubles: &mut Vec<String>) -> Vec<PathBuf> {
     let folder = files::parent(file);
     match files::file_name(file) {
-        crate::check::settings::SETTINGS_FILE | crate::store::lock::LOCK_FILE => manifests_below(folder, troubles),
+        crate::workspace::settings::SETTINGS_FILE | crate::store::lock::LOCK_FILE => manifests_below(folder, troubles),
         name if is_schema_or_baseline(name) => {
             let top = files.repository_root(folder).or_else(|| {
                 folder.ancestors().find(|above| locate::project_file_in(above, files).is_some()).map(Path::to_owned)

@@ -3,16 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::args::{Eval, Format, PlanFormat};
-use super::git::Revision;
 use super::output::{self, Report, Summary};
 use super::{Outcome, Status, absolute, terminal, working_folder};
 use crate::analysis::{Mocks, Scenario};
-use crate::check::Policy;
-use crate::check::workspace::{self, Home};
+use crate::base::{names, wording};
+use crate::diagnostics::Policy;
+use crate::driver::dry_run::{DryRun, dry_run};
+use crate::files::git::Revision;
 use crate::files::{self, Disk, FileKind, Files};
-use crate::plan::{self, DryRun, Plan, diff};
+use crate::plan::{self, Plan, diff};
 use crate::program::{self, Project, config_name, locate};
-use crate::{names, validation};
+use crate::syntax::validation;
+use crate::workspace::{self, Home};
 
 pub fn run(arguments: &Eval) -> Outcome {
     let (cwd, workspace, path) = (working_folder()?, arguments.sources.workspace()?, absolute(&arguments.path)?);
@@ -40,7 +42,7 @@ pub fn run(arguments: &Eval) -> Outcome {
             if earlier
                 .iter()
                 .flat_map(|earlier| &earlier.diagnostics)
-                .any(|each| each.finding.severity == crate::rules::Severity::Error)
+                .any(|each| each.finding.severity == crate::diagnostics::Severity::Error)
             {
                 terminal::complain(
                     "warning",
@@ -98,7 +100,7 @@ fn choose_stack(project: &Project, asked: Option<&str>) -> Result<Option<String>
         (Some(name), _) if real.is_empty() || project.stacks.iter().any(|stack| &*stack.name == name) => {
             Ok(Some(name.to_owned()))
         }
-        (Some(name), _) => Err(format!("there is no stack `{name}`; the stacks are {}", names::list(&real, "and"))),
+        (Some(name), _) => Err(format!("there is no stack `{name}`; the stacks are {}", wording::list(&real, "and"))),
         (None, [] | [_]) => Ok(real.first().map(|&only| only.to_owned())),
         (None, _) => Err(format!("choose a stack with --stack: {}", real.join(", "))),
     }
@@ -142,15 +144,16 @@ fn evaluate(
     }
     workspace::prefetch(workspace::requests(&project).into_iter().map(|request| (&home.resolver, request)).collect());
     let place = project.stacks.iter().position(|each| Some(&*each.name) == stack);
-    Ok(plan::dry_run(&project, &home.resolver, files, place, scenario, &home.policy(&Policy::default())))
+    Ok(dry_run(&project, &home.resolver, files, place, scenario, &home.policy(&Policy::default())))
 }
 
 fn saved_plan(path: &Path) -> Result<Plan, String> {
     let fail = |cause: &dyn std::fmt::Display| {
         format!("{} is not a plan from `pulint eval --format json`: {cause}", path.display())
     };
-    let text =
-        crate::source::decode_text(&std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?);
+    let text = crate::syntax::source::decode_text(
+        &std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?,
+    );
     match serde_json::from_str::<Plan>(&text).map_err(|error| fail(&error))? {
         saved if saved.version == plan::VERSION => Ok(saved),
         saved => Err(fail(&format_args!("its format is version {}", saved.version))),

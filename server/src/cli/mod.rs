@@ -5,7 +5,6 @@ mod check;
 mod discover;
 mod eval;
 mod explain;
-mod git;
 mod output;
 mod schema;
 mod schema_show;
@@ -17,9 +16,9 @@ use std::sync::Arc;
 pub use args::{Arguments, Command, SchemaSources};
 use clap::CommandFactory;
 
-use crate::check::workspace::Workspace;
 use crate::files;
 use crate::store::{Scope, Store, StoreOptions};
+use crate::workspace::Workspace;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -35,7 +34,7 @@ type Outcome = Result<Status, String>;
 /// Runs a command. `serve` is handed in, since the two front ends do not know each other.
 pub fn run(command: Command, serve: fn(StoreOptions) -> bool) -> Status {
     if matches!(command, Command::Check(_) | Command::Eval(_) | Command::Serve { .. }) {
-        crate::validation::PROJECT.prepare();
+        crate::syntax::validation::PROJECT.prepare();
     }
     let outcome = match command {
         Command::Check(arguments) => check::run(&arguments),
@@ -93,7 +92,7 @@ fn working_folder() -> Result<PathBuf, String> {
 }
 
 #[cfg(any(test, fuzzing))]
-pub fn render_every_format(diagnostics: &[crate::check::Diagnostic]) {
+pub fn render_every_format(diagnostics: &[crate::diagnostics::Diagnostic]) {
     let report = output::Report { diagnostics, summary: &output::Summary::default(), cwd: Path::new("/") };
     for &format in <args::Format as clap::ValueEnum>::value_variants() {
         assert!(!output::render(&report, format, false).contains('\u{7}'));

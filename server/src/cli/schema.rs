@@ -6,14 +6,13 @@ use std::sync::Arc;
 
 use super::args::{Projects, Schema, SchemaSources};
 use super::{Outcome, Status, discover, output, schema_show, terminal, working_folder};
-use crate::check::workspace::{self, Home, Workspace};
+use crate::base::wording::{count, printable};
 use crate::files::{self, Disk, Files};
-use crate::names::count;
-use crate::printable;
-use crate::request::{PackageRequest, is_package_name, parse_version};
+use crate::schema::request::{PackageRequest, is_package_name, parse_version};
 use crate::schema::{Binding, Choice, Index, Package, Schemas, Unavailable, lint};
 use crate::store::lock::{LOCK_FILE, Lock, Locked};
 use crate::store::{Scope, Store, VENDOR_FOLDER};
+use crate::workspace::{self, Home, Workspace};
 
 pub fn run(command: &Schema) -> Outcome {
     match command {

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::args::SchemaSources;
 use super::{Outcome, Status, schema, terminal, working_folder};
+use crate::base::wording::printable;
 use crate::files::Disk;
-use crate::printable;
-use crate::request::package_of;
+use crate::schema::request::package_of;
 use crate::schema::{ObjectType, Schemas, Type, docs, token};
 
 pub fn run(argument: &str, sources: &SchemaSources) -> Outcome {

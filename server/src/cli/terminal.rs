@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use annotate_snippets::renderer::{AnsiColor, Style};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::printable;
+use crate::base::wording::printable;
 use crate::store::Progress;
 
 /// Honours `NO_COLOR` and `CLICOLOR_FORCE`.

@@ -4,12 +4,13 @@ use serde_json::{Value as Json, json};
 
 use super::View;
 use crate::analysis::{Fit, SinkKind};
-use crate::check::Diagnostic;
-use crate::edit::{self, Edit, Fix};
+use crate::base::Span;
+use crate::diagnostics::{Diagnostic, Fix};
 use crate::program::Target;
 use crate::schema::{Property, Type};
-use crate::source::Source;
-use crate::syntax::{Node, Span, Step};
+use crate::syntax::edit::{self, Edit};
+use crate::syntax::source::Source;
+use crate::syntax::{Node, Step};
 
 /// What can be done about a finding, the best first.
 pub fn for_diagnostic(view: &View, diagnostic: &Diagnostic) -> Vec<Fix> {

@@ -6,9 +6,10 @@ use super::cursor::{Cursor, STAND_IN};
 use super::expect::{Expect, Walker};
 use super::hover::Docs;
 use super::{View, complete_reference, complete_token};
+use crate::base::Span;
 use crate::program::language::{self, BUILTINS, Record, Takes};
 use crate::schema::{ObjectType, Property, Type};
-use crate::syntax::{Node, Span, Step, scalar};
+use crate::syntax::{Node, Step, scalar};
 
 #[derive(Default)]
 pub struct Completions {
@@ -172,7 +173,7 @@ impl Request<'_> {
                 let members = |ty: Type| match ty {
                     Type::Bool => vec![value("true"), value("false")],
                     Type::Enum(values) => {
-                        let member = |(member, docs): &(serde_json::Value, Option<crate::syntax::Text>)| {
+                        let member = |(member, docs): &(serde_json::Value, Option<crate::base::Text>)| {
                             let (label, text) = member.as_str().map_or_else(
                                 || (member.to_string(), member.to_string()),
                                 |text| (text.to_owned(), self.scalar(text)),

@@ -5,10 +5,10 @@ use super::complete::{Completions, Item, ItemKind};
 use super::expect::Expect;
 use super::hover::Docs;
 use crate::analysis::FieldValue;
+use crate::base::Span;
 use crate::program::language::{PULUMI_OBJECT, Takes};
 use crate::program::{Body, Declaration, Segment};
 use crate::schema::Type;
-use crate::syntax::Span;
 use crate::syntax::interpolation::{Accessor, parse_path};
 
 pub struct OpenReference<'a> {

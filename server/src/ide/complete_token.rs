@@ -33,7 +33,7 @@ pub fn complete(request: &Request, is_function: bool, prefix: &str) -> Completio
         .iter()
         .flat_map(|package| package.short_tokens(is_function).iter().map(move |short| (short, Some(package))));
     let ranked = |(short, package): (_, Option<_>)| {
-        let is_foreign = !in_use.iter().any(|name| name == crate::request::package_of(short));
+        let is_foreign = !in_use.iter().any(|name| name == crate::schema::request::package_of(short));
         Some(((score(typed, short)?, is_foreign, short.len(), short), package))
     };
     let mut found: Vec<_> = tokens

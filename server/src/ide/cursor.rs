@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::View;
-use crate::syntax::{self, Node, Span};
+use crate::base::Span;
+use crate::syntax::{self, Node};
 
 pub const STAND_IN: &str = "pulint-cursor";
 

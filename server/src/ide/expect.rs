@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::View;
+use crate::base::Span;
 use crate::program::language::{self, Builtin, Record, Takes};
 use crate::program::{Template, TokenUse, config_name};
-use crate::request::package_of;
+use crate::schema::request::package_of;
 use crate::schema::{Binding, Member, ObjectType, Property, Type};
-use crate::syntax::{Node, Span, Step};
+use crate::syntax::{Node, Step};
 
 #[derive(Clone)]
 pub enum Expect {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::View;
 use super::expect::{Expect, Walker};
 use crate::analysis::{Kind, Receiver, Secrecy, Value};
+use crate::base::{Span, Text};
 use crate::program::language::{self, Builtin};
 use crate::program::{Body, Declaration, Template, config_name};
 use crate::schema::{Member, Property, docs, token};
-use crate::syntax::{Span, Step, Text};
+use crate::syntax::Step;
 
 const LONGEST_VALUE: usize = 600;
 const LONGEST_HINT: usize = 40;
@@ -49,7 +50,7 @@ impl Docs {
                 let needs = if required.is_empty() {
                     String::new()
                 } else {
-                    format!(" It needs {}.", crate::names::list(required, "and"))
+                    format!(" It needs {}.", crate::base::wording::list(required, "and"))
                 };
                 let head =
                     vec![code(&token::short(&member.token)), format!("A {} of {package}.{needs}", member.noun())];
@@ -68,7 +69,7 @@ fn paragraphs(parts: Vec<String>) -> String {
 /// A fence longer than any run of backticks in the text, so that users' text stays text.
 fn code(text: &str) -> String {
     let fence = "`".repeat(text.split(|found| found != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-    format!("{fence}yaml\n{}\n{fence}", crate::printable(text))
+    format!("{fence}yaml\n{}\n{fence}", crate::base::wording::printable(text))
 }
 
 /// Markdown for a place, and the span that it is about.

@@ -14,13 +14,14 @@ pub mod rename;
 use std::sync::{Arc, OnceLock};
 
 use crate::analysis::{self, Analysis, Inputs, Probe, Run, Scenario, Value};
-use crate::check::Checked;
+use crate::base::{FileId, Span};
+use crate::driver::check::Checked;
 use crate::files::Files;
 use crate::plan;
 use crate::program::{Declaration, Project, Reference, Template};
 use crate::schema::Schemas;
-use crate::source::Source;
-use crate::syntax::{ChunkCache, FileId, Span};
+use crate::syntax::ChunkCache;
+use crate::syntax::source::Source;
 
 /// A checked project, as the editor looks at it.
 pub struct View<'a> {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::View;
+use crate::base::{Span, Text};
 use crate::program::{Body, Declaration, Target, Template};
 use crate::schema::token;
-use crate::syntax::{Span, Text};
 
 /// A config key, variable or resource.
 pub struct Symbol<'a> {
@@ -115,7 +115,8 @@ fn component_definition(view: &View, at: Span) -> Option<Span> {
 }
 
 fn component<'a>(view: &View<'a>, written: &str) -> Option<&'a Arc<Template>> {
-    let plugin = view.project().plugins.iter().find(|plugin| *plugin.name == *crate::request::package_of(written))?;
+    let plugin =
+        view.project().plugins.iter().find(|plugin| *plugin.name == *crate::schema::request::package_of(written))?;
     plugin
         .components
         .iter()

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::View;
+use crate::base::{FileId, Span};
 use crate::files;
 use crate::program::{Body, Declaration, Project, Target, Template};
 use crate::syntax::interpolation::Accessor;
-use crate::syntax::{FileId, Span};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum SymbolKind {

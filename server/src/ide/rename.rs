@@ -4,9 +4,10 @@ use serde_json::json;
 
 use super::View;
 use super::navigate::{Role, Symbol, symbol_at};
-use crate::edit::{self, Edit};
+use crate::base::Span;
 use crate::program::{Declaration, Resource};
-use crate::syntax::{ScalarValue, Span, scalar};
+use crate::syntax::edit::{self, Edit};
+use crate::syntax::{ScalarValue, scalar};
 
 /// The name at a place and its span, or why it cannot be renamed.
 pub fn prepare<'a>(view: &View<'a>, at: Span) -> Result<Symbol<'a>, String> {

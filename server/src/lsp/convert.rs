@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use tower_lsp::lsp_types as lsp;
 
 use super::job::World;
-use crate::check::Diagnostic;
-use crate::edit::Edit;
-use crate::rules::Severity;
-use crate::source::{Source, Sources};
-use crate::syntax::{FileId, Span};
+use crate::base::{FileId, Span};
+use crate::diagnostics::{Diagnostic, Severity};
+use crate::syntax::edit::Edit;
+use crate::syntax::source::{Source, Sources};
 
 pub fn position(source: &Source, offset: u32) -> lsp::Position {
     let (line, column) = source.lines().locate(&source.text, offset as usize, |before| before.encode_utf16().count());

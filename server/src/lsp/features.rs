@@ -6,15 +6,17 @@ use tower_lsp::lsp_types as lsp;
 use super::convert;
 use super::job::{Job, Snapshot, World};
 use crate::analysis::Scenario;
-use crate::check::{Policy, fix};
-use crate::edit::Edit;
+use crate::base::{FileId, Span};
+use crate::diagnostics::Policy;
+use crate::driver::dry_run::dry_run;
+use crate::driver::fix;
 use crate::ide::complete::{Completions, Item, ItemKind};
 use crate::ide::navigate::{self, Role};
 use crate::ide::outline::{self, OutlineItem, SymbolKind};
 use crate::ide::{View, actions, hover};
 use crate::plan;
-use crate::source::Source;
-use crate::syntax::{FileId, Span};
+use crate::syntax::edit::Edit;
+use crate::syntax::source::Source;
 
 /// In the order of [`outline::TokenKind`].
 pub const TOKEN_TYPES: [lsp::SemanticTokenType; 7] = {
@@ -204,11 +206,14 @@ impl Asked<'_> {
 
     pub fn plan(&self) -> String {
         let (view, policy) = (&self.view, self.snapshot.home.policy(&Policy::default()));
-        let run = plan::dry_run(view.project(), view.schemas, view.files, view.stack, Scenario::default(), &policy);
+        let run = dry_run(view.project(), view.schemas, view.files, view.stack, Scenario::default(), &policy);
         let errors =
-            run.diagnostics.iter().filter(|each| each.finding.severity == crate::rules::Severity::Error).count();
+            run.diagnostics.iter().filter(|each| each.finding.severity == crate::diagnostics::Severity::Error).count();
         let warning = if errors > 0 {
-            format!("The program has {}, which may leave values unknown.\n", crate::names::count(errors, "error"))
+            format!(
+                "The program has {}, which may leave values unknown.\n",
+                crate::base::wording::count(errors, "error")
+            )
         } else {
             String::new()
         };

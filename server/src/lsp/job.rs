@@ -8,12 +8,13 @@ use tower_lsp::lsp_types::Url;
 
 use super::documents::Document;
 use super::memo::Memo;
-use crate::check::workspace::{Home, Workspace};
-use crate::check::{self, Checked, Policy};
+use crate::diagnostics::Policy;
+use crate::driver::check::{self, Checked};
 use crate::files::{self, Files, Overlay};
 use crate::ide::{Shown, View};
 use crate::program;
 use crate::syntax::ChunkCache;
+use crate::workspace::{Home, Workspace};
 
 /// What the projects share. A part is replaced whole when it is out of date.
 #[derive(Clone)]

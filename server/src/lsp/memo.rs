@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
+use crate::base::locked;
 use crate::files::{Disk, FileKind, Files, Listing};
-use crate::locked;
 
 type Answers<T> = Mutex<HashMap<PathBuf, T>>;
 
@@ -22,7 +22,7 @@ pub struct Memo {
 
 impl Memo {
     pub fn manifests_below(&self, folder: &Path) -> Arc<[PathBuf]> {
-        recall(&self.manifests, folder, || crate::check::workspace::manifests_below(folder, &mut Vec::new()).into())
+        recall(&self.manifests, folder, || crate::workspace::manifests_below(folder, &mut Vec::new()).into())
     }
 }
 

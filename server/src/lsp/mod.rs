@@ -10,7 +10,7 @@ mod publisher;
 mod server;
 mod state;
 
-use crate::limits;
+use crate::base::limits;
 use crate::store::StoreOptions;
 
 /// Serves on standard input and output until the client leaves, and says whether it left in good order.

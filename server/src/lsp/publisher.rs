@@ -14,11 +14,11 @@ use tower_lsp::lsp_types::{self as lsp, MessageType, notification, request};
 use super::convert;
 use super::job::Job;
 use super::state::State;
-use crate::check::workspace::{self, Home};
-use crate::check::{self, Diagnostic};
-use crate::locked;
-use crate::request::PackageRequest;
+use crate::base::locked;
+use crate::diagnostics::Diagnostic;
 use crate::schema::Unavailable;
+use crate::schema::request::PackageRequest;
+use crate::workspace::{self, Home};
 
 /// Typing must pause this long before a download, so that no half-typed name is fetched.
 const PAUSE: Duration = Duration::from_millis(1500);
@@ -205,7 +205,7 @@ fn round(jobs: &[Arc<Job>]) -> Round {
             }
         }
     }
-    check::sort(&mut diagnostics);
+    crate::diagnostics::sort(&mut diagnostics);
     for (diagnostic, job) in diagnostics.iter().filter_map(|diagnostic| Some((diagnostic, jobs.first()?))) {
         round
             .by_file

@@ -13,9 +13,9 @@ use super::documents::{Document, path_of};
 use super::features::{self, Asked, FIX_ALL, TOKEN_TYPES};
 use super::publisher::Shared;
 use super::state::State;
+use crate::base::locked;
 use crate::ide::navigate::{self, Role};
 use crate::ide::{complete, hover, outline, rename};
-use crate::locked;
 use crate::store::StoreOptions;
 
 const PLAN: &str = "pulint.server.plan";

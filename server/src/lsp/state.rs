@@ -10,12 +10,12 @@ use tower_lsp::lsp_types::{ClientCapabilities, TextDocumentContentChangeEvent};
 
 use super::documents::Document;
 use super::job::{Job, World};
-use crate::check::settings::SETTINGS_FILE;
-use crate::check::workspace::Workspace;
 use crate::files;
 use crate::ide::hover::Docs;
 use crate::program::locate;
 use crate::store::{Scope, Store, StoreOptions};
+use crate::workspace::Workspace;
+use crate::workspace::settings::SETTINGS_FILE;
 
 pub struct State {
     options: StoreOptions,
@@ -29,7 +29,7 @@ pub struct State {
     pub client: ClientCapabilities,
     /// `None` once the user has paused by opening or saving.
     pub last_edit: Option<Instant>,
-    pub fetching: foldhash::HashSet<crate::request::PackageRequest>,
+    pub fetching: foldhash::HashSet<crate::schema::request::PackageRequest>,
     /// The docs of the latest completion's items, and that completion's number.
     pub completion_docs: (u64, Vec<Option<Docs>>),
 }

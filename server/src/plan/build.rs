@@ -8,9 +8,9 @@ use serde_json::{Map, Value as Json, json};
 
 use super::{Call, Plan, Resource};
 use crate::analysis::{Instance, Kind, Run, Secrecy, SinkKind, Value, go};
+use crate::diagnostics::masking::Redactor;
 use crate::program::language::Builtin;
 use crate::program::{Body, Project};
-use crate::redact::Redactor;
 use crate::schema::token;
 
 const WITHHELD: &str = "withheld, since it is a secret in clear";

@@ -7,8 +7,7 @@ use serde_json::Value as Json;
 
 use super::diff::{Action, Difference, PathChange};
 use super::{Plan, Resource, marker};
-use crate::names::count;
-use crate::printable;
+use crate::base::wording::{count, printable};
 use crate::schema::token;
 
 /// Deeper children are indented no further.

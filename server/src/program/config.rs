@@ -2,7 +2,8 @@
 
 use super::lower::{Lowering, literal};
 use super::{Area, Expr, Flaw, Literal, language};
-use crate::syntax::{Entry, Node, ScalarValue, Span, Text};
+use crate::base::{Span, Text};
+use crate::syntax::{Entry, Node, ScalarValue};
 
 #[derive(Default)]
 pub struct ConfigKey {
@@ -57,7 +58,8 @@ impl DeclaredType {
             "boolean" | "bool" => Self::Boolean,
             "object" => Self::Object,
             list => {
-                let item = list.strip_prefix("list<")?.strip_suffix('>').filter(|_| depth < crate::limits::NESTING)?;
+                let item =
+                    list.strip_prefix("list<")?.strip_suffix('>').filter(|_| depth < crate::base::limits::NESTING)?;
                 Self::List(Some(Box::new(Self::named(item, depth + 1)?)))
             }
         })

@@ -7,8 +7,8 @@ use foldhash::HashMap;
 
 use super::language::Word;
 use super::{Call, ConfigKey, Expr, Invoke, Literal, PackageUse, Packages, Reference, config_name};
-use crate::request::{package_of, parse_version};
-use crate::syntax::{FileId, Span, Text};
+use crate::base::{FileId, Span, Text};
+use crate::schema::request::{package_of, parse_version};
 
 /// A program, or one component of a plugin.
 #[derive(Default)]

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Options;
 use super::language::Builtin;
+use crate::base::{Span, Text};
 use crate::syntax::interpolation::Accessor;
-use crate::syntax::{Span, Text};
 
 #[derive(Debug)]
 pub struct Expr {

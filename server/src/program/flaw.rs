@@ -2,9 +2,9 @@
 
 use super::Literal;
 use super::language::Record;
-use crate::syntax::Span;
+use crate::base::Span;
 use crate::syntax::interpolation::Malformed;
-use crate::validation::Violation;
+use crate::syntax::validation::Violation;
 
 pub enum Flaw {
     /// `subject` must be `expected`.

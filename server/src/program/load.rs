@@ -7,9 +7,10 @@ use super::language::{self, TOP_LEVEL};
 use super::locate::{self, PLUGIN_FILE, PROGRAM_FILES};
 use super::lower::{Fields, Lowering, blame, literal};
 use super::{Area, Body, Flaw, Packages, Plugin, Project, Stack, Template, graph, manifest};
+use crate::base::{FileId, Span};
 use crate::files::{self, Files};
-use crate::source::{Source, Sources};
-use crate::syntax::{ChunkCache, Entry, FileId, Kind, Node, Span};
+use crate::syntax::source::{Source, Sources};
+use crate::syntax::{ChunkCache, Entry, Kind, Node};
 
 /// The project with this manifest; `None` if it is written in another language.
 pub fn load(manifest: &Path, files: &dyn Files, cache: Option<&ChunkCache>) -> Option<Project> {

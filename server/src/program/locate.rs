@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::FileId;
 use crate::files::{self, Files};
-use crate::source::Source;
-use crate::syntax::{FileId, Node};
+use crate::syntax::Node;
+use crate::syntax::source::Source;
 
 /// In the order that the CLI tries them.
 pub const PROJECT_FILES: [&str; 3] = ["Pulumi.json", "Pulumi.yaml", "Pulumi.yml"];

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::language::{self, Record, Word};
 use super::{Area, Body, Call, Declaration, Flaw, Invoke, Literal, Reference, config_name};
-use crate::syntax::{Entry, Kind, Node, Span, Text};
+use crate::base::{Span, Text};
+use crate::syntax::{Entry, Kind, Node};
 
 /// Gathers declarations, and the flaws met on the way.
 pub struct Lowering<'a> {

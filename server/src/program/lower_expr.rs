@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::language::{self, Builtin};
 use super::lower::{Lowering, blame, literal};
 use super::{Area, Call, Expr, ExprKind, Field, Flaw, Invoke, Literal, Options, Part, Reference, Segment};
+use crate::base::Span;
 use crate::syntax::interpolation::{self, Piece};
-use crate::syntax::{Entry, Kind, Node, Scalar, ScalarValue, Span};
+use crate::syntax::{Entry, Kind, Node, Scalar, ScalarValue};
 
 impl Lowering<'_> {
     pub fn expr(&mut self, node: &Node) -> Expr {

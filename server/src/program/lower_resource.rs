@@ -3,8 +3,8 @@
 use super::language::{self, Record, Takes, Word};
 use super::lower::{Lowering, blame, literal};
 use super::{Area, Body, Expr, ExprKind, Field, Flaw, Options, Resource};
-use crate::names;
-use crate::request::parse_version;
+use crate::base::names;
+use crate::schema::request::parse_version;
 use crate::syntax::{Entry, Kind};
 
 impl Lowering<'_> {

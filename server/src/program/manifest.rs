@@ -2,8 +2,7 @@
 
 use super::lower::{blame, literal};
 use super::{Area, Flaw};
-use crate::syntax::{Entry, Kind, Mapping, Node, expand_aliases};
-use crate::validation;
+use crate::syntax::{Entry, Kind, Mapping, Node, expand_aliases, validation};
 
 /// The sections that only the runtime reads.
 pub const PROGRAM_SECTIONS: [&str; 5] = ["resources", "variables", "outputs", "configuration", "components"];

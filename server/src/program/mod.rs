@@ -26,8 +26,8 @@ pub use load::load;
 pub use packages::{PackageUse, Packages};
 pub use stack::{Stack, config_name, is_secure};
 
-use crate::source::Sources;
-use crate::syntax::Text;
+use crate::base::Text;
+use crate::syntax::source::Sources;
 
 #[derive(Default)]
 pub struct Project {

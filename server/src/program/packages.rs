@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
+use crate::base::{FileId, names};
 use crate::files::{self, FileKind, Files};
-use crate::names;
-use crate::request::{Origin, PackageRequest, parse_version};
-use crate::source::Source;
-use crate::syntax::{FileId, Node};
+use crate::schema::request::{Origin, PackageRequest, parse_version};
+use crate::syntax::Node;
+use crate::syntax::source::Source;
 
 /// How many files and folders are looked through for declarations; `sdks` comes first.
 const SEARCHED: usize = 500;

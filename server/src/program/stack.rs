@@ -4,9 +4,9 @@ use foldhash::HashMap;
 
 use super::lower::literal;
 use super::{Area, Declaration, Flaw, Literal, language};
-use crate::source::Source;
-use crate::syntax::{FileId, Node, Text, expand_aliases};
-use crate::validation;
+use crate::base::{FileId, Text};
+use crate::syntax::source::Source;
+use crate::syntax::{Node, expand_aliases, validation};
 
 #[derive(Default)]
 pub struct Stack {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::suppression::Suppression;
 use crate::analysis::{Analysis, Fact, Inputs, Outcome, Sink, Slot, Subject};
+use crate::base::Span;
+use crate::diagnostics::suppression::Suppression;
 use crate::program::{Flaw, Project, Stack};
 use crate::schema::{Binding, Schemas};
-use crate::source::Source;
-use crate::syntax::Span;
+use crate::syntax::source::Source;
 
 pub struct Context<'a> {
     pub inputs: Inputs<'a>,

@@ -1,21 +1,18 @@
 //! The rules: one in each file, with its docs and fixes. They do no IO.
 
+mod config;
 mod context;
-mod credentials;
-mod provider_facts;
+mod providers;
 mod report;
-pub mod suppression;
+mod secrets;
+mod structure;
+mod types;
+mod values;
 
 pub use context::Context;
-pub use report::{Finding, Report};
+pub use report::Report;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Note,
-    Warning,
-    Error,
-}
+use crate::diagnostics::Severity;
 
 pub struct Rule {
     pub name: &'static str,
@@ -27,77 +24,28 @@ pub struct Rule {
 }
 
 macro_rules! rules {
-    ($($module:ident)*) => {
+    ($($group:ident::$module:ident)*) => {
         /// In the order in which they run.
-        pub static ALL: &[&Rule] = &[$(&$module::RULE),*];
+        pub static ALL: &[&Rule] = &[$(&$group::$module::RULE),*];
     };
 }
-
-mod config_type;
-mod dependency_cycle;
-mod deprecated;
-mod duplicate_key;
-mod duplicate_name;
-mod eks_credentials;
-mod evaluation_error;
-mod exposed_secret;
-mod interpolated_collection;
-mod invalid_enum;
-mod invalid_expression;
-mod invalid_mock;
-mod invalid_option;
-mod invalid_project;
-mod invalid_structure;
-mod late_provider_config;
-mod lossy_scalar;
-mod missed_default_provider;
-mod missing_config;
-mod missing_download_url;
-mod missing_file;
-mod missing_property;
-mod name_casing;
-mod not_checked;
-mod plaintext_secret;
-mod premature_invoke;
-mod removed_kubernetes_api;
-mod resource_as_string;
-mod retyped_config;
-mod schema_casing;
-mod schema_unavailable;
-mod secret_object;
-mod type_mismatch;
-mod undefined_reference;
-mod unencrypted_secret;
-mod unknown_attribute;
-mod unknown_builtin;
-mod unknown_config;
-mod unknown_field;
-mod unknown_path;
-mod unknown_property;
-mod unknown_rule;
-mod unknown_type;
-mod unquoted_map_value;
-mod unused_declaration;
-mod unused_suppression;
-mod version_conflict;
-mod yaml_syntax;
 
 // The secret rules come first, so that no other quotes what they flag. Where rules overlap, the earlier one
 // claims the place: see `Report::claim`.
 rules! {
-    unencrypted_secret plaintext_secret exposed_secret secret_object
-    yaml_syntax duplicate_key invalid_project invalid_structure name_casing schema_casing unknown_field
-    invalid_expression unknown_builtin undefined_reference duplicate_name dependency_cycle invalid_option
-    missing_config unknown_config config_type
-    schema_unavailable not_checked unknown_type unknown_property missing_property unknown_attribute
-    type_mismatch invalid_enum deprecated retyped_config unquoted_map_value lossy_scalar
-    resource_as_string interpolated_collection missing_file premature_invoke late_provider_config
-    missed_default_provider version_conflict missing_download_url eks_credentials removed_kubernetes_api
-    unknown_path evaluation_error invalid_mock unused_declaration unknown_rule unused_suppression
+    secrets::unencrypted_secret secrets::plaintext_secret secrets::exposed_secret secrets::secret_object
+    structure::yaml_syntax structure::duplicate_key structure::invalid_project structure::invalid_structure types::name_casing types::schema_casing structure::unknown_field
+    structure::invalid_expression structure::unknown_builtin structure::undefined_reference structure::duplicate_name structure::dependency_cycle structure::invalid_option
+    config::missing_config config::unknown_config config::config_type
+    types::schema_unavailable structure::not_checked types::unknown_type types::unknown_property types::missing_property types::unknown_attribute
+    types::type_mismatch types::invalid_enum types::deprecated config::retyped_config values::unquoted_map_value values::lossy_scalar
+    values::resource_as_string values::interpolated_collection values::missing_file providers::premature_invoke providers::late_provider_config
+    providers::missed_default_provider providers::version_conflict providers::missing_download_url providers::eks_credentials providers::removed_kubernetes_api
+    types::unknown_path values::evaluation_error values::invalid_mock structure::unused_declaration structure::unknown_rule structure::unused_suppression
 }
 
-pub use undefined_reference::is_key;
-pub use unknown_rule::about_name as unknown_rule_finding;
+pub use structure::undefined_reference::is_key;
+pub use structure::unknown_rule::about_name as unknown_rule_finding;
 
 /// Runs every rule.
 pub fn run(context: &Context) -> Report {
@@ -114,7 +62,7 @@ pub fn find(name: &str) -> Option<&'static Rule> {
 }
 
 pub fn nearest(name: &str) -> Option<&'static str> {
-    crate::names::related(name, ALL.iter().map(|rule| rule.name))
+    crate::base::names::related(name, ALL.iter().map(|rule| rule.name))
 }
 
 pub fn by_name() -> Vec<&'static Rule> {
@@ -126,15 +74,5 @@ pub fn by_name() -> Vec<&'static Rule> {
 impl Rule {
     pub fn summary(&self) -> String {
         crate::schema::docs::summary(self.docs)
-    }
-}
-
-impl std::fmt::Display for Severity {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Note => "note",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
     }
 }

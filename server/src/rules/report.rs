@@ -1,34 +1,12 @@
 //! Findings, and how rules build them.
 
-use std::sync::Arc;
-
 use foldhash::HashSet;
 
+use super::Rule;
 use super::context::Sent;
-use super::{Rule, Severity};
 use crate::analysis::{Kind, Secrecy, Source, Value, go};
-use crate::edit::Fix;
-use crate::schema::{Binding, Choice};
-use crate::syntax::Span;
-
-#[derive(Clone)]
-pub struct Finding {
-    pub rule: &'static Rule,
-    pub severity: Severity,
-    pub span: Span,
-    pub message: String,
-    pub help: Option<String>,
-    pub related: Vec<(Span, String)>,
-    pub fix: Option<Fix>,
-    /// Places in the project's stacks. Empty if it holds for all.
-    pub stacks: Vec<usize>,
-    /// Whether its message says them already.
-    pub names_stacks: bool,
-    /// Tells apart the faults that one reference brings to one place.
-    pub detail: String,
-    /// The schemas that it depends on.
-    pub schemas: Vec<Arc<Binding>>,
-}
+use crate::base::Span;
+use crate::diagnostics::Finding;
 
 #[derive(Default)]
 pub struct Report {
@@ -106,96 +84,6 @@ impl Report {
             (Kind::Bool(_), _, Some(text)) => format!("the boolean `{text}`"),
             (Kind::Resource(handle), ..) => format!("a resource (`{}`)", crate::schema::token::short(&handle.token)),
             _ => value.static_type().in_words(),
-        }
-    }
-}
-
-impl Finding {
-    pub fn new(rule: &'static Rule, span: Span, message: String) -> Self {
-        let (related, stacks, schemas) = Default::default();
-        Self {
-            rule,
-            severity: rule.severity,
-            span,
-            message,
-            help: None,
-            related,
-            fix: None,
-            stacks,
-            names_stacks: false,
-            detail: String::new(),
-            schemas,
-        }
-    }
-
-    pub fn level(&mut self, severity: Severity) -> &mut Self {
-        self.severity = severity;
-        self
-    }
-
-    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
-        self.help = Some(help.into());
-        self
-    }
-
-    pub fn maybe_help(&mut self, help: Option<String>) -> &mut Self {
-        self.help = help.or(self.help.take());
-        self
-    }
-
-    pub fn related(&mut self, span: Span, label: impl Into<String>) -> &mut Self {
-        if span != self.span {
-            self.related.push((span, label.into()));
-        }
-        self
-    }
-
-    /// Labels the way that a value came.
-    pub fn trace(&mut self, value: &Value) -> &mut Self {
-        let origin = value.origin();
-        // What a cloud gives has no origin in the program but the reference itself.
-        for step in value.trail().filter(|step| !value.span.contains(*step)) {
-            self.related(step, if step == origin { "it comes from here" } else { "it passes through here" });
-        }
-        self.related.dedup_by(|later, earlier| earlier.0.contains(later.0));
-        self
-    }
-
-    pub fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
-        self.fix = fix.into();
-        self
-    }
-
-    /// Suggests a name to write at the finding's place.
-    pub fn did_you_mean(&mut self, name: &str) -> &mut Self {
-        self.fix = Some(Fix::replace(self.span, name, false));
-        self.help(format!("did you mean `{name}`?"))
-    }
-
-    pub fn in_stack(&mut self, stack: Option<usize>) -> &mut Self {
-        self.stacks.extend(stack);
-        self
-    }
-
-    /// Notes that the finding is only as true as this schema.
-    pub fn by_schema(&mut self, binding: Option<&Arc<Binding>>) -> &mut Self {
-        self.schemas.extend(binding.cloned());
-        self
-    }
-
-    /// Names the version of each schema that the program did not choose, and lowers the level for a stand-in.
-    pub fn qualify(&mut self) {
-        let mut titles = Vec::new();
-        for binding in self.schemas.drain(..).filter(|binding| binding.choice != Choice::Exact) {
-            if matches!(binding.choice, Choice::StandIn(_)) {
-                self.severity = self.severity.min(Severity::Warning);
-                self.fix.iter_mut().for_each(|fix| fix.is_safe = false);
-            }
-            titles.extend(binding.package().map(|package| package.title()));
-        }
-        titles.dedup();
-        if !titles.is_empty() {
-            self.message.push_str(&format!(" ({})", titles.join(", ")));
         }
     }
 }

@@ -8,8 +8,8 @@ use serde::de::IgnoredAny;
 
 use super::types::Named;
 use super::{EnumType, Member, ObjectType, Package, Property, Type, Union};
-use crate::request::parse_version;
-use crate::syntax::Text;
+use crate::base::Text;
+use crate::schema::request::parse_version;
 
 /// The metaschema's types, properties, resources and functions share their field names, so one shape reads all.
 #[derive(Default, Deserialize)]

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
-use crate::limits;
+use crate::base::limits;
 
 const MAGIC: &[u8; 8] = b"pulint\x00\x01";
 const FOOTER: usize = 3 * 4 + MAGIC.len();
@@ -115,7 +115,7 @@ impl Index {
             is_bridged: words[1].contains("terraform")
                 || ["bridged from", "terraform provider"].iter().any(|sign| words[0].contains(sign)),
             is_parameterized: outline.parameterization.is_some(),
-            sha256: crate::hex(&digest.map_err(|_| "it could not be hashed")?),
+            sha256: crate::base::hex(&digest.map_err(|_| "it could not be hashed")?),
             stamp,
             is_yaml,
             source_length,
@@ -179,7 +179,7 @@ impl Index {
     pub fn read(&self, place: Range<usize>) -> Vec<u8> {
         let mapped = self.slice(place.start, place.end);
         let from_file = |file: &Mutex<File>| {
-            let (mut file, mut json) = (crate::locked(file), vec![0; mapped.len()]);
+            let (mut file, mut json) = (crate::base::locked(file), vec![0; mapped.len()]);
             file.seek(io::SeekFrom::Start(place.start as u64))
                 .and_then(|_| file.read_exact(&mut json))
                 .map(|()| json)

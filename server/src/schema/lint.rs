@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Lookup, ObjectType, Package, Schemas, Section, Type, secrets};
-use crate::names;
+use crate::base::{names, wording};
 
 #[derive(serde::Serialize)]
 pub struct SchemaFinding {
@@ -109,7 +109,7 @@ impl Linter<'_> {
         for property in &outputs.properties {
             let nested = secrets::nested(&property.ty, self.schemas);
             if let Some(first) = nested.first() {
-                let lost = names::list(nested.iter().map(|secret| &secret.path), "and");
+                let lost = wording::list(nested.iter().map(|secret| &secret.path), "and");
                 let message = format!(
                     "YAML users cannot pass this output whole: {lost} would arrive as `{{}}`; mark the whole output secret in place of its fields"
                 );

@@ -5,6 +5,7 @@ pub mod docs;
 mod index;
 pub mod lint;
 mod package;
+pub mod request;
 pub mod secrets;
 pub mod token;
 mod types;
@@ -16,7 +17,7 @@ pub use package::{Lookup, Package};
 use semver::Version;
 pub use types::{EnumType, Member, ObjectType, Property, Type, Union};
 
-use crate::request::PackageRequest;
+use crate::schema::request::PackageRequest;
 
 /// Where an analysis gets its schemas.
 pub trait Schemas: Sync {

@@ -7,7 +7,7 @@ use semver::Version;
 
 use super::decode::Spec;
 use super::{Index, Member, ObjectType, Section, Type, token};
-use crate::syntax::Text;
+use crate::base::Text;
 
 pub struct Package {
     pub name: Text,

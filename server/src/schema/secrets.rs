@@ -61,7 +61,9 @@ impl Search<'_> {
 
     fn fields(&mut self, object: &Arc<ObjectType>, path: &str, is_certain: bool) {
         let (identity, before) = (Arc::as_ptr(object), self.found.len());
-        if self.open.contains(&identity) || self.barren.contains(&identity) || self.open.len() > crate::limits::NESTING
+        if self.open.contains(&identity)
+            || self.barren.contains(&identity)
+            || self.open.len() > crate::base::limits::NESTING
         {
             return;
         }

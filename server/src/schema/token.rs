@@ -1,6 +1,6 @@
 //! The spellings of a token: `aws:s3:Bucket` is `aws:s3/bucket:Bucket`.
 
-use crate::names::{slips, squash};
+use crate::base::names::{slips, squash};
 
 /// What the engine tries for a written token, in order. It ignores case in each.
 pub fn spellings(written: &str) -> Vec<String> {

@@ -7,7 +7,7 @@ use semver::Version;
 
 use super::secrets::NestedSecret;
 use super::{Package, Schemas};
-use crate::syntax::Text;
+use crate::base::Text;
 
 #[derive(Clone, Default)]
 pub enum Type {
@@ -116,13 +116,13 @@ impl ObjectType {
             && name.split('_').all(is_word)
             // The bridge keeps an underscore before a digit on purpose.
             && name.split('_').skip(1).any(|word| word.starts_with(|first: char| first.is_ascii_lowercase()))
-            && self.property(&crate::names::camel_case(name)).is_none()
+            && self.property(&crate::base::names::camel_case(name)).is_none()
     }
 
     /// The snake_case property that the provider knows as `name`.
     pub fn snake_case_twin(&self, name: &str) -> Option<&Arc<Property>> {
         self.properties.iter().find(|property| {
-            self.is_left_in_snake_case(&property.name) && crate::names::camel_case(&property.name) == name
+            self.is_left_in_snake_case(&property.name) && crate::base::names::camel_case(&property.name) == name
         })
     }
 }

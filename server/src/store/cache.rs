@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::shelves::{self, Shelved};
 use super::variable;
 use crate::files::{self, Disk, Files};
-use crate::request::is_package_name;
+use crate::schema::request::is_package_name;
 use crate::schema::{Index, Stamp};
 
 const LATEST_HOLDS: Duration = Duration::from_secs(24 * 3600);
@@ -56,7 +56,7 @@ impl Cache {
     }
 
     fn hashed_path(&self, section: &str, key: &[u8]) -> Option<PathBuf> {
-        Some(self.folder.as_ref()?.join(section).join(crate::hex(&Sha256::digest(key)[..16])))
+        Some(self.folder.as_ref()?.join(section).join(crate::base::hex(&Sha256::digest(key)[..16])))
     }
 
     /// The index of a schema file, made anew if the file's size or time has changed.

@@ -5,7 +5,7 @@ use std::path::Path;
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
-use crate::stored;
+use crate::files::versioned;
 
 pub const LOCK_FILE: &str = "pulint.lock";
 
@@ -26,7 +26,7 @@ pub struct Locked {
 
 impl Lock {
     pub fn read(path: &Path) -> Result<Self, String> {
-        stored::read(path).map_err(|cause| format!("{cause}; restore it, or delete it and run `pulint schema lock`"))
+        versioned::read(path).map_err(|cause| format!("{cause}; restore it, or delete it and run `pulint schema lock`"))
     }
 
     /// Adds what `older` has for projects that were not looked at.
@@ -48,7 +48,7 @@ impl Lock {
             kept.default |= is_twin && later.default;
             is_twin
         });
-        stored::write(path, &self).map(|()| self.packages.len())
+        versioned::write(path, &self).map(|()| self.packages.len())
     }
 
     pub fn default_version(&self, name: &str) -> Option<&Version> {

@@ -21,8 +21,8 @@ pub use resolver::{Resolver, Scope};
 use semver::Version;
 pub use shelves::{Shelved, VENDOR_FOLDER, is_schema_file};
 
-use crate::locked;
-use crate::request::{PackageRequest, parse_version};
+use crate::base::locked;
+use crate::schema::request::{PackageRequest, parse_version};
 use crate::schema::{Index, Package, Stamp, Unavailable};
 
 /// What the user decides. A project's own files can change none of it.

@@ -4,9 +4,9 @@ use std::io::{self, Read, Seek};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::limits;
-use crate::request::PackageRequest;
+use crate::base::limits;
 use crate::schema::Index;
+use crate::schema::request::PackageRequest;
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 

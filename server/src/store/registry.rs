@@ -10,8 +10,8 @@ use serde::Deserialize;
 
 use super::http::{Http, HttpError, Progress};
 use super::variable;
-use crate::limits;
-use crate::request::{Origin, PackageRequest, is_package_name, parse_version};
+use crate::base::limits;
+use crate::schema::request::{Origin, PackageRequest, is_package_name, parse_version};
 use crate::schema::{Index, Package, Unavailable};
 
 const MOST_PAGES: usize = 50;

@@ -9,8 +9,8 @@ use semver::Version;
 use super::lock::Lock;
 use super::shelves::{self, Shelved, preference};
 use super::{Once, Opened, Store, plugin_command};
-use crate::locked;
-use crate::request::{Origin, PackageRequest, is_package_name, parse_version};
+use crate::base::locked;
+use crate::schema::request::{Origin, PackageRequest, is_package_name, parse_version};
 use crate::schema::{Binding, Choice, Index, Package, Schemas, Unavailable, is_compatible};
 
 /// What a repository adds to the store's options.

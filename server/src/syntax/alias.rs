@@ -2,8 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Entry, Kind, Mapping, Node, Span, Text};
-use crate::limits::VALUE_NESTING;
+use super::{Entry, Kind, Mapping, Node};
+use crate::base::limits::VALUE_NESTING;
+use crate::base::{Span, Text};
 
 /// How many nodes aliases may add to one file.
 const EXPANSION: usize = 200_000;

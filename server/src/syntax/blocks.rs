@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::chunk::{self, Chunk, ChunkCache};
 use super::scan::{LineKind, Scan};
-use super::{Cause, Document, Entry, FileId, Kind, Mapping, Node, Span, SyntaxError};
+use super::{Cause, Document, Entry, Kind, Mapping, Node, SyntaxError};
+use crate::base::{FileId, Span};
 
 /// Larger entries are cut up, which bounds the work of an edit and stays below tree-sitter's 32,767 rows.
 const CHUNK_LINES: usize = 60;

@@ -8,7 +8,8 @@ use foldhash::HashMap;
 use serde::de::IgnoredAny;
 
 use super::scan::Scan;
-use super::{Cause, Entry, FileId, Kind, Mapping, Node, Scalar, Span, SyntaxError, scalar};
+use super::{Cause, Entry, Kind, Mapping, Node, Scalar, SyntaxError, scalar};
+use crate::base::{FileId, Span};
 
 pub struct Chunk<'a> {
     pub text: &'a str,

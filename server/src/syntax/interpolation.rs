@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Text;
+use crate::base::Text;
 
 #[derive(Debug, PartialEq)]
 pub enum Piece {

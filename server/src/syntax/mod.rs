@@ -3,24 +3,24 @@
 mod alias;
 mod blocks;
 mod chunk;
+pub mod edit;
 pub mod interpolation;
 mod lines;
 pub mod scalar;
 mod scan;
+pub mod source;
 #[cfg(test)]
 mod tests;
 mod tree;
+pub mod validation;
 
-use std::sync::Arc;
+use crate::base::{FileId, Span, Text};
 
 pub use alias::expand_aliases;
 pub use chunk::ChunkCache;
 pub use lines::{LineIndex, Position};
 pub use scalar::{Scalar, ScalarValue, Style};
-pub use tree::{Entry, FileId, Kind, Mapping, Node, Span, Step};
-
-/// A string that is cheap to clone.
-pub type Text = Arc<str>;
+pub use tree::{Entry, Kind, Mapping, Node, Step};
 
 /// The first document of a file, and whatever was wrong with it.
 #[derive(Debug, Default)]
@@ -91,7 +91,7 @@ impl std::fmt::Display for Cause {
             Self::BlockScalarHeader => f.write_str("only a comment may follow `|` or `>` on its line"),
             Self::TabInBlockScalar => f.write_str("the first line of a block scalar cannot start with a tab"),
             Self::Directive => f.write_str("Pulumi's YAML parser takes only `%YAML 1.1` and `%TAG`, before `---`"),
-            Self::TooDeep => write!(f, "nested more than {} levels deep", crate::limits::NESTING),
+            Self::TooDeep => write!(f, "nested more than {} levels deep", crate::base::limits::NESTING),
             Self::Unreadable => f.write_str("pulint cannot read this unusual form of YAML"),
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Span, Text};
+use crate::base::{Span, Text};
 
 #[derive(Clone, Debug)]
 pub struct Scalar {

@@ -4,8 +4,9 @@
 //! The parsers see only that. So their differences from yaml.v3 over escapes, continuation lines and odd
 //! characters never arise, and the text can be cut at any logical line.
 
-use super::{Cause, FileId, Span, SyntaxError};
-use crate::limits::NESTING;
+use super::{Cause, SyntaxError};
+use crate::base::limits::NESTING;
+use crate::base::{FileId, Span};
 
 /// How often an unclosed quote or bracket may send the scanner to the end of the file.
 const LONG_SEARCHES: usize = 32;

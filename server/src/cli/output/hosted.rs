@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::{Report, json::pretty, locate, sentence};
-use crate::check::Diagnostic;
-use crate::printable;
-use crate::rules::Severity;
+use super::json::pretty;
+use super::{Report, locate, sentence};
+use crate::base::wording::printable;
+use crate::diagnostics::{Diagnostic, Severity};
 
 pub fn github(report: &Report) -> String {
     let top = report.top();

@@ -3,11 +3,10 @@
 use serde::Serialize;
 
 use super::{Range, Report, Summary, locate};
-use crate::check::Diagnostic;
+use crate::base::Text;
+use crate::diagnostics::{Diagnostic, Severity};
 use crate::plan::Plan;
 use crate::plan::diff::Difference;
-use crate::rules::Severity;
-use crate::syntax::Text;
 
 #[derive(Serialize)]
 struct Finding<'a> {
@@ -59,7 +58,7 @@ fn findings<'a>(report: &'a Report, statistics: bool) -> Findings<'a> {
             let (path, range) = place(*span);
             Related { message, path, range }
         };
-        let edit = |edit: &'a crate::edit::Edit| {
+        let edit = |edit: &'a crate::syntax::edit::Edit| {
             let (path, range) = place(edit.span);
             Edit { path, range, text: &edit.text }
         };

@@ -12,10 +12,10 @@ use serde::Serialize;
 
 use super::args::Format;
 use crate::analysis::Analysis;
-use crate::check::Diagnostic;
+use crate::base::Span;
+use crate::diagnostics::{Diagnostic, Severity};
 use crate::files::{self, Disk, Files};
-use crate::rules::Severity;
-use crate::syntax::{Position, Span};
+use crate::syntax::Position;
 
 pub struct Report<'a> {
     pub diagnostics: &'a [Diagnostic],
@@ -122,7 +122,7 @@ impl Report<'_> {
             let identity =
                 format!("{}\0{}\0{}", files::relative(&each.source().path, top), each.finding.rule.name, each.node);
             let ordinal = seen.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
-            crate::hex(&<sha2::Sha256 as sha2::Digest>::digest(format!("{identity}\0{ordinal}"))[..16])
+            crate::base::hex(&<sha2::Sha256 as sha2::Digest>::digest(format!("{identity}\0{ordinal}"))[..16])
         };
         self.diagnostics.iter().map(fingerprint).collect()
     }
@@ -138,7 +138,7 @@ fn sentence(diagnostic: &Diagnostic) -> String {
 pub fn without_escapes(text: &str) -> String {
     let mut clean = String::with_capacity(text.len());
     for found in text.chars() {
-        if crate::is_unprintable(found) && !matches!(found, '\n' | '\r' | '\t') {
+        if crate::base::wording::is_unprintable(found) && !matches!(found, '\n' | '\r' | '\t') {
             clean.extend(std::iter::repeat_n('?', found.len_utf8()))
         } else {
             clean.push(found)

@@ -5,10 +5,11 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 
-use super::{Report, json::pretty, locate, sentence};
-use crate::check::Diagnostic;
+use super::json::pretty;
+use super::{Report, locate, sentence};
+use crate::base::Span;
+use crate::diagnostics::Diagnostic;
 use crate::rules::{self, Rule};
-use crate::syntax::Span;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 

@@ -5,12 +5,10 @@ use std::fmt::Write;
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Report, locate, sentence, without_escapes};
-use crate::check::Diagnostic;
+use crate::base::Span;
+use crate::base::wording::{count, printable};
 use crate::cli::terminal;
-use crate::names::count;
-use crate::printable;
-use crate::rules::Severity;
-use crate::syntax::Span;
+use crate::diagnostics::{Diagnostic, Severity};
 
 /// Places this many lines from the finding share its snippet.
 const NEARBY_LINES: usize = 40;

@@ -1,0 +1,62 @@
+//! Findings, fixes, suppression, overlap and masking.
+
+mod finding;
+mod fix;
+pub mod masking;
+mod policy;
+pub mod suppression;
+
+use std::sync::Arc;
+
+pub use finding::{Finding, Severity};
+pub use fix::Fix;
+pub use policy::Policy;
+
+use crate::base::Text;
+use crate::diagnostics::masking::Redactor;
+use crate::syntax::source::{Source, Sources};
+
+/// A finding with all that it takes to show it. No text in it repeats a flagged secret.
+#[derive(Clone)]
+pub struct Diagnostic {
+    pub finding: Finding,
+    /// Its path in the file, such as `resources.db.properties.size`.
+    pub node: String,
+    pub stacks: Vec<Text>,
+    pub sources: Arc<Sources>,
+    pub redactor: Arc<Redactor>,
+}
+
+impl Diagnostic {
+    pub fn new(mut finding: Finding, sources: &Arc<Sources>, redactor: &Arc<Redactor>) -> Self {
+        let labels = finding.related.iter_mut().map(|(_, label)| label);
+        for text in labels.chain([&mut finding.message]).chain(&mut finding.help) {
+            if let std::borrow::Cow::Owned(clean) = redactor.text(text) {
+                *text = clean;
+            }
+        }
+        let node = sources.get(finding.span.file).root().map(|root| root.path_to(finding.span)).unwrap_or_default();
+        Self { finding, node, stacks: Vec::new(), sources: sources.clone(), redactor: redactor.clone() }
+    }
+
+    pub fn source(&self) -> &Source {
+        self.sources.get(self.finding.span.file)
+    }
+
+    /// Its fix, unless showing that would repeat a secret.
+    pub fn printable_fix(&self) -> Option<&Fix> {
+        let is_clean =
+            |edit: &crate::syntax::edit::Edit| !self.redactor.covers(edit.span) && !self.redactor.finds_in(&edit.text);
+        self.finding.fix.as_ref().filter(|fix| fix.edits.iter().all(is_clean))
+    }
+}
+
+/// Puts the findings of many projects in a stable order. Those in a shared component are kept once.
+pub fn sort(diagnostics: &mut Vec<Diagnostic>) {
+    fn key(each: &Diagnostic) -> impl Ord {
+        let finding = &each.finding;
+        (each.source().path.as_os_str(), finding.span.start, finding.span.end, finding.rule.name, &finding.detail)
+    }
+    diagnostics.sort_by(|left, right| key(left).cmp(&key(right)));
+    diagnostics.dedup_by(|left, right| key(left) == key(right));
+}

@@ -1,0 +1,48 @@
+use foldhash::{HashMap, HashSet};
+
+use crate::analysis::SinkKind;
+use crate::diagnostics::Severity;
+use crate::rules::{Context, Report, Rule};
+
+pub static RULE: Rule = Rule { name: "late-provider-config", severity: Severity::Note, docs: DOCS, check };
+
+const DOCS: &str = r#"A provider configured from a resource's output, which is unknown in a new stack's first preview.
+
+The provider's resources are then previewed without being checked, and its functions fail.
+
+```yaml
+resources:
+  broker:
+    type: random:RandomPet
+  events:
+    type: pulumi:providers:kafka
+    properties:
+      bootstrapServers:
+        - ${broker.id}:9092 # note: late-provider-config
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    let mut by_run = HashMap::default();
+    for (outcome, sink) in context.sinks().filter(|(_, sink)| matches!(sink.kind, SinkKind::Resource)) {
+        if outcome.declaration.resource().is_none_or(|resource| resource.provides().is_none()) {
+            continue;
+        }
+        let created = by_run.entry(std::ptr::from_ref(outcome.run)).or_insert_with(|| {
+            let instances = outcome.run.results.iter().flatten().filter_map(|result| result.instance.as_ref());
+            let created =
+                instances.filter(|instance| instance.read.is_none() && !instance.handle.token.starts_with("pulumi:"));
+            created.map(|instance| &*instance.handle.name).collect::<HashSet<_>>()
+        });
+        let is_created = |path: &str| path.match_indices(['.', '[']).any(|(end, _)| created.contains(&path[..end]));
+        let unknown = sink.slots.iter().filter(|slot| slot.value.is_unknown());
+        if let Some((slot, path)) =
+            unknown.filter_map(|slot| Some((slot, slot.value.waits_for()?))).find(|(_, path)| is_created(path))
+        {
+            report
+                .add(slot.site, format!("provider `{}` waits for `{path}`, which is unknown in a new stack's first preview", outcome.declaration.name))
+                .in_stack(outcome.stack)
+                .help("if that preview fails, deploy the resource first with `--target`, or move it to a stack of its own");
+        }
+    }
+}

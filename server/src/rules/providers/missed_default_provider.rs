@@ -1,0 +1,44 @@
+use crate::diagnostics::Severity;
+use crate::rules::{Context, Report, Rule};
+use crate::schema::request::package_of;
+
+pub static RULE: Rule = Rule { name: "missed-default-provider", severity: Severity::Warning, docs: DOCS, check };
+
+const DOCS: &str = r#"An invoke that does not get the program's default provider.
+
+`defaultProvider: true` reaches an invoke only when that is the whole value of a variable. Any other call uses the stack's own provider, perhaps with another account or region.
+
+```yaml
+resources:
+  hub:
+    type: pulumi:providers:github
+    defaultProvider: true
+variables:
+  right:
+    fn::github:getUser: {username: example}
+outputs:
+  login: ${right.login}
+  wrong:
+    fn::github:getUser: {username: example} # warning: missed-default-provider "hub"
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    for template in context.project.templates() {
+        for invoke in template.declarations.iter().flat_map(|declaration| &declaration.invokes) {
+            let is_missed = !invoke.is_variable && invoke.options.get("provider").is_none();
+            let Some(&provider) = template.default_providers.get(package_of(&invoke.token.text)).filter(|_| is_missed)
+            else {
+                continue;
+            };
+            let provider = &template.declarations[provider];
+            report
+                .add(invoke.key, format!("this call does not use the default provider `{}`", provider.name))
+                .related(provider.key, "this reaches only a call that is the whole value of a variable")
+                .help(format!(
+                    "make the call a variable of its own, or give it the option `provider: ${{{}}}`",
+                    provider.name
+                ));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+use crate::analysis::{Run, SinkKind, Source};
+use crate::diagnostics::Severity;
+use crate::program::Declaration;
+use crate::rules::{Context, Report, Rule};
+use crate::schema::token;
+use foldhash::HashMap;
+
+pub static RULE: Rule = Rule { name: "premature-invoke", severity: Severity::Warning, docs: DOCS, check };
+
+const DOCS: &str = r#"A lookup, by a literal name, of a resource that this program has yet to create. It runs first, and fails on a new stack.
+
+```yaml
+resources:
+  jobs:
+    type: aws:sqs:Queue
+    properties:
+      name: jobs
+outputs:
+  wrong:
+    fn::aws:sqs:getQueue:
+      name: jobs # warning: premature-invoke "${jobs.name}"
+  right: ${jobs.url}
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    let mut by_run = HashMap::default();
+    for (outcome, sink, subject) in context.subjects() {
+        let SinkKind::Invoke(invoke) = &sink.kind else { continue };
+        let Some(looked_up) = kind_of(&subject.token.text, "get") else { continue };
+        // Any output among its arguments makes it wait.
+        if sink.value().summary().has_external
+            || ["dependsOn", "provider"].iter().any(|option| invoke.options.get(option).is_some())
+        {
+            continue;
+        }
+        for slot in sink.slots.iter().filter(|slot| slot.parent == Some(0)) {
+            let (Some(argument), Some(text)) =
+                (slot.name().filter(|name| is_name(name, &looked_up)), slot.value.string())
+            else {
+                continue;
+            };
+            let created = by_run.entry(std::ptr::from_ref(outcome.run)).or_insert_with(|| created(outcome.run));
+            let Some(&(resource, input)) = created.get(&(looked_up.clone(), &**text)) else { continue };
+            report
+                .add(
+                    slot.site,
+                    format!("this looks up `{}` by its `{argument}`, before the program has created it", resource.name),
+                )
+                .in_stack(outcome.stack)
+                .related(resource.key, "it is created here")
+                .help(format!(
+                    "read the resource's own outputs, or pass `${{{}.{input}}}` so that the lookup waits",
+                    resource.name
+                ));
+        }
+    }
+}
+
+/// A token in lower case and without the verb, so that `aws:sqs:getQueue` meets `aws:sqs:Queue`.
+fn kind_of(written: &str, verb: &str) -> Option<String> {
+    let short = token::short(written).to_ascii_lowercase();
+    let (module, name) = short.rsplit_once(':')?;
+    Some(format!("{module}:{}", name.strip_prefix(verb)?))
+}
+
+/// Whether a property holds the name of a resource of this kind: `name`, `queueName` or `bucket`.
+fn is_name(property: &str, kind: &str) -> bool {
+    let property = property.to_ascii_lowercase();
+    kind.ends_with(property.strip_suffix("name").unwrap_or(&property))
+}
+
+/// The resources that a run creates, by their kind and their name in the cloud.
+fn created(run: &Run) -> HashMap<(String, &str), (&Declaration, &str)> {
+    let mut created = HashMap::default();
+    for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
+        let instance = result.as_ref().and_then(|result| result.instance.as_ref());
+        let Some(instance) = instance.filter(|instance| {
+            instance.read.is_none() && ["import", "provider"].iter().all(|option| instance.option(option).is_none())
+        }) else {
+            continue;
+        };
+        let Some(kind) = kind_of(&instance.handle.token, "") else { continue };
+        for field in instance
+            .inputs
+            .fields()
+            .iter()
+            .filter(|field| is_name(&field.name, &kind) && field.value.source != Source::External)
+        {
+            created.extend(field.value.string().map(|text| ((kind.clone(), &**text), (declaration, &*field.name))));
+        }
+    }
+    created
+}

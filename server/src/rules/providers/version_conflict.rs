@@ -1,0 +1,46 @@
+use crate::diagnostics::Severity;
+use crate::rules::{Context, Report, Rule};
+
+pub static RULE: Rule = Rule { name: "version-conflict", severity: Severity::Error, docs: DOCS, check };
+
+const DOCS: &str = r#"A `version` or `pluginDownloadURL` that contradicts the default provider's. An invoke that gets the default provider may have neither.
+
+```yaml
+resources:
+  dice:
+    type: pulumi:providers:random
+    defaultProvider: true
+    options:
+      version: 4.21.1
+  pet:
+    type: random:RandomPet
+    options:
+      version: 4.16.0 # error: version-conflict
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    for template in context.project.templates().filter(|template| !template.default_providers.is_empty()) {
+        for node in template.token_uses().filter(|node| node.options.get("provider").is_none()) {
+            let Some((provider, resource)) =
+                template.provider_of(node).and_then(|provider| Some((provider, provider.resource()?)))
+            else {
+                continue;
+            };
+            for name in ["version", "pluginDownloadURL"] {
+                let theirs = resource.options.get(name);
+                let Some(own) = node
+                    .options
+                    .get(name)
+                    .filter(|own| node.is_function || own.string() != theirs.and_then(|theirs| theirs.string()))
+                else {
+                    continue;
+                };
+                report
+                    .add(own.span, format!("this `{name}` conflicts with the default provider `{}`", provider.name))
+                    .related(theirs.map_or(provider.key, |theirs| theirs.span), "the default provider decides it")
+                    .help("remove this option, or pass a provider of its own");
+            }
+        }
+    }
+}

@@ -1,0 +1,30 @@
+use crate::diagnostics::Severity;
+use crate::program::Flaw;
+use crate::rules::{Context, Report, Rule};
+
+pub static RULE: Rule = Rule { name: "dependency-cycle", severity: Severity::Error, docs: DOCS, check };
+
+const DOCS: &str = r#"Declarations that depend on each other, so that none can be evaluated.
+
+```yaml
+variables:
+  hen: ${egg} # error: dependency-cycle "egg"
+  egg: ${hen}
+```
+"#;
+
+const SHOWN: usize = 8;
+
+fn check(context: &Context, report: &mut Report) {
+    for flaw in context.flaws() {
+        let Flaw::Cycle(members) = flaw else { continue };
+        let Some(first) = members.first() else { continue };
+        let shown = members.iter().take(SHOWN).map(|member| &*member.text);
+        let way: Vec<&str> = shown.chain((members.len() > SHOWN).then_some("...")).chain([&*first.text]).collect();
+        let finding = report.add(first.span, format!("`{}` depends on itself: {}", first.text, way.join(" -> ")));
+        finding.help("break the cycle: write one of the values out, or move it to a declaration of its own");
+        for member in members.iter().take(SHOWN).skip(1) {
+            finding.related(member.span, "it is part of the cycle");
+        }
+    }
+}

@@ -1,0 +1,22 @@
+use crate::diagnostics::Severity;
+use crate::rules::{Context, Report, Rule};
+
+pub static RULE: Rule = Rule { name: "duplicate-key", severity: Severity::Error, docs: DOCS, check };
+
+const DOCS: &str = r#"A key written twice in one mapping.
+
+```yaml
+outputs:
+  size: 2
+  size: 3 # error: duplicate-key
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    for &(later, first) in context.project.sources.iter().flat_map(|(_, source)| &source.document.duplicates) {
+        report
+            .add(later, format!("the key `{}` is written twice", context.text(later).trim_matches(['"', '\''])))
+            .related(first, "it is first written here")
+            .help("remove one, or merge the two");
+    }
+}

@@ -1,0 +1,31 @@
+use crate::diagnostics::Severity;
+use crate::program::Flaw;
+use crate::rules::{Context, Report, Rule};
+
+pub static RULE: Rule = Rule { name: "duplicate-name", severity: Severity::Error, docs: DOCS, check };
+
+const DOCS: &str = r#"One name for two declarations. Config keys, variables and resources share their names.
+
+A variable named like a key that the CLI supplies is ignored by the engine, and is not reported.
+
+```yaml
+variables:
+  pet: rex
+resources:
+  pet: # error: duplicate-name
+    type: random:RandomPet
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    for flaw in context.flaws() {
+        let Flaw::DuplicateName { later, first } = flaw else { continue };
+        match first {
+            Some((span, noun)) => report
+                .add(later.span, format!("`{}` is already the name of a {noun}", later.text))
+                .related(*span, "it is taken here"),
+            None => report.add(later.span, "the name `pulumi` is reserved"),
+        }
+        .help("rename one; a resource keeps its identity if `name:` gives its old name");
+    }
+}

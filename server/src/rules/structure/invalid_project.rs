@@ -1,0 +1,57 @@
+use crate::base::{Span, names};
+use crate::diagnostics::{Fix, Severity};
+use crate::program::{Area, Flaw};
+use crate::rules::{Context, Report, Rule};
+use crate::syntax::source::Trouble;
+
+pub static RULE: Rule = Rule { name: "invalid-project", severity: Severity::Error, docs: DOCS, check };
+
+const DOCS: &str = r#"What the Pulumi CLI refuses in `Pulumi.yaml` or a stack file, and a file that cannot be read.
+
+`${PROJECT}` and `${DESCRIPTION}` are fine in a template.
+
+```yaml
+config:
+  wrong:
+    type: Number # error: invalid-project "integer"
+  right:
+    type: integer
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    for (file, source) in context.project.sources.iter() {
+        if let Some(Trouble::Unreadable(cause)) = &source.trouble {
+            report.add(Span::new(file, 0..0), format!("this file cannot be read: {cause}"));
+        }
+    }
+    for flaw in context.flaws() {
+        match flaw {
+            Flaw::Shape { span, area: Area::Project, subject, expected } => {
+                report.claim(*span);
+                report.add(*span, format!("{subject} must be {expected}"));
+            }
+            Flaw::BadAlias(span) => {
+                report.add(*span, "this alias has no anchor before it, or expands too far");
+            }
+            Flaw::Refused(violation) => {
+                report.claim(violation.span);
+                let (finding, written) = (report.add(violation.span, &violation.message), context.text(violation.span));
+                let is_plain = !written.starts_with(['"', '\'']);
+                if let Some(name) = &violation.suggestion {
+                    finding.did_you_mean(name).fix(
+                        is_plain.then(|| Fix::replace(violation.span, name, names::same_but_for_casing(name, written))),
+                    );
+                } else if violation.message.ends_with("must be a string") && written.parse::<f64>().is_ok() {
+                    finding.help("put it in quotes").fix(Fix::quote(violation.span, written, true));
+                } else if violation
+                    .message
+                    .ends_with("only `type`, `items`, `description`, `secret`, `default` and `value`")
+                {
+                    finding.help("to give the key an object, put the object under `value` or `default`");
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,61 @@
+use crate::diagnostics::{Fix, Severity};
+use crate::program::{Area, Flaw};
+use crate::rules::{Context, Report, Rule};
+
+pub static RULE: Rule = Rule { name: "invalid-structure", severity: Severity::Error, docs: DOCS, check };
+
+const DOCS: &str = r#"A section or declaration of the wrong shape, or an alias or merge key, which programs cannot use.
+
+```yaml
+resources:
+  wrong:
+    type: random:RandomPet
+  options: # error: invalid-structure "wrong"
+    protect: true
+  right:
+    type: random:RandomPet
+    options:
+      protect: true
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    for flaw in context.flaws() {
+        match flaw {
+            Flaw::Shape { span, area: Area::Structure, subject, expected } => {
+                report.add(*span, format!("{subject} must be {expected}"))
+            }
+            Flaw::Alias(span) => report
+                .add(*span, "Pulumi YAML programs cannot use aliases or merge keys")
+                .help("declare the shared value as a variable, and refer to it with `${name}`"),
+            Flaw::KeyNotString(span) => {
+                let is_scalar = !span.is_empty() && !context.text(*span).starts_with(['[', '{']);
+                report
+                    .add(*span, "this key must be a string")
+                    .help("put it in quotes")
+                    .fix(is_scalar.then(|| Fix::quote(*span, context.text(*span), true)))
+            }
+            Flaw::NoType(name) => report
+                .add(name.span, format!("resource `{}` has no `type`", name.text))
+                .help("add one, such as `type: aws:s3:Bucket`"),
+            Flaw::Outdented { field, owner } => report
+                .add(field.span, format!("`{}` is indented as if it were a resource", field.text))
+                .related(owner.span, "it belongs to this resource")
+                .help(format!("indent it under `{}`", owner.text)),
+            _ => continue,
+        };
+    }
+    unknown_config_types(context, report);
+}
+
+/// The runtime reads such a declaration only when no value is supplied.
+fn unknown_config_types(context: &Context, report: &mut Report) {
+    for (declaration, key) in context.project.program.iter().flat_map(|program| program.config_keys()) {
+        let is_read = context.inputs.stacks.is_empty() || context.stacks().any(|(_, stack)| stack.lacks(declaration));
+        if let Some(name) = key.unknown_type.as_ref().filter(|_| key.has_default() && is_read) {
+            report
+                .add(name.span, format!("the runtime has no config type `{}`", name.text))
+                .help("use `string`, `number`, `integer`, `boolean`, `object`, or `List<...>` of one");
+        }
+    }
+}

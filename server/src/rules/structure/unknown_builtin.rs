@@ -1,0 +1,39 @@
+use crate::base::names;
+use crate::diagnostics::Severity;
+use crate::knowledge::providers::NOT_BUILT_IN;
+use crate::program::Flaw;
+use crate::program::language::BUILTINS;
+use crate::rules::{Context, Report, Rule};
+
+pub static RULE: Rule = Rule { name: "unknown-builtin", severity: Severity::Error, docs: DOCS, check };
+
+const DOCS: &str = r#"An `fn::` key that is no built-in. The engine passes it on as plain data.
+
+CloudFormation's own functions, such as `Fn::GetAtt`, are left alone.
+
+```yaml
+outputs:
+  wrong:
+    fn::fromJSON: "[1]" # error: unknown-builtin "jsondecode"
+  right:
+    fn::std:jsondecode:
+      input: "[1]"
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    for flaw in context.flaws() {
+        let Flaw::UnknownBuiltin(key) = flaw else { continue };
+        if report.is_claimed(key.span) {
+            continue;
+        }
+        let (finding, name) = (report.add(key.span, format!("there is no built-in `{}`", key.text)), &key.text[4..]);
+        let substitute = NOT_BUILT_IN.iter().find(|(tried, _)| names::same_but_for_casing(tried, name));
+        match (substitute, names::nearest(name, BUILTINS.iter().map(|(_, name, _)| &name[4..]))) {
+            (Some((_, substitute)), _) => finding.help(format!("use {substitute}")),
+            (None, Some(near)) => finding.did_you_mean(&format!("fn::{near}")),
+            (None, None) => finding
+                .help("a provider's function is called as `fn::PACKAGE:NAME`; the `std` package has many general ones"),
+        };
+    }
+}

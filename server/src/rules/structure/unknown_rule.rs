@@ -1,0 +1,30 @@
+use crate::diagnostics::{Finding, Severity};
+use crate::program::Literal;
+use crate::rules::{Context, Report, Rule};
+
+pub static RULE: Rule = Rule { name: "unknown-rule", severity: Severity::Warning, docs: DOCS, check };
+
+const DOCS: &str = r#"A rule name in a comment, the settings or a baseline that this release does not have.
+
+```yaml
+outputs:
+  # pulint: ignore[lossy-scaler] the API wants it so # warning: unknown-rule "lossy-scalar"
+  release: "1.30"
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    report.findings.extend(context.suppressions.iter().filter_map(|suppression| about_name(&suppression.rule)));
+}
+
+/// The finding for a rule's name, if it needs one.
+pub fn about_name(name: &Literal) -> Option<Finding> {
+    let mut finding = crate::rules::find(&name.text)
+        .is_none()
+        .then(|| Finding::new(&RULE, name.span, format!("there is no rule `{}`", name.text)))?;
+    match crate::rules::nearest(&name.text) {
+        Some(near) => finding.did_you_mean(near),
+        None => finding.help("`pulint explain` lists the rules; this one may be from a later release"),
+    };
+    Some(finding)
+}

@@ -1,0 +1,76 @@
+use crate::base::Span;
+use crate::diagnostics::{Fix, Severity};
+use crate::rules::{Context, Report, Rule};
+use crate::syntax::source::{Source, Trouble};
+use crate::syntax::{Cause, SyntaxError};
+
+pub static RULE: Rule = Rule { name: "yaml-syntax", severity: Severity::Error, docs: DOCS, check };
+
+const DOCS: &str = r#"Text that Pulumi's YAML parser refuses.
+
+Only the faulty entry is lost: the rest of the file is still checked. Inside `{...}` or `[...]`, a value with `${...}` needs quotes.
+
+```yaml
+variables:
+  who: world
+outputs:
+  wrong: {text: ${who}} # error: yaml-syntax "quotes"
+  right: {text: "${who}"}
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    for (file, source) in context.project.sources.iter() {
+        if let Some(Trouble::NotText(offset)) = source.trouble {
+            let span = Span::new(file, offset..source.text.ceil_char_boundary(offset + 1));
+            report
+                .add(span, "this file is not UTF-8 text")
+                .help("save it as UTF-8; UTF-16 is read only with its byte order mark");
+        }
+        for error in source.document.errors.iter().filter(|error| error.cause != Cause::Unreadable) {
+            let finding = report.add(error.span, format!("invalid YAML: {}", error.cause));
+            match unquoted_in_flow(source, error) {
+                Some(value) => finding.help("inside `{...}` or `[...]`, put this value in quotes").fix(Fix::quote(
+                    value,
+                    context.text(value),
+                    true,
+                )),
+                None => finding.maybe_help(advice(error, context.text(error.span)).map(str::to_owned)),
+            };
+        }
+    }
+}
+
+fn advice(error: &SyntaxError, found: &str) -> Option<&'static str> {
+    match (&error.cause, found) {
+        (Cause::UnknownEscape, _) => Some("write `\\\\` for a backslash, or use single quotes"),
+        (Cause::Parser(_), "\t") => Some("indent with spaces, not tabs"),
+        (Cause::Parser(_), ":") => {
+            Some("if the colon is part of the value, put the value in quotes; otherwise check the line's indentation")
+        }
+        (Cause::Parser(_), "@" | "`" | "%" | "*" | "-") => {
+            Some("put a value that starts with this character in quotes")
+        }
+        _ => None,
+    }
+}
+
+/// The plain scalar in a flow collection that a `${` or `?` cut short.
+fn unquoted_in_flow(source: &Source, error: &SyntaxError) -> Option<Span> {
+    let (at, line) = (error.span.start as usize, source.line_at(error.span.start));
+    let (before, after) = (source.text.get(line.start..at)?, source.text.get(at..line.end)?);
+    if error.cause != Cause::QuestionMarkInFlow && !(before.ends_with('$') && after.starts_with('{')) {
+        return None;
+    }
+    let opener = before
+        .rfind(['[', '{', ','])
+        .map(|index| index + 1)
+        .max(before.rfind(": ").map(|index| index + 2))
+        .unwrap_or(0);
+    let start = at - before[opener..].trim_start().len();
+    let mut rest = &source.text[start..line.end];
+    while !rest.is_empty() && !rest.starts_with([',', ']', '}']) && !rest.starts_with(" #") && !rest.starts_with(": ") {
+        rest = if rest.starts_with("${") { rest.split_once('}')?.1 } else { &rest[rest.ceil_char_boundary(1)..] };
+    }
+    Some(error.span.at(start..start + source.text[start..line.end - rest.len()].trim_end().len()))
+}

@@ -1,0 +1,36 @@
+use crate::analysis::Fact;
+use crate::diagnostics::Severity;
+use crate::rules::{Context, Report, Rule};
+use crate::schema::Type;
+
+pub static RULE: Rule = Rule { name: "interpolated-collection", severity: Severity::Warning, docs: DOCS, check };
+
+const DOCS: &str = r#"An object or list inside a string. It prints in Go's notation, as `map[cpu:2]` or `[a b]`.
+
+```yaml
+variables:
+  limits: {cpu: 2}
+  limitsJson:
+    fn::toJSON: ${limits}
+outputs:
+  wrong: limits are ${limits} # warning: interpolated-collection "fn::toJSON"
+  right: limits are ${limitsJson}
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    for (outcome, fact) in context.facts() {
+        let Fact::Interpolated(value) = fact else { continue };
+        let (noun, looks, other) = match value.static_type().resolve(context.schemas) {
+            _ if value.loss().is_some() => continue,
+            Type::List(_) => ("a list", "[a b]", "join its items with `fn::join`"),
+            Type::Map(_) | Type::Object(_) => ("an object", "map[key:value]", "read one of its fields"),
+            _ => continue,
+        };
+        report
+            .add(value.span, format!("{noun} inside a string prints as `{looks}`"))
+            .in_stack(outcome.stack)
+            .by_schema(value.binding())
+            .help(format!("{other}, or put it through `fn::toJSON` in a variable"));
+    }
+}

@@ -1,0 +1,51 @@
+use crate::analysis::{Kind, Source};
+use crate::diagnostics::{Fix, Severity};
+use crate::knowledge::providers::KUBERNETES_QUANTITY_MAPS;
+use crate::rules::context::Sent;
+use crate::rules::{Context, Report, Rule};
+use crate::schema::Type;
+
+pub static RULE: Rule = Rule { name: "unquoted-map-value", severity: Severity::Warning, docs: DOCS, check };
+
+const DOCS: &str = r#"A number or boolean in a map of strings. It is sent unconverted: some providers refuse it, and others read it back as a string and show a change at every refresh.
+
+```yaml
+resources:
+  settings:
+    type: kubernetes:core/v1:ConfigMap
+    properties:
+      data:
+        wrong: 8080 # warning: unquoted-map-value
+        right: "8080"
+```
+"#;
+
+fn check(context: &Context, report: &mut Report) {
+    let mut explained = Vec::new();
+    for sent in context.sent().filter(|sent| is_in_string_map(*sent)) {
+        let (value, site) = (&sent.slot.value, sent.slot.site);
+        if report.is_claimed(value.origin()) {
+            continue;
+        }
+        explained.push(value.origin());
+        let message = format!("{} is in a map of strings, but this is {}", sent.title(), report.describe(value));
+        let finding = report.add_sent(sent, site, message);
+        match site == value.origin() && value.source == Source::Literal {
+            true => finding.help("put it in quotes").fix(Fix::quote(site, context.text(site), true)),
+            false if value.source == Source::Literal => finding.help("put it in quotes where it is written"),
+            false => finding.help("convert it with `fn::std:tostring`: quotes around a lone `${...}` change nothing"),
+        };
+    }
+    explained.into_iter().for_each(|origin| report.claim(origin));
+}
+
+pub fn is_in_string_map(sent: Sent) -> bool {
+    matches!((&sent.slot.value.kind, &sent.slot.expected), (Kind::Number(_) | Kind::Bool(_), Type::String))
+        && sent.slot.value.typed.is_none()
+        && sent.parent().is_some_and(|parent| matches!(parent.slot.expected, Type::Map(_)) && !holds_quantities(parent))
+}
+
+fn holds_quantities(map: Sent) -> bool {
+    map.sink.binding().is_some_and(|binding| binding.request.name.starts_with("kubernetes"))
+        && map.slot.name().is_some_and(|name| KUBERNETES_QUANTITY_MAPS.contains(&&**name))
+}

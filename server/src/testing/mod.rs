@@ -1,0 +1,5 @@
+//! Code that only tests and fuzzers use.
+
+pub mod fuzz;
+#[cfg(test)]
+mod mutations;
