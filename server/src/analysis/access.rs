@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::evaluator::Evaluator;
 use super::value::Typed;
 use super::{
-    Catalog, Fact, Failure, FieldValue, Handle, Inputs, Instance, Kind, Miss, Provenance, Run, Secrecy, Source, Value,
-    loss,
+    Catalog, Derivation, Fact, Failure, FieldValue, Handle, Inputs, Instance, Miss, Provenance, Run, Secrecy, Value,
+    ValueKind, dropped_secrets,
 };
 use crate::base::{Span, Text};
 use crate::files;
@@ -54,12 +54,13 @@ impl Evaluator<'_> {
         let mut value = self.root(&reference.root.text, reference.span);
         let mut reads_output = false;
         for (index, segment) in reference.path.iter().enumerate() {
-            reads_output |= matches!(value.kind, Kind::Resource(_));
+            reads_output |= matches!(value.kind, ValueKind::Resource(_));
             value = self
                 .step(&value, Access { segment, before: &|| reference.prefix(index), is_whole: reference.is_whole })
                 .value;
         }
-        if reads_output { loss::read_whole(value, reference, self.inputs.schemas) } else { value }.via(reference.span)
+        if reads_output { dropped_secrets::read_whole(value, reference, self.inputs.schemas) } else { value }
+            .via(reference.span)
     }
 
     fn root(&mut self, name: &Text, span: Span) -> Value {
@@ -90,19 +91,20 @@ impl Evaluator<'_> {
             ("rootDirectory", folder(files::parent(&project.manifest)).filter(|_| is_program)),
         ];
         let field = |(name, text): (&str, Option<Text>)| {
-            let known = text.map(|text| Value::new(Kind::String(text), span, Source::Composed { has_config: false }));
+            let known =
+                text.map(|text| Value::new(ValueKind::String(text), span, Derivation::Composed { has_config: false }));
             FieldValue {
                 name: name.into(),
                 key: span,
                 value: known.unwrap_or_else(|| Value::unknown(Type::String, format!("pulumi.{name}"), span)),
             }
         };
-        Value::new(Kind::object(fields.into_iter().map(field).collect(), false), span, Source::Literal)
+        Value::new(ValueKind::object(fields.into_iter().map(field).collect(), false), span, Derivation::Literal)
     }
 
     pub fn step(&mut self, receiver: &Value, access: Access) -> Receiver {
         let read = match (&receiver.kind, &receiver.typed) {
-            (Kind::Resource(handle), _) => self.output(handle, receiver, access),
+            (ValueKind::Resource(handle), _) => self.output(handle, receiver, access),
             (_, Some(typed)) => self.typed_step(receiver, typed, access),
             (_, None) => self.plain_step(receiver, access).map(|value| Receiver { value, property: None }),
         };
@@ -123,11 +125,11 @@ impl Evaluator<'_> {
     fn plain_step(&mut self, receiver: &Value, access: Access) -> Result<Value, Miss> {
         let Segment { accessor, span } = access.segment;
         match (&receiver.kind, accessor) {
-            (Kind::List(list), &Accessor::Index(index)) => {
+            (ValueKind::List(list), &Accessor::Index(index)) => {
                 let item = usize::try_from(index).ok().and_then(|index| list.items.get(index)).cloned();
                 Ok(item.unwrap_or_else(|| self.fail(*span, Failure::OutOfRange { index, length: list.items.len() })))
             }
-            (Kind::Object(object), Accessor::Name(name) | Accessor::Quoted(name)) => match receiver.get(name) {
+            (ValueKind::Object(object), Accessor::Name(name) | Accessor::Quoted(name)) => match receiver.get(name) {
                 Some(value) => Ok(value.clone()),
                 None if object.is_open => Ok(Value::unknown(Type::Any, accessor.after(&(access.before)()), *span)),
                 None => Err(Miss::NotInValue),
@@ -142,8 +144,8 @@ impl Evaluator<'_> {
         // A computed answer is complete. A mock may be partial, but a list of its is as long as it says.
         let is_complete = typed.is_answer
             && match (&receiver.kind, accessor) {
-                (Kind::Object(object), _) => !object.is_open && typed.provenance != Provenance::Resource,
-                (Kind::List(_), Accessor::Index(_)) => true,
+                (ValueKind::Object(object), _) => !object.is_open && typed.provenance != Provenance::Resource,
+                (ValueKind::List(_), Accessor::Index(_)) => true,
                 _ => false,
             };
         let content = match accessor {
@@ -162,7 +164,7 @@ impl Evaluator<'_> {
             loss: typed
                 .loss
                 .as_ref()
-                .and_then(|loss| loss::narrow(loss, typed, &ty, property.as_deref(), self.inputs.schemas)),
+                .and_then(|loss| dropped_secrets::narrow(loss, typed, &ty, property.as_deref(), self.inputs.schemas)),
             ty,
             path,
             ..typed.clone()
@@ -260,12 +262,12 @@ impl Evaluator<'_> {
 /// `content`, or an unknown, as the value of something that a schema describes.
 pub fn with_type(content: Option<Value>, mut typed: Typed, span: Span) -> Value {
     let Some(content) = content else {
-        return Value::new(Kind::Unknown(None), span, Source::External).with_type(typed);
+        return Value::new(ValueKind::Unknown(None), span, Derivation::External).with_type(typed);
     };
     if content.is_unknown() && content.provenance() != Provenance::Other {
         typed.path = content.waits_for().cloned().unwrap_or(typed.path);
     }
-    Value::new(content.kind, span, Source::External).with_type(typed).with_secrecy(content.secrecy)
+    Value::new(content.kind, span, Derivation::External).with_type(typed).with_secrecy(content.secrecy)
 }
 
 impl Instance {

@@ -11,7 +11,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::access::Access;
 use super::evaluator::{Evaluator, derive};
 use super::value::{Typed, VALUE_WEIGHT};
-use super::{Fact, Failure, Kind, Secrecy, Source, Value, go};
+use super::{Derivation, Fact, Failure, Secrecy, Value, ValueKind, go};
 use crate::base::{Span, Text};
 use crate::files;
 use crate::program::language::Builtin;
@@ -61,31 +61,31 @@ impl Evaluator<'_> {
             }
             Builtin::Length => {
                 let length = match &first.kind {
-                    Kind::String(text) => Some(text.graphemes(true).count()),
-                    Kind::Object(object)
+                    ValueKind::String(text) => Some(text.graphemes(true).count()),
+                    ValueKind::Object(object)
                         if object.is_open || first.typed.as_ref().is_some_and(|typed| !typed.is_answer) =>
                     {
                         None
                     }
                     _ => first.is_collection().then(|| first.children().count()),
                 };
-                made(length.map_or(Kind::Unknown(None), |length| Kind::Number(length as f64)), Type::Integer)
+                made(length.map_or(ValueKind::Unknown(None), |length| ValueKind::Number(length as f64)), Type::Integer)
             }
             Builtin::ResourceName | Builtin::ResourceType => match &first.kind {
-                Kind::Resource(handle) if builtin == Builtin::ResourceName => {
-                    made(Kind::String(handle.name.clone()), Type::String)
+                ValueKind::Resource(handle) if builtin == Builtin::ResourceName => {
+                    made(ValueKind::String(handle.name.clone()), Type::String)
                 }
-                Kind::Resource(handle) if handle.member.is_some() => {
-                    made(Kind::String(handle.token.clone()), Type::String)
+                ValueKind::Resource(handle) if handle.member.is_some() => {
+                    made(ValueKind::String(handle.token.clone()), Type::String)
                 }
-                _ => made(Kind::Unknown(None), Type::String),
+                _ => made(ValueKind::Unknown(None), Type::String),
             },
             _ if builtin.makes_asset() || builtin.makes_archive() => {
                 if builtin.takes_path() {
                     self.find_file(first, false);
                 }
                 self.admit(
-                    Value::new(Kind::Blob(builtin, Arc::new(first.clone())), span, Source::External)
+                    Value::new(ValueKind::Blob(builtin, Arc::new(first.clone())), span, Derivation::External)
                         .with_secrecy(first.secrecy),
                 )
             }
@@ -105,7 +105,7 @@ impl Evaluator<'_> {
             _ => false,
         };
         let is_fine = match value.kind {
-            Kind::Null if value.typed.is_none() => builtin == Builtin::Join && matches!(wants, Wants::String),
+            ValueKind::Null if value.typed.is_none() => builtin == Builtin::Join && matches!(wants, Wants::String),
             _ => value.static_type().alternatives(self.inputs.schemas).iter().any(fits),
         };
         if value.loss().is_some_and(|loss| loss.secrets.is_empty()) {
@@ -140,7 +140,7 @@ impl Evaluator<'_> {
             return Value::faulty(span);
         }
         if separator.is_unknown() || list.is_unknown() {
-            return derive(Kind::Unknown(None), Type::String, arguments, span);
+            return derive(ValueKind::Unknown(None), Type::String, arguments, span);
         }
         let joined = self.concatenate(list.items(), separator.string().map_or("", |text| text), span);
         derive(joined.kind, Type::String, arguments, span)
@@ -148,14 +148,14 @@ impl Evaluator<'_> {
 
     fn split(&mut self, arguments: &[Value], span: Span) -> Value {
         let (Some(separator), Some(text)) = (arguments[0].string(), arguments[1].string()) else {
-            return derive(Kind::Unknown(None), Type::list_of(Type::String), arguments, span);
+            return derive(ValueKind::Unknown(None), Type::list_of(Type::String), arguments, span);
         };
         if !self.spend(text.len() + text.matches(&**separator).count() * VALUE_WEIGHT, span) {
             return Value::faulty(span);
         }
-        let part = |part: &str| derive(Kind::String(part.into()), Type::String, arguments, span);
+        let part = |part: &str| derive(ValueKind::String(part.into()), Type::String, arguments, span);
         derive(
-            Kind::list(go::split(text, separator).into_iter().map(part).collect()),
+            ValueKind::list(go::split(text, separator).into_iter().map(part).collect()),
             Type::list_of(Type::String),
             arguments,
             span,
@@ -165,13 +165,14 @@ impl Evaluator<'_> {
     /// `fn::select`, or with one argument `fn::singleOrNone`.
     fn select(&mut self, arguments: &[Value], span: Span) -> Value {
         let list = &arguments[arguments.len() - 1];
-        let is_certain = matches!(list.kind, Kind::List(_)) && list.typed.as_ref().is_none_or(|typed| typed.is_answer);
+        let is_certain =
+            matches!(list.kind, ValueKind::List(_)) && list.typed.as_ref().is_none_or(|typed| typed.is_answer);
         let (index, at) = match (arguments, list.items().len()) {
-            ([_], 0) if is_certain => return Value::new(Kind::Null, span, Source::Literal),
+            ([_], 0) if is_certain => return Value::new(ValueKind::Null, span, Derivation::Literal),
             ([_], length @ 2..) if is_certain => return self.fail(span, Failure::NotSingle(length)),
             ([_], _) => (0.0, span),
-            ([Value { kind: Kind::Number(index), span, .. }, _], _) => (*index, *span),
-            _ => return derive(Kind::Unknown(None), Type::Any, arguments, span),
+            ([Value { kind: ValueKind::Number(index), span, .. }, _], _) => (*index, *span),
+            _ => return derive(ValueKind::Unknown(None), Type::Any, arguments, span),
         };
         if index.fract() != 0.0 || index < 0.0 {
             return self.fail(at, Failure::FractionalIndex);
@@ -196,7 +197,7 @@ impl Evaluator<'_> {
         let kind = match value.reveal() {
             Some(json) => {
                 go::marshal(&json, &mut text);
-                Kind::String(text.into())
+                ValueKind::String(text.into())
             }
             None => match sketch(value) {
                 Some(json) => self.partly_known(json.to_string()),
@@ -218,7 +219,7 @@ impl Evaluator<'_> {
     /// The built-ins that turn one string into another.
     fn transform(&mut self, builtin: Builtin, argument: &Value, span: Span) -> Value {
         let Some(text) = argument.string() else {
-            return derive(Kind::Unknown(None), Type::String, std::slice::from_ref(argument), span);
+            return derive(ValueKind::Unknown(None), Type::String, std::slice::from_ref(argument), span);
         };
         if !self.spend(text.len() / 3 * 4, span) {
             return Value::faulty(span);
@@ -238,7 +239,7 @@ impl Evaluator<'_> {
         };
         // The trail is kept: a password in base64 is still that password.
         let mut value = argument.clone().via(span);
-        value.kind = Kind::String(result.into());
+        value.kind = ValueKind::String(result.into());
         value
     }
 
@@ -251,7 +252,7 @@ impl Evaluator<'_> {
         let waits_for = || path.waits_for().cloned().unwrap_or_else(|| "a file that cannot be read here".into());
         text.map_or_else(
             || Value::unknown(Type::String, waits_for(), span),
-            |text| Value::new(Kind::String(text.into()), span, Source::External),
+            |text| Value::new(ValueKind::String(text.into()), span, Derivation::External),
         )
         .with_secrecy(path.secrecy)
     }
@@ -273,8 +274,9 @@ impl Evaluator<'_> {
         if files.kind(&path).is_some() {
             return Some(path);
         }
-        let is_written_out = matches!(written.source, Source::Literal | Source::Composed { has_config: false })
-            && written.secrecy == Secrecy::Public;
+        let is_written_out =
+            matches!(written.derivation, Derivation::Literal | Derivation::Composed { has_config: false })
+                && written.secrecy == Secrecy::Public;
         let is_elsewhere = Path::new(&**text).is_absolute() && !path.starts_with(root);
         if is_written_out && !is_elsewhere && !files.is_git_ignored(root, &path) {
             let has_folder = files.kind(files::parent(&path)).is_some();
@@ -297,7 +299,7 @@ pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
 /// The bytes that JSON's escapes add to a value's strings.
 fn escapes(value: &Value) -> usize {
     match &value.kind {
-        Kind::String(text) | Kind::Unknown(Some(text)) => go::escape_bytes(text),
+        ValueKind::String(text) | ValueKind::Unknown(Some(text)) => go::escape_bytes(text),
         _ => value.children().map(escapes).sum(),
     }
 }
@@ -305,12 +307,12 @@ fn escapes(value: &Value) -> usize {
 /// The JSON of a partly known value, with `${...}` for the rest. `None` if it has a number that JSON lacks.
 fn sketch(value: &Value) -> Option<serde_json::Value> {
     Some(match &value.kind {
-        Kind::List(list) => list.items.iter().map(sketch).collect::<Option<_>>()?,
-        Kind::Object(object) => {
+        ValueKind::List(list) => list.items.iter().map(sketch).collect::<Option<_>>()?,
+        ValueKind::Object(object) => {
             object.fields.iter().map(|field| Some((&*field.name, sketch(&field.value)?))).collect::<Option<_>>()?
         }
-        Kind::Unknown(Some(pattern)) => (**pattern).into(),
-        Kind::Unknown(None) | Kind::Resource(_) | Kind::Blob(..) => {
+        ValueKind::Unknown(Some(pattern)) => (**pattern).into(),
+        ValueKind::Unknown(None) | ValueKind::Resource(_) | ValueKind::Blob(..) => {
             format!("${{{}}}", value.waits_for().map_or("an object", |path| path)).into()
         }
         _ => value.reveal()?,
@@ -321,13 +323,13 @@ fn unsecret(value: &Value) -> Value {
     let mut plain = value.clone();
     if value.summary().secrecy == Secrecy::Secret {
         plain.kind = match &value.kind {
-            Kind::List(list) => Kind::list(list.items.iter().map(unsecret).collect()),
-            Kind::Object(object) => {
+            ValueKind::List(list) => ValueKind::list(list.items.iter().map(unsecret).collect()),
+            ValueKind::Object(object) => {
                 let fields = object
                     .fields
                     .iter()
                     .map(|field| super::FieldValue { value: unsecret(&field.value), ..field.clone() });
-                Kind::object(fields.collect(), object.is_open)
+                ValueKind::object(fields.collect(), object.is_open)
             }
             other => other.clone(),
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::evaluator::{Caller, Evaluator};
-use super::{Fact, Failure, FieldValue, Handle, Kind, Run, Source, Subject, Value};
+use super::{Derivation, Fact, Failure, FieldValue, Handle, Run, Subject, Value, ValueKind};
 use crate::base::{Span, limits};
 use crate::program::{Body, DeclaredType, PackageUse, Plugin, Project, Template, TokenUse};
 use crate::schema::{Binding, Index, Lookup, Package, Schemas, token};
@@ -132,6 +132,6 @@ impl Evaluator<'_> {
             }
         }
         let run = Run { template: template.clone(), stack: None, results: inner.results, is_first: true };
-        Some((run, Value::new(Kind::object(outputs, false), span, Source::External)))
+        Some((run, Value::new(ValueKind::object(outputs, false), span, Derivation::External)))
     }
 }

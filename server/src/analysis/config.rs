@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::evaluator::Evaluator;
-use super::{FieldValue, Kind, Secrecy, Source, Value, go};
+use super::{Derivation, FieldValue, Secrecy, Value, ValueKind, go};
 use crate::base::{Span, Text};
 use crate::program::{ConfigKey, Declaration, DeclaredType, is_secure};
 use crate::schema::Type;
@@ -36,8 +36,8 @@ impl Evaluator<'_> {
         match (&key.supplied, default) {
             (Some(node), _) if !is_open => self.stored(node, name, false).with_secrecy(marked.min(Secrecy::Withheld)),
             (None, Some(mut value)) if !is_open => {
-                if value.source == Source::Literal {
-                    value.source = Source::Config(name.clone());
+                if value.derivation == Derivation::Literal {
+                    value.derivation = Derivation::Config(name.clone());
                 }
                 value.with_secrecy(marked)
             }
@@ -50,7 +50,7 @@ impl Evaluator<'_> {
                     .map_or(Type::Any, schema_type);
                 let mut value = Value::unknown(ty, format!("config {name}"), declaration.key).with_secrecy(marked);
                 if !is_open {
-                    value.source = Source::Config(name.clone());
+                    value.derivation = Derivation::Config(name.clone());
                 }
                 value
             }
@@ -63,7 +63,7 @@ impl Evaluator<'_> {
             return None;
         }
         if let Some((_, text)) = self.inputs.scenario.config.iter().rfind(|(key, _)| key == name) {
-            return Some(self.withhold_if_flagged(retyped(text, span, &Source::Config(name.clone()))));
+            return Some(self.withhold_if_flagged(retyped(text, span, &Derivation::Config(name.clone()))));
         }
         let stack = self.stack?;
         let value = self.stored(&stack.get(name)?.value, name, stack.has_environment);
@@ -72,7 +72,7 @@ impl Evaluator<'_> {
 
     /// With `is_open`, an environment may merge more fields into any object.
     fn stored(&self, node: &Node, name: &Text, is_open: bool) -> Value {
-        let source = Source::Config(name.clone());
+        let source = Derivation::Config(name.clone());
         if let Some(text) = cli_text(node) {
             return self.withhold_if_flagged(retyped(&text, node.span, &source));
         }
@@ -94,10 +94,10 @@ impl Evaluator<'_> {
 }
 
 fn opened(mut value: Value) -> Value {
-    if matches!(value.kind, Kind::Object(_)) {
+    if matches!(value.kind, ValueKind::Object(_)) {
         let fields =
             value.fields().iter().map(|field| FieldValue { value: opened(field.value.clone()), ..field.clone() });
-        value.kind = Kind::object(fields.collect(), true);
+        value.kind = ValueKind::object(fields.collect(), true);
     }
     value
 }
@@ -126,19 +126,19 @@ fn cli_text(node: &Node) -> Option<String> {
     })
 }
 
-fn retyped(text: &str, span: Span, source: &Source) -> Value {
+fn retyped(text: &str, span: Span, source: &Derivation) -> Value {
     let kind = if text.len() > 1 && text.starts_with('0') && !text.starts_with("0.") {
-        Kind::String(text.into())
+        ValueKind::String(text.into())
     } else if let Ok(integer) = text.parse::<i64>() {
-        Kind::Number(integer as f64)
+        ValueKind::Number(integer as f64)
     } else if let Some(boolean) = go::parse_bool(text) {
-        Kind::Bool(boolean)
+        ValueKind::Bool(boolean)
     } else if let Some(number) = go::parse_float(text) {
-        Kind::Number(number)
+        ValueKind::Number(number)
     } else if let Ok(json) = serde_json::from_str(text) {
         return Value::from_json(&json, span, source);
     } else {
-        Kind::String(text.into())
+        ValueKind::String(text.into())
     };
     Value::new(kind, span, source.clone())
 }
@@ -169,7 +169,7 @@ mod tests {
         for (written, seen) in rows {
             let node = crate::syntax::parse(written, Default::default(), None).root.unwrap();
             assert_eq!(
-                retyped(&cli_text(&node).unwrap(), node.span, &Source::Literal).reveal().unwrap(),
+                retyped(&cli_text(&node).unwrap(), node.span, &Derivation::Literal).reveal().unwrap(),
                 seen,
                 "{written}"
             );

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::value::{Summary, Typed};
 use super::{
-    Catalog, Evaluated, Fact, Failure, FieldValue, Handle, Inputs, Kind, Secrecy, Sink, SinkKind, Source, Strictness,
-    Subject, Value, go, slots,
+    Catalog, Derivation, Evaluated, Fact, Failure, FieldValue, Handle, Inputs, Secrecy, Sink, SinkKind, Strictness,
+    Subject, Value, ValueKind, go, take_apart,
 };
 use crate::base::{Span, limits};
 use crate::program::{Body, Declaration, Expr, ExprKind, Field, Part, Stack, Template};
@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a> {
             }
             Body::Resource(resource) => {
                 let handle = instance.insert(self.resource(index, declaration, resource)).handle.clone();
-                Value::new(Kind::Resource(handle), declaration.key, Source::External)
+                Value::new(ValueKind::Resource(handle), declaration.key, Derivation::External)
             }
         };
         Evaluated { value, facts: std::mem::take(&mut self.facts), sinks: std::mem::take(&mut self.sinks), instance }
@@ -117,19 +117,19 @@ impl<'a> Evaluator<'a> {
     ) -> Value {
         let value = if self.spend(value.summary().size, owner) { value } else { Value::faulty(value.span) };
         if self.caller.is_none() {
-            let slots = slots(&value, expected, owner, strictness, self.inputs.schemas);
-            self.sinks.push(Sink { kind, subject, slots });
+            let parts = take_apart(&value, expected, owner, strictness, self.inputs.schemas);
+            self.sinks.push(Sink { kind, subject, parts });
         }
         value
     }
 
     pub fn expr(&mut self, expr: &Expr) -> Value {
         let kind = match &expr.kind {
-            ExprKind::Null => Kind::Null,
-            ExprKind::Bool(value) => Kind::Bool(*value),
-            ExprKind::Number(value) => Kind::Number(*value),
-            ExprKind::String(text) => Kind::String(text.clone()),
-            ExprKind::List(items) => Kind::list(items.iter().map(|item| self.expr(item)).collect()),
+            ExprKind::Null => ValueKind::Null,
+            ExprKind::Bool(value) => ValueKind::Bool(*value),
+            ExprKind::Number(value) => ValueKind::Number(*value),
+            ExprKind::String(text) => ValueKind::String(text.clone()),
+            ExprKind::List(items) => ValueKind::list(items.iter().map(|item| self.expr(item)).collect()),
             ExprKind::Object { fields, partial } => return self.object(fields, *partial, expr.span),
             ExprKind::Reference(reference) => return self.reference(reference),
             ExprKind::Interpolation(parts) => return self.interpolation(parts, expr.span),
@@ -137,7 +137,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Invoke(invoke) => return self.invoke(invoke),
             ExprKind::Invalid => return Value::faulty(expr.span),
         };
-        self.admit(Value::new(kind, expr.span, Source::Literal))
+        self.admit(Value::new(kind, expr.span, Derivation::Literal))
     }
 
     fn object(&mut self, fields: &[Field], mut is_open: bool, span: Span) -> Value {
@@ -145,20 +145,20 @@ impl<'a> Evaluator<'a> {
         for field in fields {
             let (key, value) = (self.expr(&field.key), self.expr(&field.value));
             match &key.kind {
-                Kind::String(name) => {
+                ValueKind::String(name) => {
                     if field.key.string().is_none() {
                         known.retain(|earlier: &FieldValue| earlier.name != *name);
                     }
                     known.push(FieldValue { name: name.clone(), key: field.key.span, value });
                 }
-                Kind::Unknown(_) => is_open = true,
+                ValueKind::Unknown(_) => is_open = true,
                 _ => odd_keys.push(self.fail(field.key.span, Failure::KeyNotString)),
             }
             if key.is_unknown() || key.secrecy != Secrecy::Public {
                 odd_keys.push(key);
             }
         }
-        let object = Value::new(Kind::object(known, is_open), span, Source::Literal)
+        let object = Value::new(ValueKind::object(known, is_open), span, Derivation::Literal)
             .with_secrecy(Summary::of(&odd_keys).secrecy);
         match odd_keys.iter().find_map(Value::waits_for) {
             Some(waits_for) => Value::unknown(Type::Map(Arc::default()), waits_for.clone(), span)
@@ -169,10 +169,10 @@ impl<'a> Evaluator<'a> {
 
     fn interpolation(&mut self, parts: &[Part], span: Span) -> Value {
         let part = |part: &Part| match part {
-            Part::Text(text) => Value::new(Kind::String(text.clone()), span, Source::Literal),
+            Part::Text(text) => Value::new(ValueKind::String(text.clone()), span, Derivation::Literal),
             Part::Reference(reference) => {
                 let value = self.reference(reference);
-                if value.string().is_none() || matches!(value.source, Source::Config(_)) {
+                if value.string().is_none() || matches!(value.derivation, Derivation::Config(_)) {
                     self.facts.push(Fact::Interpolated(value.clone()));
                 }
                 value
@@ -194,24 +194,24 @@ impl<'a> Evaluator<'a> {
             text.push_str(if index == 0 { "" } else { separator });
             let plain = (value.string().is_none() && !value.summary().has_loss).then(|| value.reveal()).flatten();
             match (&value.kind, plain) {
-                (Kind::String(part), _) => text.push_str(part),
+                (ValueKind::String(part), _) => text.push_str(part),
                 (_, Some(plain)) => go::print(&plain, &mut text),
                 (other, None) => {
                     is_known = false;
                     match other {
-                        Kind::Unknown(Some(pattern)) => text.push_str(pattern),
+                        ValueKind::Unknown(Some(pattern)) => text.push_str(pattern),
                         _ => text.extend(["${", value.waits_for().map_or("an object", |path| path), "}"]),
                     }
                 }
             }
         }
-        let kind = if is_known { Kind::String(text.into()) } else { self.partly_known(text) };
+        let kind = if is_known { ValueKind::String(text.into()) } else { self.partly_known(text) };
         derive(kind, Type::String, values, span)
     }
 
     /// Once a value has been refused, what is built on it must not grow to the limit all over again.
-    pub fn partly_known(&self, pattern: String) -> Kind {
-        Kind::Unknown((!self.has_overgrown).then(|| pattern.into()))
+    pub fn partly_known(&self, pattern: String) -> ValueKind {
+        ValueKind::Unknown((!self.has_overgrown).then(|| pattern.into()))
     }
 
     /// Refuses a value that is over a limit.
@@ -260,11 +260,11 @@ impl<'a> Evaluator<'a> {
 }
 
 /// A value made from `arguments`: as secret as any of them, and, if unknown, waiting for what they wait for.
-pub fn derive(kind: Kind, ty: Type, arguments: &[Value], span: Span) -> Value {
+pub fn derive(kind: ValueKind, ty: Type, arguments: &[Value], span: Span) -> Value {
     let summary = Summary::of(arguments);
     let source = match summary.has_external {
-        true => Source::External,
-        false => Source::Composed { has_config: arguments.iter().any(has_config) },
+        true => Derivation::External,
+        false => Derivation::Composed { has_config: arguments.iter().any(has_config) },
     };
     let exposes = arguments.iter().find_map(exposure);
     let value = Value::new(kind, span, source).with_secrecy(summary.secrecy);
@@ -280,7 +280,7 @@ pub fn derive(kind: Kind, ty: Type, arguments: &[Value], span: Span) -> Value {
 }
 
 fn has_config(value: &Value) -> bool {
-    matches!(value.source, Source::Config(_) | Source::Composed { has_config: true })
+    matches!(value.derivation, Derivation::Config(_) | Derivation::Composed { has_config: true })
         || value.children().any(has_config)
 }
 

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Handle, Slot, Value};
+use super::{Handle, SentPart, Value};
 use crate::base::{Span, Text};
-use crate::program::language::{Builtin, Word};
+use crate::program::language::{Builtin, Keyword};
 use crate::program::{Invoke, Literal, Segment};
 use crate::schema::{Binding, Lookup, Member, ObjectType, Type};
 
@@ -43,7 +43,7 @@ pub enum Fact {
         expected: &'static str,
     },
     BadOption {
-        word: &'static Word,
+        word: &'static Keyword,
         span: Span,
         value: Value,
         expected: &'static str,
@@ -95,7 +95,7 @@ pub struct Sink {
     pub kind: SinkKind,
     pub subject: Option<Subject>,
     /// Every part of what is sent, the whole first.
-    pub slots: Vec<Slot>,
+    pub parts: Vec<SentPart>,
 }
 
 #[derive(Clone)]
@@ -121,7 +121,7 @@ pub struct Subject {
 pub struct Instance {
     pub handle: Arc<Handle>,
     pub inputs: Value,
-    pub options: Vec<(&'static Word, Value)>,
+    pub options: Vec<(&'static Keyword, Value)>,
     /// The id, for a resource that is read and not created.
     pub read: Option<Value>,
     pub parent: Option<Text>,
@@ -155,17 +155,17 @@ impl Sink {
 
     /// What is sent, as a whole.
     pub fn value(&self) -> &Value {
-        &self.slots[0].value
+        &self.parts[0].value
     }
 
-    /// The slot itself, then the slots that hold it.
-    pub fn ancestry<'a>(&'a self, slot: &'a Slot) -> impl Iterator<Item = &'a Slot> {
-        std::iter::successors(Some(slot), |slot| slot.parent.map(|parent| &self.slots[parent]))
+    /// The part itself, then the parts that hold it.
+    pub fn ancestry<'a>(&'a self, part: &'a SentPart) -> impl Iterator<Item = &'a SentPart> {
+        std::iter::successors(Some(part), |part| part.parent.map(|parent| &self.parts[parent]))
     }
 
-    /// The slot's path from the top, as in `ingress[0].toPort`.
-    pub fn path(&self, slot: &Slot) -> String {
-        let steps: Vec<_> = self.ancestry(slot).filter_map(|slot| slot.step.as_ref()).collect();
+    /// The part's path from the top, as in `ingress[0].toPort`.
+    pub fn path(&self, part: &SentPart) -> String {
+        let steps: Vec<_> = self.ancestry(part).filter_map(|part| part.step.as_ref()).collect();
         steps.iter().rev().fold(String::new(), |path, step| step.after(&path))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::access::{Access, with_type};
 use super::evaluator::Evaluator;
 use super::value::Typed;
-use super::{Failure, Provenance, Secrecy, SinkKind, Source, Strictness, Value, library};
+use super::{Derivation, Failure, Provenance, Secrecy, SinkKind, Strictness, Value, library};
 use crate::program::{Invoke, Segment, TokenUse};
 use crate::schema::{Type, token};
 use crate::syntax::interpolation::Accessor;
@@ -57,7 +57,7 @@ impl Evaluator<'_> {
         let file =
             library::reads_file(&function).then(|| self.read_file(arguments.get("input")?, invoke.key)).flatten();
         let result = match library::call(&function, &json, file.as_deref()) {
-            Ok(result) => Value::from_json(&serde_json::json!({ "result": result }), invoke.key, &Source::External),
+            Ok(result) => Value::from_json(&serde_json::json!({ "result": result }), invoke.key, &Derivation::External),
             Err(library::Stop::NotComputed) => return None,
             Err(library::Stop::TooLarge) => self.fail(invoke.key, Failure::ValueTooLarge),
             Err(library::Stop::Fails(why)) => self.fail(invoke.key, Failure::Function(function.into(), why)),

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{FieldValue, Handle, Kind, Secrecy, Source, Value};
+use super::{Derivation, FieldValue, Handle, Secrecy, Value, ValueKind};
 use crate::base::{Span, Text};
 use crate::schema::token;
 use crate::syntax::{Entry, Node};
@@ -81,7 +81,7 @@ fn secret_content(node: &Node) -> Option<&Node> {
 }
 
 fn value(node: &Node) -> Value {
-    Value::from_node(node, &Source::External, &|node| {
+    Value::from_node(node, &Derivation::External, &|node| {
         if let Some(content) = secret_content(node) {
             return Some(value(content).with_secrecy(Secrecy::Secret));
         }
@@ -89,7 +89,11 @@ fn value(node: &Node) -> Value {
         let field =
             |entry: &Entry| FieldValue { name: entry.name().into(), key: entry.key.span, value: value(&entry.value) };
         node.mapping().map(|mapping| {
-            Value::new(Kind::object(mapping.entries.iter().map(field).collect(), true), node.span, Source::External)
+            Value::new(
+                ValueKind::object(mapping.entries.iter().map(field).collect(), true),
+                node.span,
+                Derivation::External,
+            )
         })
     })
 }

@@ -1,15 +1,15 @@
 //! The values of resource and invoke options.
 
 use super::evaluator::Evaluator;
-use super::{Fact, Kind, Provenance, Value};
+use super::{Fact, Provenance, Value, ValueKind};
 use crate::base::Span;
-use crate::program::language::{self, Takes, Word};
+use crate::program::language::{self, Keyword, Takes};
 use crate::program::{Expr, Options};
 use crate::schema::Type;
 
 impl Evaluator<'_> {
-    pub fn options(&mut self, options: &Options) -> Vec<(&'static Word, Value)> {
-        let option = |&(word, key, ref expr): &(&'static Word, Span, Expr)| {
+    pub fn options(&mut self, options: &Options) -> Vec<(&'static Keyword, Value)> {
+        let option = |&(word, key, ref expr): &(&'static Keyword, Span, Expr)| {
             let value = self.expr(expr);
             let value = if self.spend(value.summary().size, key) { value } else { Value::faulty(key) };
             for (misfit, expected) in misfits(word.takes, &value) {
@@ -35,7 +35,7 @@ impl Evaluator<'_> {
             Type::Any | Type::String | Type::Union(_) | Type::Enum(_)
         ) {
             self.facts.push(Fact::BadOption {
-                word: &language::GET.words[0],
+                word: &language::GET.keywords[0],
                 span: value.span,
                 value: value.clone(),
                 expected: "a string",
@@ -48,13 +48,13 @@ impl Evaluator<'_> {
 /// The parts of an option's value that the runtime refuses, each with what it wants there.
 fn misfits(takes: Takes, value: &Value) -> Vec<(&Value, &'static str)> {
     let is_string = |value: &Value| value.string().is_some();
-    let is_resource = |value: &Value| matches!(value.kind, Kind::Resource(_));
-    let is_provider = |value: &Value| matches!(&value.kind, Kind::Resource(handle) if handle.token.starts_with("pulumi:providers:") || handle.token.is_empty());
-    let is_list = matches!(value.kind, Kind::List(_));
-    let is_object = matches!(value.kind, Kind::Object(_));
+    let is_resource = |value: &Value| matches!(value.kind, ValueKind::Resource(_));
+    let is_provider = |value: &Value| matches!(&value.kind, ValueKind::Resource(handle) if handle.token.starts_with("pulumi:providers:") || handle.token.is_empty());
+    let is_list = matches!(value.kind, ValueKind::List(_));
+    let is_object = matches!(value.kind, ValueKind::Object(_));
     type Test<'a> = &'a dyn Fn(&Value) -> bool;
     let (parts, fits, expected): (Vec<&Value>, Test, _) = match takes {
-        Takes::Bool => (vec![value], &|value| matches!(value.kind, Kind::Bool(_)), "`true` or `false`"),
+        Takes::Bool => (vec![value], &|value| matches!(value.kind, ValueKind::Bool(_)), "`true` or `false`"),
         Takes::Resource => (vec![value], &is_resource, "a resource"),
         Takes::Provider => (vec![value], &is_provider, "a provider resource"),
         Takes::Resources if is_list => (value.children().collect(), &is_resource, "resources"),
@@ -63,7 +63,9 @@ fn misfits(takes: Takes, value: &Value) -> Vec<(&Value, &'static str)> {
         Takes::StringMap | Takes::Timeouts if is_object => (value.children().collect(), &is_string, "strings"),
         Takes::StringMap => (vec![value], &|_| false, "a mapping of strings"),
         Takes::Aliases if is_list => {
-            let is_wrong = |alias: &&Value| !matches!(alias.kind, Kind::String(_) | Kind::Object(_) | Kind::Unknown(_));
+            let is_wrong = |alias: &&Value| {
+                !matches!(alias.kind, ValueKind::String(_) | ValueKind::Object(_) | ValueKind::Unknown(_))
+            };
             return value
                 .children()
                 .filter(is_wrong)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::evaluator::Evaluator;
-use super::{FieldValue, Handle, Instance, Kind, Secrecy, SinkKind, Source, Strictness, Value};
+use super::{Derivation, FieldValue, Handle, Instance, Secrecy, SinkKind, Strictness, Value, ValueKind};
 use crate::base::Text;
 use crate::program::{Declaration, Resource, TokenUse};
 use crate::schema::{Member, ObjectType, Type};
@@ -29,7 +29,7 @@ impl Evaluator<'_> {
         let given = if resource.is_read() { &resource.get_state } else { &resource.properties };
         let inputs = match given {
             Some(expr) => self.expr(expr),
-            None => Value::new(Kind::object(Vec::new(), false), declaration.key, Source::Literal),
+            None => Value::new(ValueKind::object(Vec::new(), false), declaration.key, Derivation::Literal),
         };
         let (expected, strictness) = match member.as_deref() {
             None => (Type::Any, Strictness::Partial),
@@ -50,7 +50,7 @@ impl Evaluator<'_> {
         };
         let options = self.options(&resource.options);
         let parent = options.iter().find_map(|(word, value)| match &value.kind {
-            Kind::Resource(parent) if word.name == "parent" => Some(parent.key.clone()),
+            ValueKind::Resource(parent) if word.name == "parent" => Some(parent.key.clone()),
             _ => None,
         });
         Arc::new(Instance {
@@ -96,12 +96,12 @@ fn as_sent(mut inputs: Value, member: &Member, key: &Text) -> Value {
     for property in member.output_fields().map_or(&[][..], |outputs: &Arc<ObjectType>| &outputs.properties) {
         if let Some(constant) = &property.constant {
             fields.retain(|field| field.name != property.name);
-            fields.push(field(&property.name, Value::from_json(constant, span, &Source::External)));
+            fields.push(field(&property.name, Value::from_json(constant, span, &Derivation::External)));
         }
     }
     if &*member.token == "pulumi:pulumi:StackReference" && inputs.get("name").is_none() {
-        fields.push(field(&"name".into(), Value::new(Kind::String(key.clone()), span, Source::Literal)));
+        fields.push(field(&"name".into(), Value::new(ValueKind::String(key.clone()), span, Derivation::Literal)));
     }
-    inputs.kind = Kind::object(fields, false);
+    inputs.kind = ValueKind::object(fields, false);
     inputs
 }

@@ -18,18 +18,18 @@ const TRAIL_LENGTH: u8 = 4;
 
 #[derive(Clone)]
 pub struct Value {
-    pub kind: Kind,
+    pub kind: ValueKind,
     /// The expression that last gave it.
     pub span: Span,
     trail: Option<Arc<Trail>>,
     pub secrecy: Secrecy,
-    pub source: Source,
+    pub derivation: Derivation,
     /// Set where a schema or declaration, rather than the content, gives the type. An unknown always has it.
     pub typed: Option<Arc<Typed>>,
 }
 
 #[derive(Clone)]
-pub enum Kind {
+pub enum ValueKind {
     Null,
     Bool(bool),
     Number(f64),
@@ -53,7 +53,7 @@ pub enum Secrecy {
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Source {
+pub enum Derivation {
     Literal,
     /// The key's name.
     Config(Text),
@@ -123,7 +123,7 @@ pub struct Typed {
     pub is_answer: bool,
     /// Whether a field on the way to it is optional.
     pub may_be_absent: bool,
-    pub loss: Option<Arc<Loss>>,
+    pub loss: Option<Arc<DroppedSecrets>>,
     /// A function's secret output that it is, or is made from.
     pub exposes: Option<Text>,
 }
@@ -137,7 +137,7 @@ pub enum Provenance {
 }
 
 /// The secrets that the runtime drops when an output object is read whole.
-pub struct Loss {
+pub struct DroppedSecrets {
     /// The reference that read it, and the type that it had there.
     pub reference: Arc<Reference>,
     pub read_type: Type,
@@ -147,12 +147,12 @@ pub struct Loss {
 }
 
 impl Value {
-    pub fn new(kind: Kind, span: Span, source: Source) -> Self {
-        Self { kind, span, trail: None, secrecy: Secrecy::Public, source, typed: None }
+    pub fn new(kind: ValueKind, span: Span, derivation: Derivation) -> Self {
+        Self { kind, span, trail: None, secrecy: Secrecy::Public, derivation, typed: None }
     }
 
     pub fn unknown(ty: Type, waits_for: impl Into<Text>, span: Span) -> Self {
-        Self::new(Kind::Unknown(None), span, Source::External).with_type(Typed {
+        Self::new(ValueKind::Unknown(None), span, Derivation::External).with_type(Typed {
             ty,
             path: waits_for.into(),
             ..Typed::default()
@@ -201,11 +201,11 @@ impl Value {
     pub fn summary(&self) -> Summary {
         let leaf = |text: usize| Summary { size: VALUE_WEIGHT + text, depth: 1, ..Summary::default() };
         let inner = match &self.kind {
-            Kind::List(list) => list.summary,
-            Kind::Object(object) => object.summary,
-            Kind::Blob(_, argument) => Summary::of([&**argument]),
-            Kind::String(text) => leaf(text.len()),
-            Kind::Unknown(pattern) => {
+            ValueKind::List(list) => list.summary,
+            ValueKind::Object(object) => object.summary,
+            ValueKind::Blob(_, argument) => Summary::of([&**argument]),
+            ValueKind::String(text) => leaf(text.len()),
+            ValueKind::Unknown(pattern) => {
                 Summary { has_unknown: true, ..leaf(pattern.as_ref().map_or(0, |text| text.len())) }
             }
             _ => leaf(0),
@@ -213,21 +213,21 @@ impl Value {
         Summary {
             secrecy: inner.secrecy.max(self.secrecy),
             has_loss: inner.has_loss || self.loss().is_some(),
-            has_external: inner.has_external || self.source == Source::External,
+            has_external: inner.has_external || self.derivation == Derivation::External,
             ..inner
         }
     }
 
     pub fn string(&self) -> Option<&Text> {
-        if let Kind::String(text) = &self.kind { Some(text) } else { None }
+        if let ValueKind::String(text) = &self.kind { Some(text) } else { None }
     }
 
     pub fn items(&self) -> &[Self] {
-        if let Kind::List(list) = &self.kind { &list.items } else { &[] }
+        if let ValueKind::List(list) = &self.kind { &list.items } else { &[] }
     }
 
     pub fn fields(&self) -> &[FieldValue] {
-        if let Kind::Object(object) = &self.kind { &object.fields } else { &[] }
+        if let ValueKind::Object(object) = &self.kind { &object.fields } else { &[] }
     }
 
     pub fn children(&self) -> impl Iterator<Item = &Self> {
@@ -235,7 +235,7 @@ impl Value {
     }
 
     pub fn field(&self, name: &str) -> Option<&FieldValue> {
-        let Kind::Object(object) = &self.kind else { return None };
+        let ValueKind::Object(object) = &self.kind else { return None };
         if object.fields.len() < 32 {
             return object.fields.iter().find(|field| *field.name == *name);
         }
@@ -249,27 +249,27 @@ impl Value {
     }
 
     pub fn is_unknown(&self) -> bool {
-        matches!(self.kind, Kind::Unknown(_))
+        matches!(self.kind, ValueKind::Unknown(_))
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(self.kind, Kind::Null)
+        matches!(self.kind, ValueKind::Null)
     }
 
     pub fn is_collection(&self) -> bool {
-        matches!(self.kind, Kind::List(_) | Kind::Object(_))
+        matches!(self.kind, ValueKind::List(_) | ValueKind::Object(_))
     }
 
     pub fn ty(&self) -> Option<&Type> {
         self.typed.as_ref().map(|typed| &typed.ty)
     }
 
-    pub fn loss(&self) -> Option<&Arc<Loss>> {
+    pub fn loss(&self) -> Option<&Arc<DroppedSecrets>> {
         self.typed.as_ref()?.loss.as_ref()
     }
 
     pub fn binding(&self) -> Option<&Arc<Binding>> {
-        if let Kind::Resource(handle) = &self.kind {
+        if let ValueKind::Resource(handle) = &self.kind {
             handle.binding.as_ref()
         } else {
             self.typed.as_ref()?.binding.as_ref()
@@ -283,8 +283,8 @@ impl Value {
     /// The first thing that it, or a part of it, waits for.
     pub fn waits_for(&self) -> Option<&Text> {
         match &self.kind {
-            Kind::Unknown(_) => self.typed.as_ref().map(|typed| &typed.path),
-            Kind::Blob(_, argument) => argument.waits_for(),
+            ValueKind::Unknown(_) => self.typed.as_ref().map(|typed| &typed.path),
+            ValueKind::Blob(_, argument) => argument.waits_for(),
             _ => self.children().find(|child| child.summary().has_unknown)?.waits_for(),
         }
     }
@@ -293,83 +293,85 @@ impl Value {
     pub fn static_type(&self) -> Type {
         match (self.ty(), &self.kind) {
             (Some(ty), _) => ty.clone(),
-            (_, Kind::Bool(_)) => Type::Bool,
-            (_, Kind::Number(_)) => Type::Number,
-            (_, Kind::String(_)) => Type::String,
-            (_, Kind::List(_)) => Type::list_of(Type::Any),
-            (_, Kind::Object(_)) => Type::Map(Arc::default()),
-            (_, Kind::Blob(builtin, _)) if builtin.makes_asset() => Type::Asset,
-            (_, Kind::Blob(..)) => Type::Archive,
-            (_, Kind::Resource(handle)) => handle.member.clone().map_or(Type::Any, Type::Resource),
-            (_, Kind::Null | Kind::Unknown(_)) => Type::Any,
+            (_, ValueKind::Bool(_)) => Type::Bool,
+            (_, ValueKind::Number(_)) => Type::Number,
+            (_, ValueKind::String(_)) => Type::String,
+            (_, ValueKind::List(_)) => Type::list_of(Type::Any),
+            (_, ValueKind::Object(_)) => Type::Map(Arc::default()),
+            (_, ValueKind::Blob(builtin, _)) if builtin.makes_asset() => Type::Asset,
+            (_, ValueKind::Blob(..)) => Type::Archive,
+            (_, ValueKind::Resource(handle)) => handle.member.clone().map_or(Type::Any, Type::Resource),
+            (_, ValueKind::Null | ValueKind::Unknown(_)) => Type::Any,
         }
     }
 
     /// Data from a file, with no `${...}` evaluated. `special` may give a node another meaning.
-    pub fn from_node(node: &Node, source: &Source, special: &dyn Fn(&Node) -> Option<Self>) -> Self {
+    pub fn from_node(node: &Node, derivation: &Derivation, special: &dyn Fn(&Node) -> Option<Self>) -> Self {
         special(node).unwrap_or_else(|| {
             let kind = match &node.kind {
-                syntax::Kind::Scalar(scalar) => match scalar.value {
-                    ScalarValue::Null => Kind::Null,
-                    ScalarValue::Bool(value) => Kind::Bool(value),
-                    ScalarValue::Integer(value) => Kind::Number(value as f64),
-                    ScalarValue::Float(value) => Kind::Number(value),
-                    ScalarValue::String | ScalarValue::Timestamp => Kind::String(scalar.text.clone()),
+                syntax::NodeKind::Scalar(scalar) => match scalar.value {
+                    ScalarValue::Null => ValueKind::Null,
+                    ScalarValue::Bool(value) => ValueKind::Bool(value),
+                    ScalarValue::Integer(value) => ValueKind::Number(value as f64),
+                    ScalarValue::Float(value) => ValueKind::Number(value),
+                    ScalarValue::String | ScalarValue::Timestamp => ValueKind::String(scalar.text.clone()),
                 },
-                syntax::Kind::List { items, .. } => {
-                    Kind::list(items.iter().map(|item| Self::from_node(item, source, special)).collect())
+                syntax::NodeKind::List { items, .. } => {
+                    ValueKind::list(items.iter().map(|item| Self::from_node(item, derivation, special)).collect())
                 }
-                syntax::Kind::Map(mapping) => {
+                syntax::NodeKind::Map(mapping) => {
                     let field = |entry: &syntax::Entry| FieldValue {
                         name: entry.name().into(),
                         key: entry.key.span,
-                        value: Self::from_node(&entry.value, source, special),
+                        value: Self::from_node(&entry.value, derivation, special),
                     };
-                    Kind::object(mapping.entries.iter().map(field).collect(), mapping.damaged)
+                    ValueKind::object(mapping.entries.iter().map(field).collect(), mapping.damaged)
                 }
-                syntax::Kind::Alias(_) | syntax::Kind::Broken => return Self::faulty(node.span),
+                syntax::NodeKind::Alias(_) | syntax::NodeKind::Broken => return Self::faulty(node.span),
             };
-            Self::new(kind, node.span, source.clone())
+            Self::new(kind, node.span, derivation.clone())
         })
     }
 
-    pub fn from_json(json: &serde_json::Value, span: Span, source: &Source) -> Self {
+    pub fn from_json(json: &serde_json::Value, span: Span, derivation: &Derivation) -> Self {
         use serde_json::Value as Json;
         let kind = match json {
-            Json::Null => Kind::Null,
-            Json::Bool(value) => Kind::Bool(*value),
-            Json::Number(value) => Kind::Number(value.as_f64().unwrap_or_default()),
-            Json::String(text) => Kind::String(text.as_str().into()),
-            Json::Array(items) => Kind::list(items.iter().map(|item| Self::from_json(item, span, source)).collect()),
+            Json::Null => ValueKind::Null,
+            Json::Bool(value) => ValueKind::Bool(*value),
+            Json::Number(value) => ValueKind::Number(value.as_f64().unwrap_or_default()),
+            Json::String(text) => ValueKind::String(text.as_str().into()),
+            Json::Array(items) => {
+                ValueKind::list(items.iter().map(|item| Self::from_json(item, span, derivation)).collect())
+            }
             Json::Object(fields) => {
                 let field = |(name, value): (&String, _)| FieldValue {
                     name: name.as_str().into(),
                     key: span,
-                    value: Self::from_json(value, span, source),
+                    value: Self::from_json(value, span, derivation),
                 };
-                Kind::object(fields.iter().map(field).collect(), false)
+                ValueKind::object(fields.iter().map(field).collect(), false)
             }
         };
-        Self::new(kind, span, source.clone())
+        Self::new(kind, span, derivation.clone())
     }
 
     /// The content as JSON, secrets included, if it is all known and all plain data.
     pub fn reveal(&self) -> Option<serde_json::Value> {
         Some(match &self.kind {
-            Kind::Null => serde_json::Value::Null,
-            Kind::Bool(value) => (*value).into(),
-            Kind::Number(value) => super::go::json_number(*value)?,
-            Kind::String(text) => (**text).into(),
-            Kind::List(list) => list.items.iter().map(Self::reveal).collect::<Option<_>>()?,
-            Kind::Object(object) => {
+            ValueKind::Null => serde_json::Value::Null,
+            ValueKind::Bool(value) => (*value).into(),
+            ValueKind::Number(value) => super::go::json_number(*value)?,
+            ValueKind::String(text) => (**text).into(),
+            ValueKind::List(list) => list.items.iter().map(Self::reveal).collect::<Option<_>>()?,
+            ValueKind::Object(object) => {
                 object.fields.iter().map(|field| Some((&*field.name, field.value.reveal()?))).collect::<Option<_>>()?
             }
-            Kind::Blob(..) | Kind::Resource(_) | Kind::Unknown(_) => return None,
+            ValueKind::Blob(..) | ValueKind::Resource(_) | ValueKind::Unknown(_) => return None,
         })
     }
 }
 
-impl Kind {
+impl ValueKind {
     pub fn list(items: Vec<Value>) -> Self {
         Self::List(Arc::new(List { summary: Summary::of(&items), items }))
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::args::Check;
-use super::output::{self, Report, Summary};
+use super::output::{self, Results, Summary};
 use super::{Outcome, Status, absolute, discover, terminal, working_folder};
 use crate::base::{FileId, wording};
 use crate::diagnostics::masking::Redactor;
@@ -14,7 +14,7 @@ use crate::driver::check::{self, Checked};
 use crate::driver::fix::{self, Change};
 use crate::files::{self, Disk, Files, Overlay};
 use crate::program::{self, Project};
-use crate::workspace::Home;
+use crate::workspace::Surroundings;
 use crate::workspace::baseline::Baseline;
 
 /// What is kept of one project once it has been checked.
@@ -48,16 +48,16 @@ pub fn run(arguments: &Check) -> Outcome {
         ignored: arguments.ignore.clone(),
         ..Policy::default()
     };
-    let baselines = baselines(arguments, &workspace.homes())?;
-    let baseline_for = |home: &Home| {
+    let baselines = baselines(arguments, &workspace.all_surroundings())?;
+    let baseline_for = |surroundings: &Surroundings| {
         if arguments.baseline.is_some() {
             baselines.values().next()
         } else {
-            baselines.get(home.settings.baseline.as_ref()?)
+            baselines.get(surroundings.settings.baseline.as_ref()?)
         }
     };
-    let results = discover::in_parallel(projects, |(project, home)| {
-        check_one(project, &home, baseline_for(&home), &files, &policy, arguments)
+    let results = discover::in_parallel(projects, |(project, surroundings)| {
+        check_one(project, &surroundings, baseline_for(&surroundings), &files, &policy, arguments)
     });
 
     let mut all = Done::default();
@@ -68,7 +68,8 @@ pub fn run(arguments: &Check) -> Outcome {
         all.files.append(&mut done.files);
         all.changes.append(&mut done.changes);
     }
-    let about_settings = workspace.homes().into_iter().flat_map(|home| home.settings.diagnostics.clone());
+    let about_settings =
+        workspace.all_surroundings().into_iter().flat_map(|surroundings| surroundings.settings.diagnostics.clone());
     let own = about_settings.chain(baselines.values().flat_map(Baseline::diagnostics));
     all.diagnostics.extend(own.filter_map(|each| Some(Diagnostic { finding: policy.apply(each.finding)?, ..each })));
     crate::diagnostics::sort(&mut all.diagnostics);
@@ -83,7 +84,7 @@ pub fn run(arguments: &Check) -> Outcome {
         all.summary.baselined = write_baseline(&absolute(path)?, &mut all)?;
     }
     all.summary.count(&all.diagnostics);
-    let report = Report { diagnostics: &all.diagnostics, summary: &all.summary, cwd: &cwd };
+    let report = Results { diagnostics: &all.diagnostics, summary: &all.summary, cwd: &cwd };
     match &piped {
         _ if arguments.diff => terminal::print(
             &all.changes
@@ -126,7 +127,7 @@ fn piped_file(arguments: &Check) -> Result<Option<PathBuf>, String> {
     arguments.stdin_filename.as_deref().or(has_dash.then_some(Path::new("Pulumi.yaml"))).map(absolute).transpose()
 }
 
-fn unknown_stacks(wanted: &[String], projects: &[(Project, Arc<Home>)]) -> Vec<String> {
+fn unknown_stacks(wanted: &[String], projects: &[(Project, Arc<Surroundings>)]) -> Vec<String> {
     let known: BTreeSet<&str> =
         projects.iter().flat_map(|(project, _)| &project.stacks).map(|stack| &*stack.name).collect();
     let others = if known.is_empty() {
@@ -138,13 +139,13 @@ fn unknown_stacks(wanted: &[String], projects: &[(Project, Arc<Home>)]) -> Vec<S
     unknown.map(|name| format!("no project has a stack `{name}`; {others}")).collect()
 }
 
-fn baselines(arguments: &Check, homes: &[Arc<Home>]) -> Result<BTreeMap<PathBuf, Baseline>, String> {
+fn baselines(arguments: &Check, all_surroundings: &[Arc<Surroundings>]) -> Result<BTreeMap<PathBuf, Baseline>, String> {
     match &arguments.baseline {
         _ if arguments.write_baseline.is_some() => Ok(BTreeMap::new()),
         Some(path) => Ok([(path.clone(), Baseline::read(&absolute(path)?)?)].into()),
-        None => homes
+        None => all_surroundings
             .iter()
-            .filter_map(|home| home.settings.baseline.clone().zip(home.baseline.clone()))
+            .filter_map(|surroundings| surroundings.settings.baseline.clone().zip(surroundings.baseline.clone()))
             .map(|(path, baseline)| Ok((path, baseline?)))
             .collect(),
     }
@@ -152,16 +153,16 @@ fn baselines(arguments: &Check, homes: &[Arc<Home>]) -> Result<BTreeMap<PathBuf,
 
 fn check_one(
     project: Project,
-    home: &Home,
+    surroundings: &Surroundings,
     baseline: Option<&Baseline>,
     files: &dyn Files,
     asked: &Policy,
     arguments: &Check,
 ) -> Done {
-    let (manifest, policy, baselined) = (project.manifest.clone(), home.policy(asked), std::cell::Cell::new(0));
+    let (manifest, policy, baselined) = (project.manifest.clone(), surroundings.policy(asked), std::cell::Cell::new(0));
     let check = |project: Project, files: &dyn Files| {
-        let mut checked = check::check(project, &home.resolver, files, &policy);
-        baselined.set(home.sift(&mut checked.verdict.diagnostics, baseline));
+        let mut checked = check::check(project, &surroundings.resolver, files, &policy);
+        baselined.set(surroundings.sift(&mut checked.verdict.diagnostics, baseline));
         checked
     };
     let checked = check(project, files);

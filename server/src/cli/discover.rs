@@ -10,10 +10,10 @@ use super::absolute;
 use crate::base::limits;
 use crate::files::{self, FileKind, Files};
 use crate::program::{self, Project, locate};
-use crate::workspace::{self, Home, Workspace, manifests_below};
+use crate::workspace::{self, Surroundings, Workspace, manifests_below};
 
 pub struct Found {
-    pub projects: Vec<(Project, Arc<Home>)>,
+    pub projects: Vec<(Project, Arc<Surroundings>)>,
     /// What went wrong on the way. The rest is still checked.
     pub troubles: Vec<String>,
 }
@@ -42,9 +42,10 @@ pub fn projects(paths: &[PathBuf], files: &dyn Files, workspace: &Workspace) -> 
         }
     }
     let load = |manifest: PathBuf| {
-        let home = workspace.home(files::parent(&manifest), files)?;
-        let project = (!home.settings.excludes(&manifest)).then(|| program::load(&manifest, files, None)).flatten();
-        Ok(project.map(|project| (project, home)))
+        let surroundings = workspace.surroundings(files::parent(&manifest), files)?;
+        let project =
+            (!surroundings.settings.excludes(&manifest)).then(|| program::load(&manifest, files, None)).flatten();
+        Ok(project.map(|project| (project, surroundings)))
     };
     let mut projects = Vec::new();
     for loaded in in_parallel(manifests.into_iter().collect(), load) {
@@ -55,8 +56,8 @@ pub fn projects(paths: &[PathBuf], files: &dyn Files, workspace: &Workspace) -> 
         }
     }
     if !workspace.store.is_offline() {
-        let wanted = projects.iter().flat_map(|(project, home)| {
-            workspace::requests(project).into_iter().map(|request| (&home.resolver, request))
+        let wanted = projects.iter().flat_map(|(project, surroundings)| {
+            workspace::requests(project).into_iter().map(|request| (&surroundings.resolver, request))
         });
         workspace::prefetch(wanted.collect());
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::args::{Eval, Format, PlanFormat};
-use super::output::{self, Report, Summary};
+use super::output::{self, Results, Summary};
 use super::{Outcome, Status, absolute, terminal, working_folder};
 use crate::analysis::{Mocks, Scenario};
 use crate::base::{names, wording};
@@ -14,31 +14,32 @@ use crate::files::{self, Disk, FileKind, Files};
 use crate::plan::{self, Plan, diff};
 use crate::program::{self, Project, config_name, locate};
 use crate::syntax::validation;
-use crate::workspace::{self, Home};
+use crate::workspace::{self, Surroundings};
 
 pub fn run(arguments: &Eval) -> Outcome {
     let (cwd, workspace, path) = (working_folder()?, arguments.sources.workspace()?, absolute(&arguments.path)?);
     let manifest =
         manifest(&path).ok_or_else(|| format!("there is no Pulumi project at {}", arguments.path.display()))?;
-    let home = workspace.home(files::parent(&manifest), &Disk)?;
+    let surroundings = workspace.surroundings(files::parent(&manifest), &Disk)?;
     let project = program::load(&manifest, &Disk, None)
         .ok_or_else(|| format!("{} is not a YAML project", files::relative(&manifest, &cwd)))?;
     let stack = choose_stack(&project, arguments.stack.as_deref().or(locate::stack_name(files::file_name(&path))))?;
     warn_of_unread_keys(&project, &arguments.config);
     let (name, root) = (project.name.clone(), project.root.clone());
-    let now = evaluate(project, &home, &Disk, stack.as_deref(), arguments)?;
+    let now = evaluate(project, &surroundings, &Disk, stack.as_deref(), arguments)?;
 
     let mut difference = None;
     if let Some(against) = &arguments.against {
         difference = Some(if Path::new(against).is_file() || against.ends_with(".json") {
             terminal::complain("note", "a saved plan holds no secrets, so a changed secret does not show");
-            diff::compare(&saved_plan(Path::new(against))?, &now.plan, &home.resolver)
+            diff::compare(&saved_plan(Path::new(against))?, &now.plan, &surroundings.resolver)
         } else {
             let revision = Revision::open(&root, against)?;
             let earlier = locate::project_file_in(files::parent(&manifest), &revision)
                 .and_then(|manifest| program::load(&manifest, &revision, None));
-            let earlier =
-                earlier.map(|project| evaluate(project, &home, &revision, stack.as_deref(), arguments)).transpose()?;
+            let earlier = earlier
+                .map(|project| evaluate(project, &surroundings, &revision, stack.as_deref(), arguments))
+                .transpose()?;
             if earlier
                 .iter()
                 .flat_map(|earlier| &earlier.diagnostics)
@@ -52,14 +53,14 @@ pub fn run(arguments: &Eval) -> Outcome {
             diff::compare(
                 &earlier.map(|earlier| earlier.fingerprinted).unwrap_or_default(),
                 &now.fingerprinted,
-                &home.resolver,
+                &surroundings.resolver,
             )
         });
     }
 
     let mut summary = Summary { projects: 1, unchecked: now.unchecked, ..Summary::default() };
     summary.count(&now.diagnostics);
-    let report = Report { diagnostics: &now.diagnostics, summary: &summary, cwd: &cwd };
+    let report = Results { diagnostics: &now.diagnostics, summary: &summary, cwd: &cwd };
     let findings = || {
         if now.diagnostics.is_empty() {
             String::new()
@@ -125,7 +126,7 @@ fn warn_of_unread_keys(project: &Project, settings: &[String]) {
 
 fn evaluate(
     mut project: Project,
-    home: &Home,
+    surroundings: &Surroundings,
     files: &dyn Files,
     stack: Option<&str>,
     arguments: &Eval,
@@ -142,9 +143,11 @@ fn evaluate(
         let root = validation::MOCKS.accept(&source).map_err(|cause| format!("{}: {cause}", path.display()))?;
         scenario.mocks = root.as_ref().map(Mocks::read).unwrap_or_default();
     }
-    workspace::prefetch(workspace::requests(&project).into_iter().map(|request| (&home.resolver, request)).collect());
+    workspace::prefetch(
+        workspace::requests(&project).into_iter().map(|request| (&surroundings.resolver, request)).collect(),
+    );
     let place = project.stacks.iter().position(|each| Some(&*each.name) == stack);
-    Ok(dry_run(&project, &home.resolver, files, place, scenario, &home.policy(&Policy::default())))
+    Ok(dry_run(&project, &surroundings.resolver, files, place, scenario, &surroundings.policy(&Policy::default())))
 }
 
 fn saved_plan(path: &Path) -> Result<Plan, String> {

@@ -93,7 +93,7 @@ fn working_folder() -> Result<PathBuf, String> {
 
 #[cfg(any(test, fuzzing))]
 pub fn render_every_format(diagnostics: &[crate::diagnostics::Diagnostic]) {
-    let report = output::Report { diagnostics, summary: &output::Summary::default(), cwd: Path::new("/") };
+    let report = output::Results { diagnostics, summary: &output::Summary::default(), cwd: Path::new("/") };
     for &format in <args::Format as clap::ValueEnum>::value_variants() {
         assert!(!output::render(&report, format, false).contains('\u{7}'));
     }

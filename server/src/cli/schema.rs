@@ -12,7 +12,7 @@ use crate::schema::request::{PackageRequest, is_package_name, parse_version};
 use crate::schema::{Binding, Choice, Index, Package, Schemas, Unavailable, lint};
 use crate::store::lock::{LOCK_FILE, Lock, Locked};
 use crate::store::{Scope, Store, VENDOR_FOLDER};
-use crate::workspace::{self, Home, Workspace};
+use crate::workspace::{self, Surroundings, Workspace};
 
 pub fn run(command: &Schema) -> Outcome {
     match command {
@@ -50,16 +50,20 @@ pub fn exact(binding: &Binding) -> Result<&Arc<Package>, String> {
 }
 
 /// What the projects below `paths` need and can be expected to get, each once.
-fn needed(paths: &[PathBuf], workspace: &Workspace, troubles: &mut Vec<String>) -> Vec<(Arc<Home>, Arc<Binding>)> {
+fn needed(
+    paths: &[PathBuf],
+    workspace: &Workspace,
+    troubles: &mut Vec<String>,
+) -> Vec<(Arc<Surroundings>, Arc<Binding>)> {
     let found = discover::projects(paths, &Disk, workspace);
     troubles.extend(found.troubles);
-    let mut needed: Vec<(Arc<Home>, Arc<Binding>)> = Vec::new();
-    for (project, home) in &found.projects {
-        for binding in workspace::requests(project).iter().map(|request| home.resolver.obtain(request)) {
+    let mut needed: Vec<(Arc<Surroundings>, Arc<Binding>)> = Vec::new();
+    for (project, surroundings) in &found.projects {
+        for binding in workspace::requests(project).iter().map(|request| surroundings.resolver.obtain(request)) {
             if binding.outcome.as_ref().err() != Some(&Unavailable::NeedsPlugin)
                 && !needed.iter().any(|(_, known)| Arc::ptr_eq(known, &binding))
             {
-                needed.push((home.clone(), binding));
+                needed.push((surroundings.clone(), binding));
             }
         }
     }
@@ -80,7 +84,7 @@ fn fetch(wanted: &[PathBuf], sources: &SchemaSources) -> Outcome {
     if !workspace.store.is_offline() {
         workspace.store.cache.forget_answers();
     }
-    let home = workspace.home(&working_folder()?, &Disk)?;
+    let surroundings = workspace.surroundings(&working_folder()?, &Disk)?;
     let (mut paths, mut requests) = (Vec::new(), Vec::new());
     for argument in wanted {
         let text = argument.to_string_lossy();
@@ -92,8 +96,8 @@ fn fetch(wanted: &[PathBuf], sources: &SchemaSources) -> Outcome {
         }
     }
     paths.extend(wanted.is_empty().then(|| ".".into()));
-    workspace::prefetch(requests.iter().map(|request| (&home.resolver, request.clone())).collect());
-    let named = requests.iter().map(|request| home.resolver.obtain(request));
+    workspace::prefetch(requests.iter().map(|request| (&surroundings.resolver, request.clone())).collect());
+    let named = requests.iter().map(|request| surroundings.resolver.obtain(request));
     let mut lines = Vec::new();
     for binding in needed(&paths, &workspace, &mut troubles).into_iter().map(|(_, binding)| binding).chain(named) {
         match exact(&binding) {
@@ -109,7 +113,7 @@ fn fetch(wanted: &[PathBuf], sources: &SchemaSources) -> Outcome {
 
 fn list(sources: &SchemaSources) -> Outcome {
     let (workspace, cwd) = (sources.workspace()?, working_folder()?);
-    let mut all = workspace.home(&cwd, &Disk)?.resolver.everything_at_hand();
+    let mut all = workspace.surroundings(&cwd, &Disk)?.resolver.everything_at_hand();
     all.sort_by(|left, right| (&left.name, &left.version).cmp(&(&right.name, &right.version)));
     let mut lines: Vec<String> = all
         .iter()
@@ -150,8 +154,8 @@ fn lock(projects: &Projects, update: bool) -> Outcome {
     }
     let ((paths, top), mut troubles) = (repository(projects)?, Vec::new());
     let mut locks = std::collections::BTreeMap::<PathBuf, Lock>::new();
-    for (home, binding) in needed(&paths, &workspace, &mut troubles) {
-        let lock = locks.entry(home.places.lock.clone().unwrap_or_else(|| top.join(LOCK_FILE))).or_default();
+    for (surroundings, binding) in needed(&paths, &workspace, &mut troubles) {
+        let lock = locks.entry(surroundings.places.lock.clone().unwrap_or_else(|| top.join(LOCK_FILE))).or_default();
         match exact(&binding)
             .map(|package| (package, package.version.clone().filter(|_| binding.source != "local plugin")))
         {
@@ -181,7 +185,7 @@ fn lock(projects: &Projects, update: bool) -> Outcome {
 fn vendor(projects: &Projects) -> Outcome {
     let (workspace, (paths, top), mut troubles) = (projects.sources.workspace()?, repository(projects)?, Vec::new());
     let mut lines = Vec::new();
-    for (home, binding) in needed(&paths, &workspace, &mut troubles) {
+    for (surroundings, binding) in needed(&paths, &workspace, &mut troubles) {
         let package = match exact(&binding) {
             Ok(package) => package,
             Err(trouble) => {
@@ -190,7 +194,7 @@ fn vendor(projects: &Projects) -> Outcome {
             }
         };
         let Some(version) = package.version.as_ref().filter(|_| binding.source != "local plugin") else { continue };
-        let folder = home.places.vendor.clone().unwrap_or_else(|| top.join(VENDOR_FOLDER));
+        let folder = surroundings.places.vendor.clone().unwrap_or_else(|| top.join(VENDOR_FOLDER));
         let path = folder.join(format!(
             "{}-{version}.{}.gz",
             binding.request.name,
@@ -222,8 +226,8 @@ fn clean() -> Outcome {
 
 fn lint_file(file: &Path, as_json: bool, sources: &SchemaSources) -> Outcome {
     let index = Index::from_file(file, None).map_err(|cause| format!("{}: {cause}", file.display()))?;
-    let home = sources.workspace()?.home(&working_folder()?, &Disk)?;
-    let findings = lint::lint(&Package::new(index, None), &home.resolver);
+    let surroundings = sources.workspace()?.surroundings(&working_folder()?, &Disk)?;
+    let findings = lint::lint(&Package::new(index, None), &surroundings.resolver);
     let errors = findings.iter().filter(|finding| finding.severity == "error").count();
     let line = |finding: &lint::SchemaFinding| {
         let property = finding.property.as_ref().map(|name| format!(", `{name}`")).unwrap_or_default();

@@ -15,8 +15,8 @@ pub fn run(argument: &str, sources: &SchemaSources) -> Outcome {
     if !token::is_well_formed(written) {
         return Err(format!("`{written}` is not a token; give one such as `aws:s3:Bucket`"));
     }
-    let home = sources.workspace()?.home(&working_folder()?, &Disk)?;
-    let binding = home.resolver.obtain(&schema::request(package_of(written), version)?);
+    let surroundings = sources.workspace()?.surroundings(&working_folder()?, &Disk)?;
+    let binding = surroundings.resolver.obtain(&schema::request(package_of(written), version)?);
     let package = schema::exact(&binding)?;
     let mut out = String::new();
     let heading = |token: &str, noun: &str| {

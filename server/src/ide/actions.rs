@@ -52,14 +52,14 @@ pub fn for_diagnostic(view: &View, diagnostic: &Diagnostic) -> Vec<Fix> {
 
 fn add_required(view: &View, site: Span) -> Option<Edit> {
     let sinks = view.checked.analysis.outcomes().flat_map(|outcome| &outcome.evaluated.sinks);
-    let (sink, slot, lacking) = sinks.flat_map(|sink| sink.slots.iter().map(move |slot| (sink, slot))).find_map(
-        |(sink, slot)| match &slot.fit {
-            Fit::Lacks(lacking) if slot.site == site => Some((sink, slot, lacking)),
+    let (sink, part, lacking) = sinks.flat_map(|sink| sink.parts.iter().map(move |part| (sink, part))).find_map(
+        |(sink, part)| match &part.fit {
+            Fit::Lacks(lacking) if part.site == site => Some((sink, part, lacking)),
             _ => None,
         },
     )?;
     let fields: Json = lacking.iter().map(|property| (&*property.name, placeholder(view, property, 0))).collect();
-    let (origin, source) = (slot.value.origin(), view.source(slot.value.origin().file));
+    let (origin, source) = (part.value.origin(), view.source(part.value.origin().file));
     let steps = source.steps_to(origin);
     let owner = |step: &Step<'_>| if let Step::Entry(_, entry) = step { Some((*entry).clone()) } else { None };
     if let Some(step) = steps.iter().find(|step| step.node().span == origin) {

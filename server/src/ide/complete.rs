@@ -118,7 +118,7 @@ impl Request<'_> {
     fn keys(&self, expect: Expect, owner: Option<&Step>) -> Completions {
         let is_alone = self.holder.entries().len() == 1;
         match &expect {
-            Expect::Record(record, _) => self.offer(self.words(record, owner.is_none())),
+            Expect::Record(record, _) => self.offer(self.keywords(record, owner.is_none())),
             Expect::StackKeys => self.offer(self.stack_keys()),
             Expect::Value(_) if self.cursor.typed.starts_with("fn::") => {
                 let mut completions = complete_token::complete(self, true, "fn::");
@@ -208,14 +208,14 @@ impl Request<'_> {
         self.holder.entry(key).is_none()
     }
 
-    fn words(&self, record: &'static Record, is_top: bool) -> Vec<Item> {
+    fn keywords(&self, record: &'static Record, is_top: bool) -> Vec<Item> {
         let is_plugin = self.walker.view.project().program.is_none();
-        let suits = |word: &&language::Word| match word.name {
+        let suits = |word: &&language::Keyword| match word.name {
             "configuration" => false,
             "components" | "namespace" | "version" if is_top => is_plugin,
             _ => true,
         };
-        let item = |word: &language::Word| {
+        let item = |word: &language::Keyword| {
             let is_block = matches!(
                 word.takes,
                 Takes::Mapping
@@ -230,7 +230,7 @@ impl Request<'_> {
                 is_block,
             )
         };
-        record.words.iter().filter(suits).filter(|word| self.is_absent(word.name)).map(item).collect()
+        record.keywords.iter().filter(suits).filter(|word| self.is_absent(word.name)).map(item).collect()
     }
 
     fn builtins(&self) -> impl Iterator<Item = Item> {

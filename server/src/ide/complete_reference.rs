@@ -115,7 +115,7 @@ fn fields(view: &View, open: &OpenReference) -> Option<Vec<Item>> {
     let own: &[&str] = match &ty {
         Type::Resource(member) if member.is_component => &["urn"],
         Type::Resource(_) => &["id", "urn"],
-        _ if matches!(value.kind, crate::analysis::Kind::Resource(_)) => &["id", "urn"],
+        _ if matches!(value.kind, crate::analysis::ValueKind::Resource(_)) => &["id", "urn"],
         _ => &[],
     };
     let known = |field: &FieldValue| {

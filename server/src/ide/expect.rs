@@ -90,7 +90,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn field(&self, record: &Record, word: &language::Word, parent: &Node, member: Option<Arc<Member>>) -> Expect {
+    fn field(&self, record: &Record, word: &language::Keyword, parent: &Node, member: Option<Arc<Member>>) -> Expect {
         let member = if record.is(&language::RESOURCE) {
             field(parent, "type").and_then(|token| self.member(token, false))
         } else {

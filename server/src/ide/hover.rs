@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::View;
 use super::expect::{Expect, Walker};
-use crate::analysis::{Kind, Receiver, Secrecy, Value};
+use crate::analysis::{Receiver, Secrecy, Value, ValueKind};
 use crate::base::{Span, Text};
 use crate::program::language::{self, Builtin};
 use crate::program::{Body, Declaration, Template, config_name};
@@ -133,7 +133,7 @@ fn about_value(
     declaration: Option<&Declaration>,
 ) -> String {
     let value = &receiver.value;
-    if let Kind::Resource(handle) = &value.kind {
+    if let ValueKind::Resource(handle) = &value.kind {
         let package = value.binding().and_then(|binding| binding.package());
         let docs = handle
             .member
@@ -170,12 +170,12 @@ fn about_input(view: &View, property: Arc<Property>, key: Span) -> String {
     let sent = || {
         let (template, declaration) = view.declaration_at(key)?;
         let result = view.run(template)?.results[template.declarations.element_offset(declaration)?].as_ref()?;
-        let (sink, slot) = result.sinks.iter().find_map(|sink| {
-            Some((sink, sink.slots.iter().find(|slot| slot.key.is_some_and(|own| key.contains(own)))?))
+        let (sink, part) = result.sinks.iter().find_map(|sink| {
+            Some((sink, sink.parts.iter().find(|part| part.key.is_some_and(|own| key.contains(own)))?))
         })?;
         let is_secret =
-            sink.ancestry(slot).any(|slot| slot.property.as_ref().is_some_and(|property| property.is_secret));
-        let value = slot.value.clone().with_secrecy(if is_secret { Secrecy::Secret } else { slot.secrecy });
+            sink.ancestry(part).any(|part| part.property.as_ref().is_some_and(|property| property.is_secret));
+        let value = part.value.clone().with_secrecy(if is_secret { Secrecy::Secret } else { part.secrecy });
         let link = sink.member().map(|member| format!("[Registry]({})", docs::registry_url(&member.token)));
         Some(paragraphs(vec![current_value(view, template, &value), link.unwrap_or_default()]))
     };
@@ -205,7 +205,9 @@ pub fn inlay_hints(view: &View, range: Span) -> Vec<(Span, String)> {
             let value = probe.read(&reference.root.text, &reference.path).value;
             if value.secrecy != Secrecy::Public {
                 hints.push((reference.span, "[secret]".into()));
-            } else if !value.summary().has_unknown && !matches!(value.kind, Kind::Resource(_) | Kind::Blob(..)) {
+            } else if !value.summary().has_unknown
+                && !matches!(value.kind, ValueKind::Resource(_) | ValueKind::Blob(..))
+            {
                 hints.push((reference.span, view.show(&value, LONGEST_HINT)));
             }
         }

@@ -95,7 +95,7 @@ fn field_definition(view: &View, at: Span) -> Option<Span> {
     let (last, before) = reference.path[..segments].split_last()?;
     let (receiver, name) = (view.probe(template)?.read(&reference.root.text, before).value, last.accessor.name()?);
     match &receiver.kind {
-        crate::analysis::Kind::Resource(handle) => {
+        crate::analysis::ValueKind::Resource(handle) => {
             member_of(component(view, &handle.token)?, name, |body| matches!(body, Body::Output(_)))
         }
         _ => receiver.field(name).map(|field| field.key).filter(|key| !key.is_empty()),

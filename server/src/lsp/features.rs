@@ -188,9 +188,9 @@ impl Asked<'_> {
 
     /// What `--fix` would do to this file, as an edit for each run of changed lines.
     fn fix_all(&self) -> Option<Vec<Edit>> {
-        let (home, source) = (&self.snapshot.home, self.source());
-        let fixed = fix::fix(self.job.check(home, self.view.files)?, false, self.view.files, &|files| {
-            self.job.check(home, files)
+        let (surroundings, source) = (&self.snapshot.surroundings, self.source());
+        let fixed = fix::fix(self.job.check(surroundings, self.view.files)?, false, self.view.files, &|files| {
+            self.job.check(surroundings, files)
         });
         let text = &fixed.changes.iter().find(|change| change.before.path == source.path)?.text;
         let difference =
@@ -205,7 +205,7 @@ impl Asked<'_> {
     }
 
     pub fn plan(&self) -> String {
-        let (view, policy) = (&self.view, self.snapshot.home.policy(&Policy::default()));
+        let (view, policy) = (&self.view, self.snapshot.surroundings.policy(&Policy::default()));
         let run = dry_run(view.project(), view.schemas, view.files, view.stack, Scenario::default(), &policy);
         let errors =
             run.diagnostics.iter().filter(|each| each.finding.severity == crate::diagnostics::Severity::Error).count();

@@ -14,7 +14,7 @@ use crate::files::{self, Files, Overlay};
 use crate::ide::{Shown, View};
 use crate::program;
 use crate::syntax::ChunkCache;
-use crate::workspace::{Home, Workspace};
+use crate::workspace::{Surroundings, Workspace};
 
 /// What the projects share. A part is replaced whole when it is out of date.
 #[derive(Clone)]
@@ -32,7 +32,7 @@ pub struct Job {
 }
 
 pub struct Snapshot {
-    pub home: Arc<Home>,
+    pub surroundings: Arc<Surroundings>,
     pub checked: Checked,
     shown: Shown,
 }
@@ -60,18 +60,20 @@ impl Job {
     pub fn snapshot(&self) -> Result<Option<&Snapshot>, &str> {
         let analyze = || {
             let files = self.world.files();
-            let home = self.world.workspace.home(files::parent(&self.manifest), &files)?;
-            let checked = (!home.settings.excludes(&self.manifest)).then(|| self.check(&home, &files)).flatten();
-            Ok(checked.map(|checked| Snapshot { home, checked, shown: Shown::default() }))
+            let surroundings = self.world.workspace.surroundings(files::parent(&self.manifest), &files)?;
+            let checked =
+                (!surroundings.settings.excludes(&self.manifest)).then(|| self.check(&surroundings, &files)).flatten();
+            Ok(checked.map(|checked| Snapshot { surroundings, checked, shown: Shown::default() }))
         };
         self.snapshot.get_or_init(analyze).as_ref().map(Option::as_ref).map_err(String::as_str)
     }
 
-    pub fn check(&self, home: &Home, files: &dyn Files) -> Option<Checked> {
+    pub fn check(&self, surroundings: &Surroundings, files: &dyn Files) -> Option<Checked> {
         let project = program::load(&self.manifest, files, Some(&self.world.chunks))?;
-        let mut checked = check::check(project, &home.resolver, files, &home.policy(&Policy::default()));
-        let baseline = home.baseline.as_ref().and_then(|baseline| baseline.as_ref().ok());
-        home.sift(&mut checked.verdict.diagnostics, baseline);
+        let mut checked =
+            check::check(project, &surroundings.resolver, files, &surroundings.policy(&Policy::default()));
+        let baseline = surroundings.baseline.as_ref().and_then(|baseline| baseline.as_ref().ok());
+        surroundings.sift(&mut checked.verdict.diagnostics, baseline);
         Some(checked)
     }
 
@@ -93,7 +95,7 @@ impl Snapshot {
     pub fn view<'a>(&'a self, files: &'a dyn Files, chunks: &'a ChunkCache, chosen: Option<&str>) -> View<'a> {
         View {
             checked: &self.checked,
-            schemas: &self.home.resolver,
+            schemas: &self.surroundings.resolver,
             files,
             chunks,
             stack: self.stack(chosen),

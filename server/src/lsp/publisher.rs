@@ -18,7 +18,7 @@ use crate::base::locked;
 use crate::diagnostics::Diagnostic;
 use crate::schema::Unavailable;
 use crate::schema::request::PackageRequest;
-use crate::workspace::{self, Home};
+use crate::workspace::{self, Surroundings};
 
 /// Typing must pause this long before a download, so that no half-typed name is fetched.
 const PAUSE: Duration = Duration::from_millis(1500);
@@ -29,7 +29,7 @@ pub struct Shared {
     /// Signalled when a job is new.
     pub changed: Notify,
     /// The schemas that the latest findings are waiting for.
-    wanted: Mutex<Vec<(Arc<Home>, PackageRequest)>>,
+    wanted: Mutex<Vec<(Arc<Surroundings>, PackageRequest)>>,
     wants_schemas: Notify,
 }
 
@@ -37,7 +37,7 @@ pub struct Shared {
 #[derive(Default)]
 struct Round {
     by_file: BTreeMap<PathBuf, Vec<lsp::Diagnostic>>,
-    wanted: Vec<(Arc<Home>, PackageRequest)>,
+    wanted: Vec<(Arc<Surroundings>, PackageRequest)>,
     troubles: Vec<String>,
 }
 
@@ -105,8 +105,8 @@ impl Shared {
             while let Some(rest) = self.rest_of_pause() {
                 tokio::time::sleep(rest).await;
             }
-            for (home, request) in std::mem::take(&mut *locked(&self.wanted)) {
-                tokio::spawn(self.clone().download(home, request));
+            for (surroundings, request) in std::mem::take(&mut *locked(&self.wanted)) {
+                tokio::spawn(self.clone().download(surroundings, request));
             }
         }
     }
@@ -115,7 +115,7 @@ impl Shared {
         PAUSE.checked_sub(locked(&self.state).last_edit?.elapsed())
     }
 
-    async fn download(self: Arc<Self>, home: Arc<Home>, request: PackageRequest) {
+    async fn download(self: Arc<Self>, surroundings: Arc<Surroundings>, request: PackageRequest) {
         if !locked(&self.state).fetching.insert(request.clone()) {
             return;
         }
@@ -123,7 +123,7 @@ impl Shared {
         tokio::spawn(self.clone().show_progress(format!("Fetching the schema of {}", request.name), finished));
         let wanted = request.clone();
         // If it panics, the package stays unchecked and says so.
-        let is_answered = spawn_blocking(move || drop(home.resolver.fetch(&wanted))).await.is_ok();
+        let is_answered = spawn_blocking(move || drop(surroundings.resolver.fetch(&wanted))).await.is_ok();
         drop(done);
         self.change(|state| {
             state.fetching.retain(|other| *other != request || !is_answered);
@@ -169,22 +169,25 @@ fn round(jobs: &[Arc<Job>]) -> Round {
         // A panic in one project must not cost the others their findings.
         match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| job.snapshot())) {
             Ok(Ok(Some(snapshot))) => {
-                let (home, checked) = (&snapshot.home, &snapshot.checked);
+                let (surroundings, checked) = (&snapshot.surroundings, &snapshot.checked);
                 round
                     .by_file
                     .extend(checked.project.sources.iter().map(|(_, source)| (source.path.clone(), Vec::new())));
-                diagnostics.extend(checked.verdict.diagnostics.iter().chain(&home.settings.diagnostics).cloned());
-                round.troubles.extend(home.baseline.iter().filter_map(|baseline| baseline.as_ref().err().cloned()));
+                diagnostics
+                    .extend(checked.verdict.diagnostics.iter().chain(&surroundings.settings.diagnostics).cloned());
+                round
+                    .troubles
+                    .extend(surroundings.baseline.iter().filter_map(|baseline| baseline.as_ref().err().cloned()));
                 if checked.analysis.unchecked() > 0 {
                     let is_pending = |request: &PackageRequest| {
-                        crate::schema::Schemas::obtain(&home.resolver, request).outcome.as_ref().err()
+                        crate::schema::Schemas::obtain(&surroundings.resolver, request).outcome.as_ref().err()
                             == Some(&Unavailable::Pending)
                     };
                     round.wanted.extend(
                         workspace::requests(&checked.project)
                             .into_iter()
                             .filter(is_pending)
-                            .map(|request| (home.clone(), request)),
+                            .map(|request| (surroundings.clone(), request)),
                     );
                 }
             }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use serde_json::{Map, Value as Json, json};
 
 use super::{Call, Plan, Resource};
-use crate::analysis::{Instance, Kind, Run, Secrecy, SinkKind, Value, go};
+use crate::analysis::{Instance, Run, Secrecy, SinkKind, Value, ValueKind, go};
 use crate::diagnostics::masking::Redactor;
 use crate::program::language::Builtin;
 use crate::program::{Body, Project};
@@ -97,10 +97,10 @@ impl Writer<'_> {
     }
 
     fn value(&self, value: &Value) -> Json {
-        let text = if let Kind::String(text) | Kind::Unknown(Some(text)) = &value.kind { text } else { "" };
+        let text = if let ValueKind::String(text) | ValueKind::Unknown(Some(text)) = &value.kind { text } else { "" };
         let hidden = match value.secrecy {
             Secrecy::Secret => Some(json!({"$secret": true})),
-            Secrecy::Withheld if !matches!(value.kind, Kind::Unknown(None)) => Some(json!({"$unknown": WITHHELD})),
+            Secrecy::Withheld if !matches!(value.kind, ValueKind::Unknown(None)) => Some(json!({"$unknown": WITHHELD})),
             _ => self.redactor.finds_in(text).then(|| json!({"$unknown": WITHHELD})),
         };
         if let Some(mut hidden) = hidden {
@@ -112,17 +112,17 @@ impl Writer<'_> {
             return hidden;
         }
         match &value.kind {
-            Kind::List(list) => list.items.iter().map(|item| self.value(item)).collect(),
-            Kind::Object(object) => object
+            ValueKind::List(list) => list.items.iter().map(|item| self.value(item)).collect(),
+            ValueKind::Object(object) => object
                 .fields
                 .iter()
                 .map(|field| (field.name.to_string(), self.value(&field.value)))
                 .collect::<Map<_, _>>()
                 .into(),
-            Kind::Resource(handle) => json!({"$resource": handle.name}),
-            Kind::Unknown(None) => json!({"$unknown": value.waits_for()}),
-            Kind::Unknown(Some(text)) => json!({"$unknown": value.waits_for(), "text": text}),
-            Kind::Blob(builtin, argument) => {
+            ValueKind::Resource(handle) => json!({"$resource": handle.name}),
+            ValueKind::Unknown(None) => json!({"$unknown": value.waits_for()}),
+            ValueKind::Unknown(Some(text)) => json!({"$unknown": value.waits_for(), "text": text}),
+            ValueKind::Blob(builtin, argument) => {
                 let field = match builtin {
                     Builtin::StringAsset => "text",
                     Builtin::RemoteAsset | Builtin::RemoteArchive => "uri",
@@ -131,22 +131,22 @@ impl Writer<'_> {
                 };
                 json!({ (if builtin.makes_asset() { "$asset" } else { "$archive" }): { field: self.value(argument) } })
             }
-            Kind::Number(number) => go::json_number(*number).unwrap_or_else(|| go::float(*number).into()),
+            ValueKind::Number(number) => go::json_number(*number).unwrap_or_else(|| go::float(*number).into()),
             _ => value.reveal().unwrap_or_default(),
         }
     }
 
     fn fingerprint(&self, value: &Value, hasher: &mut DefaultHasher) {
         match &value.kind {
-            Kind::Unknown(text) => {
+            ValueKind::Unknown(text) => {
                 // An encrypted value is known by its ciphertext.
                 let stored = Some(self.project.sources.text(value.origin())).filter(|stored| stored.contains("secure"));
                 (text, value.waits_for(), stored.map(|stored| stored.split_whitespace().collect::<String>()))
                     .hash(hasher);
             }
-            Kind::Blob(_, argument) => self.fingerprint(argument, hasher),
-            Kind::Resource(handle) => (token::short(&handle.token), &handle.name).hash(hasher),
-            Kind::List(_) | Kind::Object(_) => {
+            ValueKind::Blob(_, argument) => self.fingerprint(argument, hasher),
+            ValueKind::Resource(handle) => (token::short(&handle.token), &handle.name).hash(hasher),
+            ValueKind::List(_) | ValueKind::Object(_) => {
                 value.fields().iter().for_each(|field| field.name.hash(hasher));
                 value.children().for_each(|child| self.fingerprint(child, hasher));
             }

@@ -1,7 +1,7 @@
 //! Declarations of config keys and of components' inputs.
 
 use super::lower::{Lowering, literal};
-use super::{Area, Expr, Flaw, Literal, language};
+use super::{Area, Expr, Literal, LoadProblem, language};
 use crate::base::{Span, Text};
 use crate::syntax::{Entry, Node, ScalarValue};
 
@@ -67,7 +67,7 @@ impl DeclaredType {
 
     /// The part of `value` that the CLI would refuse. It judges scalars by their text.
     pub fn misfit<'a>(&self, value: &'a Node) -> Option<&'a Node> {
-        if super::is_secure(value) || matches!(value.kind, crate::syntax::Kind::Broken) {
+        if super::is_secure(value) || matches!(value.kind, crate::syntax::NodeKind::Broken) {
             return None;
         }
         let scalar = value.scalar();
@@ -84,7 +84,7 @@ impl DeclaredType {
             }),
             Self::Object => value.mapping().is_some() || holds_json(value, '{'),
             Self::List(item) => match &value.kind {
-                crate::syntax::Kind::List { items, .. } => {
+                crate::syntax::NodeKind::List { items, .. } => {
                     return items.iter().find_map(|each| item.as_ref()?.misfit(each));
                 }
                 _ => holds_json(value, '['),
@@ -130,7 +130,12 @@ impl Lowering<'_> {
         };
         let is_foreign = super::config_name(entry.name(), &self.project).contains(':');
         let mut refuse = |span: Span, subject: &str, expected| {
-            self.flaws.push(Flaw::Shape { span, area: Area::Project, subject: format!("`{subject}`"), expected });
+            self.problems.push(LoadProblem::Shape {
+                span,
+                area: Area::Project,
+                subject: format!("`{subject}`"),
+                expected,
+            });
         };
         if let Some(field) = body.entry("type").or(body.entry("items")).or(body.entry("default")).filter(|_| is_foreign)
         {
@@ -150,7 +155,7 @@ impl Lowering<'_> {
     /// A key that only the runtime reads, or a component's input.
     pub fn runtime_config_key(&mut self, entry: &Entry, is_input: bool) -> ConfigKey {
         let mut key = ConfigKey { declared: DeclaredType::read(&entry.value), ..ConfigKey::default() };
-        let flaws = self.flaws.len();
+        let problems = self.problems.len();
         let entries = self.usable_entries(&entry.value);
         for (word, field) in self.fields(entries, &language::CONFIG_KEY) {
             match word.name {
@@ -172,10 +177,10 @@ impl Lowering<'_> {
                 _ => {}
             }
         }
-        key.is_faulty = self.flaws.len() > flaws || entry.value.mapping().is_some_and(|mapping| mapping.damaged);
+        key.is_faulty = self.problems.len() > problems || entry.value.mapping().is_some_and(|mapping| mapping.damaged);
         if is_input && let Some(name) = key.unknown_type.take() {
             let expected = "`string`, `integer`, `boolean`, or `array` with `items`";
-            self.flaws.push(Flaw::Shape {
+            self.problems.push(LoadProblem::Shape {
                 span: name.span,
                 area: Area::Structure,
                 subject: "an input's type".into(),
@@ -183,7 +188,7 @@ impl Lowering<'_> {
             });
         } else if is_input && key.declared.is_none() && !key.is_faulty {
             let subject = format!("input `{}`", entry.name());
-            self.flaws.push(Flaw::Shape {
+            self.problems.push(LoadProblem::Shape {
                 span: literal(&entry.key).span,
                 area: Area::Structure,
                 subject,

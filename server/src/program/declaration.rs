@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::language::Word;
+use super::language::Keyword;
 use super::{Call, ConfigKey, Expr, Invoke, Literal, PackageUse, Packages, Reference, config_name};
 use crate::base::{FileId, Span, Text};
 use crate::schema::request::{package_of, parse_version};
@@ -72,7 +72,7 @@ pub struct Resource {
 }
 
 #[derive(Debug, Default)]
-pub struct Options(pub Vec<(&'static Word, Span, Expr)>);
+pub struct Options(pub Vec<(&'static Keyword, Span, Expr)>);
 
 pub enum Target {
     Pulumi,

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Body, Declaration, Flaw, Literal, Stack, Target, Template, TokenUse};
+use super::{Body, Declaration, Literal, LoadProblem, Stack, Target, Template, TokenUse};
 
-pub fn link(template: &mut Template, stacks: &[Stack], flaws: &mut Vec<Flaw>) {
+pub fn link(template: &mut Template, stacks: &[Stack], problems: &mut Vec<LoadProblem>) {
     template.declarations.sort_by_key(|declaration| declaration.key);
-    assign_names(template, stacks, flaws);
+    assign_names(template, stacks, problems);
     for index in 0..template.declarations.len() {
         let declaration = &template.declarations[index];
         if let Some(package) = declaration
@@ -30,7 +30,7 @@ pub fn link(template: &mut Template, stacks: &[Stack], flaws: &mut Vec<Flaw>) {
         if component.len() > 1 || declarations[component[0]].dependencies.contains(&component[0]) {
             let members =
                 shortest_cycle(declarations, &component).into_iter().map(|index| name_of(&declarations[index]));
-            flaws.push(Flaw::Cycle(members.collect()));
+            problems.push(LoadProblem::Cycle(members.collect()));
         }
         let varies = |&index: &usize| declarations[index].varies;
         let any_varies =
@@ -44,7 +44,7 @@ fn name_of(declaration: &Declaration) -> Literal {
     Literal { text: declaration.name.clone(), span: declaration.key }
 }
 
-fn assign_names(template: &mut Template, stacks: &[Stack], flaws: &mut Vec<Flaw>) {
+fn assign_names(template: &mut Template, stacks: &[Stack], problems: &mut Vec<LoadProblem>) {
     let is_program = template.component.is_none();
     let declarations = &mut template.declarations;
     let mut named: Vec<usize> = (0..declarations.len()).filter(|&index| declarations[index].is_named()).collect();
@@ -54,13 +54,13 @@ fn assign_names(template: &mut Template, stacks: &[Stack], flaws: &mut Vec<Flaw>
         let declaration = &declarations[index];
         let in_stack = stacks.iter().find_map(|stack| stack.get(&declaration.name));
         if &*declaration.name == "pulumi" {
-            flaws.push(Flaw::DuplicateName { later: name_of(declaration), first: None });
+            problems.push(LoadProblem::DuplicateName { later: name_of(declaration), first: None });
             continue;
         }
         let Some(&holder) = template.names.get(&declaration.name) else {
             // The engine would take the key for the resource, and never create it.
             if let (Some(entry), Body::Resource(_)) = (in_stack, &declaration.body) {
-                flaws.push(Flaw::DuplicateName {
+                problems.push(LoadProblem::DuplicateName {
                     later: name_of(declaration),
                     first: Some((entry.key.span, "stack key")),
                 });
@@ -76,7 +76,7 @@ fn assign_names(template: &mut Template, stacks: &[Stack], flaws: &mut Vec<Flaw>
         if !is_ignored {
             let (first, later) =
                 if holder.key < declaration.key { (holder, declaration) } else { (declaration, holder) };
-            flaws.push(Flaw::DuplicateName { later: name_of(later), first: Some((first.key, first.noun())) });
+            problems.push(LoadProblem::DuplicateName { later: name_of(later), first: Some((first.key, first.noun())) });
             // A resource wins, so that the paths read from it are not also wrong.
             if declaration.resource().is_some() {
                 template.names.insert(declaration.name.clone(), index);

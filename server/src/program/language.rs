@@ -5,11 +5,11 @@
 pub struct Record {
     /// As it reads in a sentence.
     pub title: &'static str,
-    pub words: &'static [Word],
+    pub keywords: &'static [Keyword],
 }
 
 #[derive(Debug)]
-pub struct Word {
+pub struct Keyword {
     pub name: &'static str,
     pub takes: Takes,
     pub help: &'static str,
@@ -35,12 +35,12 @@ pub enum Takes {
 
 impl Record {
     /// The runtime ignores case in these keys.
-    pub fn find(&self, key: &str) -> Option<&'static Word> {
-        self.words.iter().find(|word| word.name.eq_ignore_ascii_case(key))
+    pub fn find(&self, key: &str) -> Option<&'static Keyword> {
+        self.keywords.iter().find(|keyword| keyword.name.eq_ignore_ascii_case(key))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
-        self.words.iter().map(|word| word.name)
+        self.keywords.iter().map(|keyword| keyword.name)
     }
 
     pub fn is(&self, other: &Self) -> bool {
@@ -48,58 +48,58 @@ impl Record {
     }
 }
 
-const fn word(name: &'static str, takes: Takes, help: &'static str) -> Word {
-    Word { name, takes, help }
+const fn keyword(name: &'static str, takes: Takes, help: &'static str) -> Keyword {
+    Keyword { name, takes, help }
 }
 
 use Takes::*;
 
-const DESCRIPTION: Word = word("description", LiteralString, "What it is for.");
-const VARIABLES: Word = word("variables", Mapping, "Named values, read as `${name}`.");
-const RESOURCES: Word = word("resources", Mapping, "What Pulumi creates and manages.");
-const OUTPUTS: Word = word("outputs", Mapping, "The values that are exported.");
-const PULUMI: Word = word("pulumi", Mapping, "Demands on the Pulumi CLI.");
-const DEPENDS_ON: Word = word("dependsOn", Resources, "Resources that must exist first.");
-const PARENT: Word = word("parent", Resource, "The parent resource, whose options are inherited.");
-const PROVIDER: Word = word("provider", Provider, "The provider to use in place of the default one.");
-const VERSION: Word = word("version", LiteralString, "The exact version of the provider's plugin.");
-const DOWNLOAD_URL: Word = word("pluginDownloadURL", LiteralString, "Where to download the provider's plugin.");
+const DESCRIPTION: Keyword = keyword("description", LiteralString, "What it is for.");
+const VARIABLES: Keyword = keyword("variables", Mapping, "Named values, read as `${name}`.");
+const RESOURCES: Keyword = keyword("resources", Mapping, "What Pulumi creates and manages.");
+const OUTPUTS: Keyword = keyword("outputs", Mapping, "The values that are exported.");
+const PULUMI: Keyword = keyword("pulumi", Mapping, "Demands on the Pulumi CLI.");
+const DEPENDS_ON: Keyword = keyword("dependsOn", Resources, "Resources that must exist first.");
+const PARENT: Keyword = keyword("parent", Resource, "The parent resource, whose options are inherited.");
+const PROVIDER: Keyword = keyword("provider", Provider, "The provider to use in place of the default one.");
+const VERSION: Keyword = keyword("version", LiteralString, "The exact version of the provider's plugin.");
+const DOWNLOAD_URL: Keyword = keyword("pluginDownloadURL", LiteralString, "Where to download the provider's plugin.");
 
 pub static TOP_LEVEL: Record = Record {
     title: "the top level",
-    words: &[
-        word("name", LiteralString, "The project's name, and the namespace of its config keys."),
-        word("runtime", Anything, "The program's language: `yaml`."),
+    keywords: &[
+        keyword("name", LiteralString, "The project's name, and the namespace of its config keys."),
+        keyword("runtime", Anything, "The program's language: `yaml`."),
         DESCRIPTION,
-        word("config", Mapping, "The keys that a stack sets, with their types and defaults."),
-        word("configuration", Mapping, "The older form of `config`."),
+        keyword("config", Mapping, "The keys that a stack sets, with their types and defaults."),
+        keyword("configuration", Mapping, "The older form of `config`."),
         VARIABLES,
         RESOURCES,
         OUTPUTS,
         PULUMI,
-        word("packages", Mapping, "The packages that `pulumi install` adds."),
-        word("plugins", Mapping, "Plugins to run from local folders."),
-        word("main", LiteralString, "The folder that holds the program."),
-        word("stackConfigDir", LiteralString, "The folder that holds the stack files."),
-        word("backend", Mapping, "Where the stacks' state is kept."),
-        word("options", Mapping, "Defaults for the CLI."),
-        word("template", Mapping, "What `pulumi new` asks when it copies this project."),
-        word("requiredPulumiVersion", LiteralString, "The CLI versions that may run this project."),
-        word("author", LiteralString, "Who wrote it."),
-        word("website", LiteralString, "Its home page."),
-        word("license", LiteralString, "Its licence."),
-        word("components", Mapping, "In a plugin: the components that it offers."),
-        word("namespace", LiteralString, "In a plugin: the package's namespace."),
-        word("version", LiteralString, "In a plugin: the package's version."),
+        keyword("packages", Mapping, "The packages that `pulumi install` adds."),
+        keyword("plugins", Mapping, "Plugins to run from local folders."),
+        keyword("main", LiteralString, "The folder that holds the program."),
+        keyword("stackConfigDir", LiteralString, "The folder that holds the stack files."),
+        keyword("backend", Mapping, "Where the stacks' state is kept."),
+        keyword("options", Mapping, "Defaults for the CLI."),
+        keyword("template", Mapping, "What `pulumi new` asks when it copies this project."),
+        keyword("requiredPulumiVersion", LiteralString, "The CLI versions that may run this project."),
+        keyword("author", LiteralString, "Who wrote it."),
+        keyword("website", LiteralString, "Its home page."),
+        keyword("license", LiteralString, "Its licence."),
+        keyword("components", Mapping, "In a plugin: the components that it offers."),
+        keyword("namespace", LiteralString, "In a plugin: the package's namespace."),
+        keyword("version", LiteralString, "In a plugin: the package's version."),
     ],
 };
 
 pub static COMPONENT: Record = Record {
     title: "a component",
-    words: &[
-        word("name", LiteralString, "Ignored: the component's key is its name."),
+    keywords: &[
+        keyword("name", LiteralString, "Ignored: the component's key is its name."),
         DESCRIPTION,
-        word("inputs", Mapping, "What the component's user passes as `properties`."),
+        keyword("inputs", Mapping, "What the component's user passes as `properties`."),
         VARIABLES,
         RESOURCES,
         OUTPUTS,
@@ -109,63 +109,67 @@ pub static COMPONENT: Record = Record {
 
 pub static SETTINGS: Record = Record {
     title: "`pulumi`",
-    words: &[word("requiredVersion", Anything, "The CLI versions that may run this program, such as `>=3.200.0`.")],
+    keywords: &[keyword(
+        "requiredVersion",
+        Anything,
+        "The CLI versions that may run this program, such as `>=3.200.0`.",
+    )],
 };
 
 pub static CONFIG_KEY: Record = Record {
     title: "a config key",
-    words: &[
-        word("type", LiteralString, "`string`, `integer`, `boolean`, `array` or `object`."),
-        word("default", Anything, "The value when a stack sets none."),
-        word("secret", LiteralBool, "Whether the value must be stored encrypted."),
-        word("items", Mapping, "The type of an array's items."),
-        word("value", Anything, "The value for every stack, for a key of another namespace."),
-        word("name", LiteralString, "The stack's key, if it differs from this one."),
+    keywords: &[
+        keyword("type", LiteralString, "`string`, `integer`, `boolean`, `array` or `object`."),
+        keyword("default", Anything, "The value when a stack sets none."),
+        keyword("secret", LiteralBool, "Whether the value must be stored encrypted."),
+        keyword("items", Mapping, "The type of an array's items."),
+        keyword("value", Anything, "The value for every stack, for a key of another namespace."),
+        keyword("name", LiteralString, "The stack's key, if it differs from this one."),
         DESCRIPTION,
     ],
 };
 
 pub static RESOURCE: Record = Record {
     title: "a resource",
-    words: &[
-        word("type", LiteralString, "The resource's type, such as `aws:s3:Bucket`."),
-        word("properties", Mapping, "The resource's inputs."),
-        word("options", Mapping, "How Pulumi manages the resource."),
-        word("name", LiteralString, "The name in the resource's URN, if it is not the key."),
-        word("get", Mapping, "Reads an existing resource in place of creating one."),
-        word("defaultProvider", LiteralBool, "Makes this provider the default for its package."),
+    keywords: &[
+        keyword("type", LiteralString, "The resource's type, such as `aws:s3:Bucket`."),
+        keyword("properties", Mapping, "The resource's inputs."),
+        keyword("options", Mapping, "How Pulumi manages the resource."),
+        keyword("name", LiteralString, "The name in the resource's URN, if it is not the key."),
+        keyword("get", Mapping, "Reads an existing resource in place of creating one."),
+        keyword("defaultProvider", LiteralBool, "Makes this provider the default for its package."),
     ],
 };
 
 pub static GET: Record = Record {
     title: "`get`",
-    words: &[
-        word("id", Anything, "The id of the existing resource."),
-        word("state", Mapping, "Outputs that help to find it."),
+    keywords: &[
+        keyword("id", Anything, "The id of the existing resource."),
+        keyword("state", Mapping, "Outputs that help to find it."),
     ],
 };
 
 pub static RESOURCE_OPTIONS: Record = Record {
     title: "a resource's options",
-    words: &[
+    keywords: &[
         DEPENDS_ON,
         PARENT,
         PROVIDER,
-        word("providers", Providers, "Providers for a component's children."),
-        word("protect", Bool, "Refuses to delete the resource."),
-        word("aliases", Aliases, "Earlier names, so that a rename does not replace the resource."),
-        word("ignoreChanges", LiteralStrings, "Inputs whose changes are ignored."),
-        word("replaceOnChanges", LiteralStrings, "Inputs whose changes replace the resource."),
-        word("additionalSecretOutputs", LiteralStrings, "Outputs to encrypt in the state."),
-        word("hideDiffs", LiteralStrings, "Inputs whose changes are not shown."),
-        word("deleteBeforeReplace", LiteralBool, "Deletes the old resource before creating its replacement."),
-        word("retainOnDelete", LiteralBool, "Leaves the resource in the cloud when it leaves the stack."),
-        word("deletedWith", Resource, "A resource whose deletion takes this one with it."),
-        word("replaceWith", Resources, "Resources whose replacement replaces this one too."),
-        word("replacementTrigger", Anything, "A value whose change replaces the resource."),
-        word("import", LiteralString, "The id of an existing resource to adopt."),
-        word("customTimeouts", Timeouts, "How long each operation may take."),
-        word("envVarMappings", StringMap, "For a provider: environment variables to read under other names."),
+        keyword("providers", Providers, "Providers for a component's children."),
+        keyword("protect", Bool, "Refuses to delete the resource."),
+        keyword("aliases", Aliases, "Earlier names, so that a rename does not replace the resource."),
+        keyword("ignoreChanges", LiteralStrings, "Inputs whose changes are ignored."),
+        keyword("replaceOnChanges", LiteralStrings, "Inputs whose changes replace the resource."),
+        keyword("additionalSecretOutputs", LiteralStrings, "Outputs to encrypt in the state."),
+        keyword("hideDiffs", LiteralStrings, "Inputs whose changes are not shown."),
+        keyword("deleteBeforeReplace", LiteralBool, "Deletes the old resource before creating its replacement."),
+        keyword("retainOnDelete", LiteralBool, "Leaves the resource in the cloud when it leaves the stack."),
+        keyword("deletedWith", Resource, "A resource whose deletion takes this one with it."),
+        keyword("replaceWith", Resources, "Resources whose replacement replaces this one too."),
+        keyword("replacementTrigger", Anything, "A value whose change replaces the resource."),
+        keyword("import", LiteralString, "The id of an existing resource to adopt."),
+        keyword("customTimeouts", Timeouts, "How long each operation may take."),
+        keyword("envVarMappings", StringMap, "For a provider: environment variables to read under other names."),
         VERSION,
         DOWNLOAD_URL,
     ],
@@ -173,59 +177,59 @@ pub static RESOURCE_OPTIONS: Record = Record {
 
 pub static TIMEOUTS: Record = Record {
     title: "`customTimeouts`",
-    words: &[
-        word("create", Anything, "A duration such as `10m`."),
-        word("update", Anything, "A duration such as `10m`."),
-        word("delete", Anything, "A duration such as `10m`."),
-        word("read", Anything, "A duration such as `10m`."),
+    keywords: &[
+        keyword("create", Anything, "A duration such as `10m`."),
+        keyword("update", Anything, "A duration such as `10m`."),
+        keyword("delete", Anything, "A duration such as `10m`."),
+        keyword("read", Anything, "A duration such as `10m`."),
     ],
 };
 
 pub static ALIAS: Record = Record {
     title: "an alias",
-    words: &[
-        word("name", Anything, "The earlier name."),
-        word("type", Anything, "The earlier type."),
-        word("parent", Anything, "The earlier parent, or its URN."),
-        word("noParent", Bool, "Whether it had no parent."),
-        word("stack", Anything, "The earlier stack."),
-        word("project", Anything, "The earlier project."),
-        word("urn", Anything, "The earlier URN."),
+    keywords: &[
+        keyword("name", Anything, "The earlier name."),
+        keyword("type", Anything, "The earlier type."),
+        keyword("parent", Anything, "The earlier parent, or its URN."),
+        keyword("noParent", Bool, "Whether it had no parent."),
+        keyword("stack", Anything, "The earlier stack."),
+        keyword("project", Anything, "The earlier project."),
+        keyword("urn", Anything, "The earlier URN."),
     ],
 };
 
 pub static INVOKE: Record = Record {
     title: "`fn::invoke`",
-    words: &[
-        word("function", LiteralString, "The function's token, such as `aws:ec2:getAmi`."),
-        word("arguments", Mapping, "The function's arguments."),
-        word("return", LiteralString, "The one output to keep."),
-        word("options", Mapping, "The provider, version and dependencies of the call."),
+    keywords: &[
+        keyword("function", LiteralString, "The function's token, such as `aws:ec2:getAmi`."),
+        keyword("arguments", Mapping, "The function's arguments."),
+        keyword("return", LiteralString, "The one output to keep."),
+        keyword("options", Mapping, "The provider, version and dependencies of the call."),
     ],
 };
 
 pub static INVOKE_OPTIONS: Record =
-    Record { title: "an invoke's options", words: &[PROVIDER, DEPENDS_ON, PARENT, VERSION, DOWNLOAD_URL] };
+    Record { title: "an invoke's options", keywords: &[PROVIDER, DEPENDS_ON, PARENT, VERSION, DOWNLOAD_URL] };
 
 pub static PULUMI_OBJECT: Record = Record {
     title: "`pulumi`",
-    words: &[
-        word("stack", Anything, "The stack's name."),
-        word("project", Anything, "The project's name."),
-        word("organization", Anything, "The organization that owns the stack."),
-        word("cwd", Anything, "The folder that holds the program."),
-        word("rootDirectory", Anything, "The folder that holds `Pulumi.yaml`."),
+    keywords: &[
+        keyword("stack", Anything, "The stack's name."),
+        keyword("project", Anything, "The project's name."),
+        keyword("organization", Anything, "The organization that owns the stack."),
+        keyword("cwd", Anything, "The folder that holds the program."),
+        keyword("rootDirectory", Anything, "The folder that holds `Pulumi.yaml`."),
     ],
 };
 
 pub static STACK_FILE: Record = Record {
     title: "a stack file",
-    words: &[
-        word("config", Mapping, "The stack's values, by key."),
-        word("environment", Anything, "ESC environments that supply more keys."),
-        word("secretsprovider", LiteralString, "What encrypts the stack's secrets."),
-        word("encryptedkey", LiteralString, "Written by the CLI."),
-        word("encryptionsalt", LiteralString, "Written by the CLI."),
+    keywords: &[
+        keyword("config", Mapping, "The stack's values, by key."),
+        keyword("environment", Anything, "ESC environments that supply more keys."),
+        keyword("secretsprovider", LiteralString, "What encrypts the stack's secrets."),
+        keyword("encryptedkey", LiteralString, "Written by the CLI."),
+        keyword("encryptionsalt", LiteralString, "Written by the CLI."),
     ],
 };
 

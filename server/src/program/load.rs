@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::language::{self, TOP_LEVEL};
 use super::locate::{self, PLUGIN_FILE, PROGRAM_FILES};
 use super::lower::{Fields, Lowering, blame, literal};
-use super::{Area, Body, Flaw, Packages, Plugin, Project, Stack, Template, graph, manifest};
+use super::{Area, Body, LoadProblem, Packages, Plugin, Project, Stack, Template, graph, manifest};
 use crate::base::{FileId, Span};
 use crate::files::{self, Files};
 use crate::syntax::source::{Source, Sources};
-use crate::syntax::{ChunkCache, Entry, Kind, Node};
+use crate::syntax::{ChunkCache, Entry, Node, NodeKind};
 
 /// The project with this manifest; `None` if it is written in another language.
 pub fn load(manifest: &Path, files: &dyn Files, cache: Option<&ChunkCache>) -> Option<Project> {
@@ -41,7 +41,7 @@ impl Loader<'_> {
     }
 
     fn refuse(&mut self, span: Span, area: Area, subject: &str, expected: &'static str) {
-        self.project.flaws.push(Flaw::Shape { span, area, subject: subject.to_owned(), expected });
+        self.project.problems.push(LoadProblem::Shape { span, area, subject: subject.to_owned(), expected });
     }
 
     fn project(&mut self, path: &Path) -> Option<()> {
@@ -77,15 +77,15 @@ impl Loader<'_> {
         if let Some(name) = root.get("name").filter(|name| source.text[name.span.range()].contains("{{")) {
             self.project.sources = Sources::default();
             self.project.sources.add_unparsed(path, source.text.clone());
-            self.project.flaws.push(Flaw::ForeignTemplate(name.span));
+            self.project.problems.push(LoadProblem::ForeignTemplate(name.span));
             return Some(());
         }
-        let settings = manifest::read(root, &mut self.project.flaws);
+        let settings = manifest::read(root, &mut self.project.problems);
         self.project.name = settings.get_string("name").cloned().unwrap_or_default();
         self.project.is_template = settings.get("template").is_some() || self.project.name.contains("${PROJECT}");
         self.stacks(path, &locate::stack_folder(Some(&settings), folder));
         if let Some(compiler) = settings.get("runtime").and_then(|runtime| runtime.get("options")?.entry("compiler")) {
-            self.project.flaws.push(Flaw::Compiler(compiler.key.span));
+            self.project.problems.push(LoadProblem::Compiler(compiler.key.span));
             return Some(());
         }
         let Some(program_path) = program_path else {
@@ -101,7 +101,7 @@ impl Loader<'_> {
         let packages =
             Packages::read(Some(&settings), folder, &program_folder, files, &mut |folder| self.plugin(folder));
         let (program_file, program) = self.open(&program_path);
-        let mut lowering = Lowering::new(&mut self.project.flaws, self.project.name.clone());
+        let mut lowering = Lowering::new(&mut self.project.problems, self.project.name.clone());
         lowering.project_config(&settings, (program_file == file).then_some(root));
         if program_file != file {
             lowering.beside_program(root, files::relative(&program_path, folder));
@@ -117,7 +117,7 @@ impl Loader<'_> {
             declarations: lowering.declarations,
             ..Template::default()
         };
-        graph::link(&mut template, &self.project.stacks, &mut self.project.flaws);
+        graph::link(&mut template, &self.project.stacks, &mut self.project.problems);
         self.project.program = Some(Arc::new(template));
         Some(())
     }
@@ -127,7 +127,7 @@ impl Loader<'_> {
             let path = folder.join(file_name);
             if let Some(name) = locate::stack_name(file_name).filter(|_| path.extension() == manifest.extension()) {
                 let (file, source) = self.open(&path);
-                let stack = Stack::read(name, file, &source, &self.project.name, &mut self.project.flaws);
+                let stack = Stack::read(name, file, &source, &self.project.name, &mut self.project.problems);
                 self.project.stacks.push(stack);
             }
         }
@@ -166,7 +166,7 @@ impl Loader<'_> {
         let files = self.files;
         let packages = Arc::new(Packages::read(own.root(), folder, folder, files, &mut |folder| self.plugin(folder)));
         for (file, source) in &sources {
-            let mut lowering = Lowering::new(&mut self.project.flaws, name.clone());
+            let mut lowering = Lowering::new(&mut self.project.problems, name.clone());
             for entry in source.root().map(|root| lowering.plugin_file(root)).unwrap_or_default() {
                 let template = Template {
                     file: *file,
@@ -185,24 +185,26 @@ impl Loader<'_> {
         if let Some(first) =
             plugin.components.iter().filter_map(|other| other.component.as_ref()).find(|other| other.text == name.text)
         {
-            self.project.flaws.push(Flaw::DuplicateName { first: Some((first.span, "component")), later: name });
+            self.project
+                .problems
+                .push(LoadProblem::DuplicateName { first: Some((first.span, "component")), later: name });
             return;
         }
-        let mut lowering = Lowering::new(&mut self.project.flaws, plugin.name.clone());
+        let mut lowering = Lowering::new(&mut self.project.problems, plugin.name.clone());
         let fields = lowering.record(entry, &language::COMPONENT, Area::Structure);
         lowering.sections(&fields, true);
         template.declarations = lowering.declarations;
         (template.component, template.description) = (Some(name), entry.value.get_string("description").cloned());
-        graph::link(&mut template, &[], &mut self.project.flaws);
+        graph::link(&mut template, &[], &mut self.project.problems);
         plugin.components.push(Arc::new(template));
     }
 }
 
 impl Lowering<'_> {
     fn top_level<'n>(&mut self, root: &'n Node) -> Fields<'n> {
-        if !matches!(root.kind, Kind::Map(_) | Kind::Broken) {
+        if !matches!(root.kind, NodeKind::Map(_) | NodeKind::Broken) {
             let span = Span { end: root.span.start, ..root.span };
-            self.flaws.push(Flaw::Shape {
+            self.problems.push(LoadProblem::Shape {
                 span,
                 area: Area::Structure,
                 subject: "this file".into(),
@@ -214,7 +216,7 @@ impl Lowering<'_> {
     }
 
     fn misplaced(&mut self, entry: &Entry, expected: &'static str) {
-        self.flaws.push(Flaw::Shape {
+        self.problems.push(LoadProblem::Shape {
             span: entry.key.span,
             area: Area::Structure,
             subject: format!("`{}`", entry.name()),
@@ -240,9 +242,10 @@ impl Lowering<'_> {
     fn beside_program(&mut self, manifest: &Node, program: String) {
         for entry in manifest.entries() {
             if TOP_LEVEL.find(entry.name()).is_none() {
-                self.flaws.push(Flaw::UnknownField { field: literal(&entry.key), record: &TOP_LEVEL });
+                self.problems.push(LoadProblem::UnknownField { field: literal(&entry.key), record: &TOP_LEVEL });
             } else if manifest::PROGRAM_SECTIONS.contains(&entry.name()) && !entry.value.entries().is_empty() {
-                self.flaws.push(Flaw::IgnoredSection { section: literal(&entry.key), program: program.clone() });
+                self.problems
+                    .push(LoadProblem::IgnoredSection { section: literal(&entry.key), program: program.clone() });
             }
         }
     }

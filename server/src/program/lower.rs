@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::language::{self, Record, Word};
-use super::{Area, Body, Call, Declaration, Flaw, Invoke, Literal, Reference, config_name};
+use super::language::{self, Keyword, Record};
+use super::{Area, Body, Call, Declaration, Invoke, Literal, LoadProblem, Reference, config_name};
 use crate::base::{Span, Text};
-use crate::syntax::{Entry, Kind, Node};
+use crate::syntax::{Entry, Node, NodeKind};
 
-/// Gathers declarations, and the flaws met on the way.
+/// Gathers declarations, and the problems met on the way.
 pub struct Lowering<'a> {
-    pub flaws: &'a mut Vec<Flaw>,
+    pub problems: &'a mut Vec<LoadProblem>,
     pub project: Text,
     pub declarations: Vec<Declaration>,
     /// These three belong to the declaration that is being lowered.
@@ -18,7 +18,7 @@ pub struct Lowering<'a> {
     pub calls: Vec<Arc<Call>>,
 }
 
-pub type Fields<'n> = Vec<(&'static Word, &'n Entry)>;
+pub type Fields<'n> = Vec<(&'static Keyword, &'n Entry)>;
 
 /// A scalar's text, and its span without quotes.
 pub fn literal(node: &Node) -> Literal {
@@ -34,8 +34,8 @@ pub fn blame(entry: &Entry) -> Span {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(flaws: &'a mut Vec<Flaw>, project: Text) -> Self {
-        Self { flaws, project, declarations: vec![], references: vec![], invokes: vec![], calls: vec![] }
+    pub fn new(problems: &'a mut Vec<LoadProblem>, project: Text) -> Self {
+        Self { problems, project, declarations: vec![], references: vec![], invokes: vec![], calls: vec![] }
     }
 
     /// Lowers the sections among `fields`. `config` is left to the caller when the CLI reads it too.
@@ -102,12 +102,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn accepts_key(&mut self, entry: &Entry) -> bool {
-        if entry.name() == "<<" || matches!(entry.key.kind, Kind::Alias(_)) {
-            self.flaws.push(Flaw::Alias(entry.key.span));
+        if entry.name() == "<<" || matches!(entry.key.kind, NodeKind::Alias(_)) {
+            self.problems.push(LoadProblem::Alias(entry.key.span));
             return false;
         }
         if entry.key.string().is_none() {
-            self.flaws.push(Flaw::KeyNotString(entry.key.span));
+            self.problems.push(LoadProblem::KeyNotString(entry.key.span));
         }
         entry.key.scalar().is_some()
     }
@@ -123,11 +123,11 @@ impl<'a> Lowering<'a> {
             match record.find(entry.name()) {
                 Some(word) => {
                     if word.name != entry.name() {
-                        self.flaws.push(Flaw::Miscased { written: literal(&entry.key), right: word.name });
+                        self.problems.push(LoadProblem::Miscased { written: literal(&entry.key), right: word.name });
                     }
                     fields.push((word, entry));
                 }
-                None => self.flaws.push(Flaw::UnknownField { field: literal(&entry.key), record }),
+                None => self.problems.push(LoadProblem::UnknownField { field: literal(&entry.key), record }),
             }
         }
         fields
@@ -136,9 +136,9 @@ impl<'a> Lowering<'a> {
     /// Reports a value of the wrong shape, unless something else is wrong with it.
     pub fn misshapen(&mut self, owner: &Entry, area: Area, expected: &'static str) {
         match owner.value.kind {
-            Kind::Broken => {}
-            Kind::Alias(_) => self.flaws.push(Flaw::Alias(owner.value.span)),
-            _ => self.flaws.push(Flaw::Shape {
+            NodeKind::Broken => {}
+            NodeKind::Alias(_) => self.problems.push(LoadProblem::Alias(owner.value.span)),
+            _ => self.problems.push(LoadProblem::Shape {
                 span: blame(owner),
                 area,
                 subject: format!("`{}`", owner.name()),

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::language::{self, Builtin};
 use super::lower::{Lowering, blame, literal};
-use super::{Area, Call, Expr, ExprKind, Field, Flaw, Invoke, Literal, Options, Part, Reference, Segment};
+use super::{Area, Call, Expr, ExprKind, Field, Invoke, Literal, LoadProblem, Options, Part, Reference, Segment};
 use crate::base::Span;
 use crate::syntax::interpolation::{self, Piece};
-use crate::syntax::{Entry, Kind, Node, Scalar, ScalarValue};
+use crate::syntax::{Entry, Node, NodeKind, Scalar, ScalarValue};
 
 impl Lowering<'_> {
     pub fn expr(&mut self, node: &Node) -> Expr {
@@ -20,15 +20,15 @@ impl Lowering<'_> {
 
     fn value(&mut self, node: &Node, is_variable: bool) -> Expr {
         let kind = match &node.kind {
-            Kind::Scalar(scalar) => match scalar.value {
+            NodeKind::Scalar(scalar) => match scalar.value {
                 ScalarValue::Null => ExprKind::Null,
                 ScalarValue::Bool(value) => ExprKind::Bool(value),
                 ScalarValue::Integer(value) => ExprKind::Number(value as f64),
                 ScalarValue::Float(value) => ExprKind::Number(value),
                 ScalarValue::String | ScalarValue::Timestamp => self.string(scalar, node.span),
             },
-            Kind::List { items, .. } => ExprKind::List(items.iter().map(|item| self.expr(item)).collect()),
-            Kind::Map(mapping) => {
+            NodeKind::List { items, .. } => ExprKind::List(items.iter().map(|item| self.expr(item)).collect()),
+            NodeKind::Map(mapping) => {
                 let is_function = |entry: &&Entry| {
                     language::has_builtin_prefix(entry.name()) && !language::is_foreign_function(entry.name())
                 };
@@ -38,11 +38,11 @@ impl Lowering<'_> {
                     None => self.object(node, true).kind,
                 }
             }
-            Kind::Alias(_) => {
-                self.flaws.push(Flaw::Alias(node.span));
+            NodeKind::Alias(_) => {
+                self.problems.push(LoadProblem::Alias(node.span));
                 ExprKind::Invalid
             }
-            Kind::Broken => ExprKind::Invalid,
+            NodeKind::Broken => ExprKind::Invalid,
         };
         Expr { span: node.span, kind }
     }
@@ -69,7 +69,7 @@ impl Lowering<'_> {
         let pieces = match interpolation::parse(&scalar.text) {
             Ok(pieces) => pieces,
             Err((fault, range)) => {
-                self.flaws.push(Flaw::Malformed { span: scalar.locate(span, range), fault });
+                self.problems.push(LoadProblem::Malformed { span: scalar.locate(span, range), fault });
                 return ExprKind::Invalid;
             }
         };
@@ -96,7 +96,7 @@ impl Lowering<'_> {
 
     fn crowded(&mut self, function: &Entry, node: &Node) -> ExprKind {
         let sibling = node.entries().iter().find(|entry| entry.key.span != function.key.span).unwrap_or(function);
-        self.flaws.push(Flaw::CrowdedBuiltin { key: literal(&function.key), sibling: literal(&sibling.key) });
+        self.problems.push(LoadProblem::CrowdedBuiltin { key: literal(&function.key), sibling: literal(&sibling.key) });
         self.object(node, false);
         ExprKind::Invalid
     }
@@ -107,12 +107,12 @@ impl Lowering<'_> {
             if let Some(token) = language::short_invoke(&key.text) {
                 return self.short_invoke(entry, token, is_variable);
             }
-            self.flaws.push(Flaw::UnknownBuiltin(key));
+            self.problems.push(LoadProblem::UnknownBuiltin(key));
             self.expr(&entry.value);
             return ExprKind::Invalid;
         };
         if builtin.name() != &*key.text {
-            self.flaws.push(Flaw::Miscased { written: key.clone(), right: builtin.name() });
+            self.problems.push(LoadProblem::Miscased { written: key.clone(), right: builtin.name() });
         }
         if builtin == Builtin::Invoke {
             return self.invoke(entry, is_variable);
@@ -144,7 +144,7 @@ impl Lowering<'_> {
 
     fn bad_argument(&mut self, span: Span, builtin: Builtin, expected: &'static str) -> ExprKind {
         let subject = format!("the argument of `{}`", builtin.name());
-        self.flaws.push(Flaw::Shape { span, area: Area::Builtin, subject, expected });
+        self.problems.push(LoadProblem::Shape { span, area: Area::Builtin, subject, expected });
         ExprKind::Invalid
     }
 
@@ -152,7 +152,7 @@ impl Lowering<'_> {
         let key = literal(&entry.key).span;
         let token = Literal { text: token.into(), span: Span { start: (key.start + 4).min(key.end), ..key } };
         let is_empty = match &entry.value.kind {
-            Kind::List { items, .. } => items.is_empty(),
+            NodeKind::List { items, .. } => items.is_empty(),
             _ => entry.value.is_null() || entry.value.string().is_some_and(|text| text.is_empty()),
         };
         let arguments = if is_empty { no_arguments(key, false) } else { self.arguments(entry) };
@@ -216,11 +216,11 @@ impl Lowering<'_> {
 
     /// What stands under a misspelt key still uses the names that it mentions.
     pub fn note_references_in_strays(&mut self, node: &Node, record: &language::Record) {
-        let (flaws, invokes) = (self.flaws.len(), self.invokes.len());
+        let (problems, invokes) = (self.problems.len(), self.invokes.len());
         for stray in node.entries().iter().filter(|entry| record.find(entry.name()).is_none()) {
             self.expr(&stray.value);
         }
-        self.flaws.truncate(flaws);
+        self.problems.truncate(problems);
         self.invokes.truncate(invokes);
     }
 }

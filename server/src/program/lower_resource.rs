@@ -1,11 +1,11 @@
 //! Syntax to resources and their options.
 
-use super::language::{self, Record, Takes, Word};
+use super::language::{self, Keyword, Record, Takes};
 use super::lower::{Lowering, blame, literal};
-use super::{Area, Body, Expr, ExprKind, Field, Flaw, Options, Resource};
+use super::{Area, Body, Expr, ExprKind, Field, LoadProblem, Options, Resource};
 use crate::base::names;
 use crate::schema::request::parse_version;
-use crate::syntax::{Entry, Kind};
+use crate::syntax::{Entry, NodeKind};
 
 impl Lowering<'_> {
     pub fn resources(&mut self, section: &Entry) {
@@ -17,14 +17,20 @@ impl Lowering<'_> {
                 None if entry.name() == "type" && entry.value.string().is_some() => {
                     let (subject, expected) =
                         ("this resource".into(), "given a name: a key of its own, with `type` indented under it");
-                    self.flaws.push(Flaw::Shape { span: entry.key.span, area: Area::Structure, subject, expected });
+                    self.problems.push(LoadProblem::Shape {
+                        span: entry.key.span,
+                        area: Area::Structure,
+                        subject,
+                        expected,
+                    });
                     // Its other fields follow, and are part of the same mistake.
                     owner = entries.last().copied();
                 }
                 Some(owner) if is_outdented(entry) => {
                     // The fields of one resource that slipped left together are one mistake.
                     if entries[index - 1].key.span == owner.key.span {
-                        self.flaws.push(Flaw::Outdented { field: literal(&entry.key), owner: literal(&owner.key) });
+                        self.problems
+                            .push(LoadProblem::Outdented { field: literal(&entry.key), owner: literal(&owner.key) });
                     }
                 }
                 _ => {
@@ -42,7 +48,7 @@ impl Lowering<'_> {
         let Some(mapping) = entry.value.mapping() else {
             match entry.value.is_null() {
                 true if is_cut_short => {}
-                true => self.flaws.push(Flaw::NoType(literal(&entry.key))),
+                true => self.problems.push(LoadProblem::NoType(literal(&entry.key))),
                 false => self.misshapen(entry, Area::Structure, "a resource: a mapping with `type` and `properties`"),
             }
             return resource;
@@ -54,7 +60,7 @@ impl Lowering<'_> {
         };
         resource.is_partial |= mapping.damaged;
         if !has_type(entry) && !resource.is_partial && !misspells("type") {
-            self.flaws.push(Flaw::NoType(literal(&entry.key)));
+            self.problems.push(LoadProblem::NoType(literal(&entry.key)));
         }
         resource.is_partial |= misspells("properties") || misspells("get");
         let fields = self.record(entry, &language::RESOURCE, Area::Structure);
@@ -85,7 +91,7 @@ impl Lowering<'_> {
                 }
                 _ => continue,
             };
-            self.flaws.push(Flaw::Shape {
+            self.problems.push(LoadProblem::Shape {
                 span: field.key.span,
                 area: Area::Structure,
                 subject: format!("`{}`", word.name),
@@ -125,13 +131,13 @@ impl Lowering<'_> {
     pub fn options(&mut self, owner: &Entry, record: &'static Record) -> Options {
         let fields = self.record(owner, record, Area::Structure);
         self.note_references_in_strays(&owner.value, record);
-        let option = |(word, field): (&'static Word, &Entry)| {
+        let option = |(word, field): (&'static Keyword, &Entry)| {
             Some((word, field.key.span, Expr { span: field.value.span, kind: self.option(word, field)? }))
         };
         Options(fields.into_iter().filter_map(option).collect())
     }
 
-    fn option(&mut self, word: &Word, field: &Entry) -> Option<ExprKind> {
+    fn option(&mut self, word: &Keyword, field: &Entry) -> Option<ExprKind> {
         match word.takes {
             Takes::LiteralBool => self.literal_bool(field, Area::Option).map(ExprKind::Bool),
             Takes::LiteralString => {
@@ -154,12 +160,17 @@ impl Lowering<'_> {
                 };
                 let (subject, expected) =
                     (format!("`{}`", word.name), "a list of strings, written out with no `${...}`");
-                self.flaws.extend(misfit.map(|span| Flaw::Shape { span, area: Area::Option, subject, expected }));
+                self.problems.extend(misfit.map(|span| LoadProblem::Shape {
+                    span,
+                    area: Area::Option,
+                    subject,
+                    expected,
+                }));
                 misfit.is_none().then_some(value.kind)
             }
             Takes::Timeouts => {
                 let timeouts = self.record(field, &language::TIMEOUTS, Area::Option);
-                let timeout = |(word, entry): (&Word, &Entry)| Field {
+                let timeout = |(word, entry): (&Keyword, &Entry)| Field {
                     key: Expr { span: entry.key.span, kind: ExprKind::String(word.name.into()) },
                     value: self.expr(&entry.value),
                 };
@@ -175,7 +186,8 @@ impl Lowering<'_> {
                 {
                     // Here the runtime minds case.
                     if language::ALIAS.names().all(|name| name != entry.name()) {
-                        self.flaws.push(Flaw::UnknownField { field: literal(&entry.key), record: &language::ALIAS });
+                        self.problems
+                            .push(LoadProblem::UnknownField { field: literal(&entry.key), record: &language::ALIAS });
                     }
                 }
                 Some(self.expr(&field.value).kind)
@@ -190,7 +202,7 @@ fn has_type(resource: &Entry) -> bool {
     // A property called `type`, under an outdented `properties`, holds no token.
     let is_token =
         |field: &Entry| resource.name() != "properties" || field.value.string().is_some_and(|text| text.contains(':'));
-    matches!(resource.value.kind, Kind::Broken)
+    matches!(resource.value.kind, NodeKind::Broken)
         || resource.value.entries().iter().any(|field| is_type(field) && is_token(field))
 }
 

@@ -1,8 +1,8 @@
 //! What the CLI makes of the project file, before any program runs.
 
 use super::lower::{blame, literal};
-use super::{Area, Flaw};
-use crate::syntax::{Entry, Kind, Mapping, Node, expand_aliases, validation};
+use super::{Area, LoadProblem};
+use crate::syntax::{Entry, Mapping, Node, NodeKind, expand_aliases, validation};
 
 /// The sections that only the runtime reads.
 pub const PROGRAM_SECTIONS: [&str; 5] = ["resources", "variables", "outputs", "configuration", "components"];
@@ -18,17 +18,17 @@ pub fn means_yaml(runtime: &Node) -> bool {
 }
 
 /// The part of the project file that the CLI reads, validated and with its aliases written out.
-pub fn read(root: &Node, flaws: &mut Vec<Flaw>) -> Node {
+pub fn read(root: &Node, problems: &mut Vec<LoadProblem>) -> Node {
     let Some(mapping) = root.mapping() else {
-        flaws.extend(validation::PROJECT.violations(root).into_iter().map(Flaw::Refused));
+        problems.extend(validation::PROJECT.violations(root).into_iter().map(LoadProblem::Refused));
         return root.clone();
     };
     let entries = mapping.entries.iter().filter(|entry| !PROGRAM_SECTIONS.contains(&entry.name())).cloned().collect();
-    let (root, _) = expand_aliases(&Node::new(root.span, Kind::Map(Mapping { entries, ..*mapping })));
+    let (root, _) = expand_aliases(&Node::new(root.span, NodeKind::Map(Mapping { entries, ..*mapping })));
     let violations = validation::PROJECT.violations(&root);
-    flaws.extend(violations.into_iter().map(Flaw::Refused));
+    problems.extend(violations.into_iter().map(LoadProblem::Refused));
     let mut refuse = |entry: &Entry, expected| {
-        flaws.push(Flaw::Shape {
+        problems.push(LoadProblem::Shape {
             span: blame(entry),
             area: Area::Project,
             subject: format!("`{}`", entry.name()),
@@ -48,7 +48,7 @@ pub fn read(root: &Node, flaws: &mut Vec<Flaw>) -> Node {
         (Some(entry), Some(name)) if &*literal(name).text != "yaml" => refuse(entry, "exactly `yaml`"),
         (None, _) if !mapping.damaged => {
             let span = mapping.entries.first().map_or(root.span, |first| first.key.span);
-            flaws.push(Flaw::Shape {
+            problems.push(LoadProblem::Shape {
                 span,
                 area: Area::Project,
                 subject: "the project".into(),

@@ -3,7 +3,6 @@
 mod config;
 mod declaration;
 mod expr;
-mod flaw;
 mod graph;
 pub mod language;
 mod load;
@@ -13,6 +12,7 @@ mod lower_expr;
 mod lower_resource;
 mod manifest;
 mod packages;
+mod problem;
 mod stack;
 
 use std::path::PathBuf;
@@ -21,9 +21,9 @@ use std::sync::Arc;
 pub use config::{ConfigKey, DeclaredType};
 pub use declaration::{Body, Declaration, Options, Resource, Target, Template, TokenUse};
 pub use expr::{Call, Expr, ExprKind, Field, Invoke, Literal, Part, Reference, Segment};
-pub use flaw::{Area, Flaw};
 pub use load::load;
 pub use packages::{PackageUse, Packages};
+pub use problem::{Area, LoadProblem};
 pub use stack::{Stack, config_name, is_secure};
 
 use crate::base::Text;
@@ -43,7 +43,7 @@ pub struct Project {
     /// The packages of YAML components that it is, or uses.
     pub plugins: Vec<Plugin>,
     pub stacks: Vec<Stack>,
-    pub flaws: Vec<Flaw>,
+    pub problems: Vec<LoadProblem>,
 }
 
 /// A folder of components written in YAML.

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::lower::literal;
-use super::{Area, Declaration, Flaw, Literal, language};
+use super::{Area, Declaration, Literal, LoadProblem, language};
 use crate::base::{FileId, Text};
 use crate::syntax::source::Source;
 use crate::syntax::{Node, expand_aliases, validation};
@@ -40,16 +40,22 @@ pub fn is_secure(node: &Node) -> bool {
 }
 
 impl Stack {
-    pub(super) fn read(name: &str, file: FileId, source: &Source, project: &str, flaws: &mut Vec<Flaw>) -> Self {
+    pub(super) fn read(
+        name: &str,
+        file: FileId,
+        source: &Source,
+        project: &str,
+        problems: &mut Vec<LoadProblem>,
+    ) -> Self {
         let mut stack = Self { name: name.into(), file, is_partial: !source.is_sound(), ..Self::default() };
         let Some((root, failed)) = source.root().map(expand_aliases) else { return stack };
-        flaws.extend(failed.into_iter().map(Flaw::BadAlias));
+        problems.extend(failed.into_iter().map(LoadProblem::BadAlias));
         let violations = validation::STACK.violations(&root);
         stack.is_partial |= !violations.is_empty();
-        flaws.extend(violations.into_iter().map(Flaw::Refused));
+        problems.extend(violations.into_iter().map(LoadProblem::Refused));
         for entry in root.entries().iter().filter(|entry| language::STACK_FILE.names().all(|name| name != entry.name()))
         {
-            flaws.push(Flaw::UnknownField { field: literal(&entry.key), record: &language::STACK_FILE });
+            problems.push(LoadProblem::UnknownField { field: literal(&entry.key), record: &language::STACK_FILE });
         }
         stack.has_environment =
             root.get("environment").is_some_and(|node| !node.items().is_empty() || !node.entries().is_empty());
@@ -57,7 +63,7 @@ impl Stack {
             let key = literal(&entry.key);
             if key.text.replacen(":config:", ":", 1).matches(':').count() > 1 {
                 let (subject, expected) = (format!("the key `{}`", key.text), "`NAME` or `NAMESPACE:NAME`");
-                flaws.push(Flaw::Shape { span: key.span, area: Area::Project, subject, expected });
+                problems.push(LoadProblem::Shape { span: key.span, area: Area::Project, subject, expected });
                 continue;
             }
             let name = config_name(&key.text, project);

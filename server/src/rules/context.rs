@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{Analysis, Fact, Inputs, Outcome, Sink, Slot, Subject};
+use crate::analysis::{Analysis, Fact, Inputs, Outcome, SentPart, Sink, Subject};
 use crate::base::Span;
 use crate::diagnostics::suppression::Suppression;
-use crate::program::{Flaw, Project, Stack};
+use crate::program::{LoadProblem, Project, Stack};
 use crate::schema::{Binding, Schemas};
 use crate::syntax::source::Source;
 
@@ -18,12 +18,12 @@ pub struct Context<'a> {
     outcomes: Vec<Outcome<'a>>,
 }
 
-/// A slot, and where it was met.
+/// A part, and where it was met.
 #[derive(Clone, Copy)]
 pub struct Sent<'a> {
     pub outcome: &'a Outcome<'a>,
     pub sink: &'a Sink,
-    pub slot: &'a Slot,
+    pub part: &'a SentPart,
 }
 
 impl<'a> Context<'a> {
@@ -32,8 +32,8 @@ impl<'a> Context<'a> {
         Self { inputs, project: inputs.project, schemas: inputs.schemas, analysis, suppressions, outcomes }
     }
 
-    pub fn flaws(&self) -> &'a [Flaw] {
-        &self.project.flaws
+    pub fn problems(&self) -> &'a [LoadProblem] {
+        &self.project.problems
     }
 
     pub fn outcomes(&self) -> &[Outcome<'a>] {
@@ -55,7 +55,7 @@ impl<'a> Context<'a> {
 
     /// Every part of every input, argument and output.
     pub fn sent(&self) -> impl Iterator<Item = Sent<'_>> {
-        self.sinks().flat_map(|(outcome, sink)| sink.slots.iter().map(move |slot| Sent { outcome, sink, slot }))
+        self.sinks().flat_map(|(outcome, sink)| sink.parts.iter().map(move |part| Sent { outcome, sink, part }))
     }
 
     /// Each package that is asked for, with its first use.
@@ -81,9 +81,9 @@ impl<'a> Context<'a> {
 }
 
 impl Sent<'_> {
-    /// The slot as the subject of a sentence.
+    /// The part as the subject of a sentence.
     pub fn title(&self) -> String {
-        match self.sink.path(self.slot) {
+        match self.sink.path(self.part) {
             path if !path.is_empty() => format!("`{path}`"),
             _ if self.sink.is_output() => format!("output `{}`", self.outcome.declaration.name),
             _ => self.owner(),
@@ -96,6 +96,6 @@ impl Sent<'_> {
     }
 
     pub fn parent(&self) -> Option<Self> {
-        Some(Self { slot: &self.sink.slots[self.slot.parent?], ..*self })
+        Some(Self { part: &self.sink.parts[self.part.parent?], ..*self })
     }
 }

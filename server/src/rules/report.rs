@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::Rule;
 use super::context::Sent;
-use crate::analysis::{Kind, Secrecy, Source, Value, go};
+use crate::analysis::{Derivation, Secrecy, Value, ValueKind, go};
 use crate::base::Span;
 use crate::diagnostics::Finding;
 
@@ -30,10 +30,10 @@ impl Report {
     /// A finding about a part of an input, argument or output, at `span`.
     pub fn add_sent(&mut self, sent: Sent, span: Span, message: impl Into<String>) -> &mut Finding {
         let finding = self.add(span, message).in_stack(sent.outcome.stack);
-        if sent.slot.is_carried {
-            finding.detail = sent.sink.path(sent.slot);
-            let carriers = sent.sink.ancestry(sent.slot).skip(1).flat_map(|holder| holder.value.trail());
-            let origin = sent.slot.value.origin();
+        if sent.part.is_carried {
+            finding.detail = sent.sink.path(sent.part);
+            let carriers = sent.sink.ancestry(sent.part).skip(1).flat_map(|holder| holder.value.trail());
+            let origin = sent.part.value.origin();
             finding.related.extend(
                 carriers
                     .filter(|step| !step.contains(origin))
@@ -41,11 +41,11 @@ impl Report {
                     .map(|step| (step, "it passes through here".to_owned())),
             );
             finding.related(
-                sent.slot.key.filter(|_| sent.slot.value.is_collection()).unwrap_or(origin),
+                sent.part.key.filter(|_| sent.part.value.is_collection()).unwrap_or(origin),
                 "it comes from here",
             )
         } else {
-            finding.trace(&sent.slot.value)
+            finding.trace(&sent.part.value)
         }
     }
 
@@ -61,7 +61,7 @@ impl Report {
     /// A scalar's text, if it is short and certainly no secret.
     pub fn quote(&self, value: &Value) -> Option<String> {
         let may_hold_one =
-            matches!(value.source, Source::Composed { .. } | Source::External) && !self.hidden.is_empty();
+            matches!(value.derivation, Derivation::Composed { .. } | Derivation::External) && !self.hidden.is_empty();
         if value.secrecy != Secrecy::Public
             || may_hold_one
             || value.is_collection()
@@ -78,11 +78,13 @@ impl Report {
     pub fn describe(&self, value: &Value) -> String {
         match (&value.kind, value.ty(), self.quote(value)) {
             (_, Some(ty), _) => ty.in_words(),
-            (Kind::Null, ..) => "null".into(),
-            (Kind::String(_), _, Some(text)) => format!("the string `{text}`"),
-            (Kind::Number(_), _, Some(text)) => format!("the number `{text}`"),
-            (Kind::Bool(_), _, Some(text)) => format!("the boolean `{text}`"),
-            (Kind::Resource(handle), ..) => format!("a resource (`{}`)", crate::schema::token::short(&handle.token)),
+            (ValueKind::Null, ..) => "null".into(),
+            (ValueKind::String(_), _, Some(text)) => format!("the string `{text}`"),
+            (ValueKind::Number(_), _, Some(text)) => format!("the number `{text}`"),
+            (ValueKind::Bool(_), _, Some(text)) => format!("the boolean `{text}`"),
+            (ValueKind::Resource(handle), ..) => {
+                format!("a resource (`{}`)", crate::schema::token::short(&handle.token))
+            }
             _ => value.static_type().in_words(),
         }
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, UNIX_EPOCH};
 use semver::Version;
 use sha2::{Digest, Sha256};
 
-use super::shelves::{self, Shelved};
+use super::folders::{self, SchemaFile};
 use super::variable;
 use crate::files::{self, Disk, Files};
 use crate::schema::request::is_package_name;
@@ -45,9 +45,9 @@ impl Cache {
         self.trouble.get().map(String::as_str)
     }
 
-    pub fn packages(&self) -> Vec<Shelved> {
+    pub fn packages(&self) -> Vec<SchemaFile> {
         let list =
-            |folder: &PathBuf| shelves::list(&folder.join("packages"), "cache", |file| file.strip_suffix(".index"));
+            |folder: &PathBuf| folders::list(&folder.join("packages"), "cache", |file| file.strip_suffix(".index"));
         self.folder.as_ref().map(list).unwrap_or_default()
     }
 

@@ -1,12 +1,12 @@
 //! Finding, downloading, caching and locking schemas. Nothing here knows programs.
 
 mod cache;
+mod folders;
 mod http;
 pub mod lock;
 mod plugin_command;
 mod registry;
 mod resolver;
-mod shelves;
 
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -14,12 +14,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 pub use cache::Cache;
+pub use folders::{SchemaFile, VENDOR_FOLDER, is_schema_file};
 use foldhash::HashMap;
 pub use http::Progress;
 use registry::Registry;
 pub use resolver::{Resolver, Scope};
 use semver::Version;
-pub use shelves::{Shelved, VENDOR_FOLDER, is_schema_file};
 
 use crate::base::locked;
 use crate::schema::request::{PackageRequest, parse_version};
@@ -44,7 +44,7 @@ pub struct Store {
     pub cache: Cache,
     pulumi_home: Option<PathBuf>,
     registry: Registry,
-    shelves: Once<PathBuf, Arc<[Shelved]>>,
+    folders: Once<PathBuf, Arc<[SchemaFile]>>,
     opened: Once<PathBuf, Opened>,
     downloads: Once<PackageRequest, Opened>,
     troubles: Mutex<std::collections::BTreeSet<String>>,
@@ -64,7 +64,7 @@ impl Store {
             cache,
             pulumi_home,
             registry,
-            shelves: Once::default(),
+            folders: Once::default(),
             opened: Once::default(),
             downloads: Once::default(),
             troubles: Mutex::default(),
@@ -151,24 +151,24 @@ impl Store {
         }
     }
 
-    fn shelf(&self, folder: &Path, list: impl FnOnce(&Path) -> Vec<Shelved>) -> Arc<[Shelved]> {
-        self.shelves.get(folder.to_owned(), || {
+    fn shelf(&self, folder: &Path, list: impl FnOnce(&Path) -> Vec<SchemaFile>) -> Arc<[SchemaFile]> {
+        self.folders.get(folder.to_owned(), || {
             self.watch(folder);
             list(folder).into()
         })
     }
 
-    fn in_pulumi_cache(&self) -> Arc<[Shelved]> {
+    fn in_pulumi_cache(&self) -> Arc<[SchemaFile]> {
         self.pulumi_home
             .as_ref()
-            .map(|home| self.shelf(&home.join("schemas"), |_| shelves::pulumi_cache(home)))
+            .map(|home| self.shelf(&home.join("schemas"), |_| folders::pulumi_cache(home)))
             .unwrap_or_default()
     }
 
-    fn installed_plugins(&self) -> Arc<[Shelved]> {
+    fn installed_plugins(&self) -> Arc<[SchemaFile]> {
         self.pulumi_home
             .as_ref()
-            .map(|home| self.shelf(&home.join("plugins"), shelves::installed_plugins))
+            .map(|home| self.shelf(&home.join("plugins"), folders::installed_plugins))
             .unwrap_or_default()
     }
 }

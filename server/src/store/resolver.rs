@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 use semver::Version;
 
+use super::folders::{self, SchemaFile, preference};
 use super::lock::Lock;
-use super::shelves::{self, Shelved, preference};
 use super::{Once, Opened, Store, plugin_command};
 use crate::base::locked;
 use crate::schema::request::{Origin, PackageRequest, is_package_name, parse_version};
@@ -73,7 +73,7 @@ impl Resolver {
     }
 
     /// Every schema that needs no download, in the order in which they are tried.
-    pub fn everything_at_hand(&self) -> Vec<Shelved> {
+    pub fn everything_at_hand(&self) -> Vec<SchemaFile> {
         let mut all = self.in_folders(None);
         all.extend(self.store.cache.packages());
         all.extend(self.store.in_pulumi_cache().iter().cloned());
@@ -85,10 +85,10 @@ impl Resolver {
         self.store.options.folders.iter().chain(&self.scope.folders)
     }
 
-    fn in_folders(&self, name: Option<&str>) -> Vec<Shelved> {
+    fn in_folders(&self, name: Option<&str>) -> Vec<SchemaFile> {
         let mut found = Vec::new();
         for folder in self.folders() {
-            let shelf = self.store.shelf(folder, shelves::schema_folder);
+            let shelf = self.store.shelf(folder, folders::schema_folder);
             found.extend(shelf.iter().filter(|each| name.is_none_or(|name| each.name == name)).cloned());
         }
         found
@@ -167,9 +167,9 @@ impl Resolver {
     fn exact(&self, request: &PackageRequest, version: &Version, waits: bool) -> Sourced {
         let expected = self.scope.lock.sha256(&request.name, version);
         let is_expected = |package: &Package| expected.is_none_or(|sha256| sha256 == package.index.header.sha256);
-        let shelved = self.in_folders(Some(&request.name)).into_iter().find(|each| each.version == *version);
-        let (package, source) = if let Some(shelved) = shelved {
-            (self.store.open(&shelved.path, Some(version))?, shelved.source)
+        let schema_file = self.in_folders(Some(&request.name)).into_iter().find(|each| each.version == *version);
+        let (package, source) = if let Some(schema_file) = schema_file {
+            (self.store.open(&schema_file.path, Some(version))?, schema_file.source)
         } else if let Some(package) = self.store.cached(&request.name, version) {
             (package, "cache")
         } else if let Some(found) =
@@ -193,7 +193,7 @@ impl Resolver {
         version: Option<&Version>,
     ) -> Option<(Arc<Package>, &'static str)> {
         let shelf = (!self.scope.shuns_pulumi_cache).then(|| self.store.in_pulumi_cache())?;
-        let open = |each: &Shelved| match &request.base {
+        let open = |each: &SchemaFile| match &request.base {
             Some(base) if each.may_be_parameterized && each.name == *base => {
                 let package = self.store.open(&each.path, None).ok()?;
                 (version.is_none() || package.version.as_ref() == version).then_some(package)

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Entry, Kind, Mapping, Node};
+use super::{Entry, Mapping, Node, NodeKind};
 use crate::base::limits::VALUE_NESTING;
 use crate::base::{Span, Text};
 
@@ -25,20 +25,20 @@ struct Expander {
 impl Expander {
     fn expand(&mut self, node: &Node) -> Node {
         let kind = match &node.kind {
-            Kind::Alias(name) => match self.anchors.get(name) {
+            NodeKind::Alias(name) => match self.anchors.get(name) {
                 Some((target, size, depth)) if *size <= self.budget && *depth < VALUE_NESTING / 2 => {
                     self.budget -= size;
                     return target.clone();
                 }
                 _ => {
                     self.failed.push(node.span);
-                    Kind::Broken
+                    NodeKind::Broken
                 }
             },
-            Kind::List { items, flow } => {
-                Kind::List { items: items.iter().map(|item| self.expand(item)).collect(), flow: *flow }
+            NodeKind::List { items, flow } => {
+                NodeKind::List { items: items.iter().map(|item| self.expand(item)).collect(), flow: *flow }
             }
-            Kind::Map(mapping) => Kind::Map(self.merge(mapping)),
+            NodeKind::Map(mapping) => NodeKind::Map(self.merge(mapping)),
             other => other.clone(),
         };
         let expanded = Node::new(node.span, kind);
@@ -59,7 +59,7 @@ impl Expander {
         for merge in &merges {
             let mut seen: HashSet<String> = entries.iter().map(|entry| entry.name().to_owned()).collect();
             for source in std::iter::once(&merge.value).chain(merge.value.items()) {
-                damaged |= matches!(source.kind, Kind::Broken);
+                damaged |= matches!(source.kind, NodeKind::Broken);
                 entries.extend(source.entries().iter().filter(|entry| seen.insert(entry.name().to_owned())).cloned());
             }
         }

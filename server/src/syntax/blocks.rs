@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::chunk::{self, Chunk, ChunkCache};
 use super::scan::{LineKind, Scan};
-use super::{Cause, Document, Entry, Kind, Mapping, Node, SyntaxError};
+use super::{Cause, Document, Entry, Mapping, Node, NodeKind, SyntaxError};
 use crate::base::{FileId, Span};
 
 /// Larger entries are cut up, which bounds the work of an edit and stays below tree-sitter's 32,767 rows.
@@ -68,13 +68,13 @@ impl Assembler<'_> {
                 None => self.entry(entry),
             };
             match node.kind {
-                Kind::Map(part) => {
+                NodeKind::Map(part) => {
                     mapping.entries.extend(part.entries);
                     mapping.damaged |= part.damaged;
                 }
-                Kind::List { items: part, .. } => items.extend(part),
+                NodeKind::List { items: part, .. } => items.extend(part),
                 _ if is_list => items.push(node),
-                Kind::Broken => mapping.damaged = true,
+                NodeKind::Broken => mapping.damaged = true,
                 _ => {
                     self.document.errors.push(SyntaxError { span: node.span, cause: Cause::Unreadable });
                     mapping.damaged = true;
@@ -83,7 +83,7 @@ impl Assembler<'_> {
         }
         let start = self.first_line(lines.start);
         let last = items.last().map(|item| item.span).or(mapping.entries.last().map(Entry::span));
-        let kind = if is_list { Kind::List { items, flow: false } } else { Kind::Map(mapping) };
+        let kind = if is_list { NodeKind::List { items, flow: false } } else { NodeKind::Map(mapping) };
         Node::new(Span { end: last.unwrap_or(start).end, ..start }, kind)
     }
 
@@ -127,7 +127,7 @@ impl Assembler<'_> {
         let (mut node, mut value) = match (header, head.kind) {
             (Some(header), _) => (header, self.block(children)),
             (None, LineKind::Key { colon, .. }) => match self.parse(lines.start, colon + 1) {
-                Ok(header) => (header, Node::new(self.lose(lines, None).span, Kind::Broken)),
+                Ok(header) => (header, Node::new(self.lose(lines, None).span, NodeKind::Broken)),
                 Err(_) => return self.lose(lines, error),
             },
             (None, _) => return self.lose(lines, error),
@@ -137,16 +137,16 @@ impl Assembler<'_> {
         }
         node.span = node.span.to(value.span);
         let slot = match &mut node.kind {
-            Kind::Map(mapping) => {
+            NodeKind::Map(mapping) => {
                 // The lost text may have held entries that were indented too far.
-                mapping.damaged = matches!(value.kind, Kind::Broken);
+                mapping.damaged = matches!(value.kind, NodeKind::Broken);
                 mapping.entries.first_mut().map(|entry| &mut entry.value)
             }
-            Kind::List { items, .. } => items.first_mut(),
+            NodeKind::List { items, .. } => items.first_mut(),
             _ => None,
         };
         if let Some(slot) = slot {
-            if matches!(value.kind, Kind::Broken) {
+            if matches!(value.kind, NodeKind::Broken) {
                 value.span.start = value.span.start.max(slot.span.end).min(value.span.end);
             }
             value.anchor = value.anchor.or(slot.anchor.take());
@@ -161,7 +161,7 @@ impl Assembler<'_> {
         let span = Span::new(self.file, start..start + length);
         self.document.errors.extend(error);
         self.document.lost.push(span);
-        Node::new(span, Kind::Broken)
+        Node::new(span, NodeKind::Broken)
     }
 
     fn chunk(&self, lines: Range<usize>) -> Result<Node, SyntaxError> {

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use serde::de::IgnoredAny;
 
 use super::scan::Scan;
-use super::{Cause, Entry, Kind, Mapping, Node, Scalar, SyntaxError, scalar};
+use super::{Cause, Entry, Mapping, Node, NodeKind, Scalar, SyntaxError, scalar};
 use crate::base::{FileId, Span};
 
 pub struct Chunk<'a> {
@@ -110,7 +110,7 @@ fn span(range: Range<usize>) -> Span {
 }
 
 fn null(at: usize) -> Node {
-    Node::new(span(at..at), Kind::Scalar(Scalar::null()))
+    Node::new(span(at..at), NodeKind::Scalar(Scalar::null()))
 }
 
 struct Converter<'a> {
@@ -164,13 +164,13 @@ impl<'a> Converter<'a> {
         let raw = self.slice(range.clone());
         let kind = match raw.as_bytes().first() {
             None => return Err(SyntaxError { span: span(0..0), cause: Cause::Unreadable }),
-            Some(b'*') => Kind::Alias(raw[1..].into()),
+            Some(b'*') => NodeKind::Alias(raw[1..].into()),
             Some(b'|' | b'>') => {
                 let indents = &self.chunk.scan.block_indents;
                 let found = indents.binary_search_by_key(&(self.chunk.range.start + range.start), |block| block.0);
-                Kind::Scalar(scalar::block(&self.text[range.start..], found.map_or(0, |index| indents[index].1)))
+                NodeKind::Scalar(scalar::block(&self.text[range.start..], found.map_or(0, |index| indents[index].1)))
             }
-            _ => Kind::Scalar(scalar::inline(raw, tag, self.chunk.scan.is_json).map_err(|escape| SyntaxError {
+            _ => NodeKind::Scalar(scalar::inline(raw, tag, self.chunk.scan.is_json).map_err(|escape| SyntaxError {
                 span: span(range.start + escape.start..range.start + escape.end),
                 cause: Cause::UnknownEscape,
             })?),
@@ -190,7 +190,7 @@ impl<'a> Converter<'a> {
             Ok(())
         })?;
         let end = entries.last().filter(|_| !flow).map_or(whole.end, |last| last.span().end);
-        Ok(Node::new(Span { end, ..whole }, Kind::Map(Mapping { entries, flow, damaged: false })))
+        Ok(Node::new(Span { end, ..whole }, NodeKind::Map(Mapping { entries, flow, damaged: false })))
     }
 
     fn pair(&mut self) -> Result<Entry, SyntaxError> {
@@ -219,7 +219,7 @@ impl<'a> Converter<'a> {
                     let entry = this.pair()?;
                     items.push(Node::new(
                         entry.span(),
-                        Kind::Map(Mapping { entries: vec![entry], flow, damaged: false }),
+                        NodeKind::Map(Mapping { entries: vec![entry], flow, damaged: false }),
                     ));
                 }
                 "block_sequence_item" => {
@@ -237,6 +237,6 @@ impl<'a> Converter<'a> {
             Ok(())
         })?;
         let end = items.last().filter(|_| !flow).map_or(whole.end, |last| last.span.end);
-        Ok(Node::new(Span { end, ..whole }, Kind::List { items, flow }))
+        Ok(Node::new(Span { end, ..whole }, NodeKind::List { items, flow }))
     }
 }

@@ -20,7 +20,7 @@ pub use alias::expand_aliases;
 pub use chunk::ChunkCache;
 pub use lines::{LineIndex, Position};
 pub use scalar::{Scalar, ScalarValue, Style};
-pub use tree::{Entry, Kind, Mapping, Node, Step};
+pub use tree::{Entry, Mapping, Node, NodeKind, Step};
 
 /// The first document of a file, and whatever was wrong with it.
 #[derive(Debug, Default)]

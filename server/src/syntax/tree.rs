@@ -12,11 +12,11 @@ pub struct Node {
     pub span: Span,
     /// Boxed, since it is rare and nodes are many.
     pub anchor: Option<Box<Text>>,
-    pub kind: Kind,
+    pub kind: NodeKind,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum NodeKind {
     Scalar(Scalar),
     List {
         items: Vec<Node>,
@@ -91,12 +91,12 @@ impl Entry {
 }
 
 impl Node {
-    pub fn new(span: Span, kind: Kind) -> Self {
+    pub fn new(span: Span, kind: NodeKind) -> Self {
         Self { span, anchor: None, kind }
     }
 
     pub fn scalar(&self) -> Option<&Scalar> {
-        if let Kind::Scalar(scalar) = &self.kind { Some(scalar) } else { None }
+        if let NodeKind::Scalar(scalar) = &self.kind { Some(scalar) } else { None }
     }
 
     pub fn string(&self) -> Option<&Text> {
@@ -112,7 +112,7 @@ impl Node {
     }
 
     pub fn mapping(&self) -> Option<&Mapping> {
-        if let Kind::Map(mapping) = &self.kind { Some(mapping) } else { None }
+        if let NodeKind::Map(mapping) = &self.kind { Some(mapping) } else { None }
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -120,7 +120,7 @@ impl Node {
     }
 
     pub fn items(&self) -> &[Node] {
-        if let Kind::List { items, .. } = &self.kind { items } else { &[] }
+        if let NodeKind::List { items, .. } = &self.kind { items } else { &[] }
     }
 
     pub fn entry(&self, key: &str) -> Option<&Entry> {
@@ -141,11 +141,11 @@ impl Node {
         let mut node = self;
         loop {
             let step = match &node.kind {
-                Kind::Map(mapping) => {
+                NodeKind::Map(mapping) => {
                     let after = mapping.entries.partition_point(|entry| entry.key.span.start <= span.start);
                     after.checked_sub(1).map(|index| Step::Entry(mapping, &mapping.entries[index]))
                 }
-                Kind::List { items, flow } => {
+                NodeKind::List { items, flow } => {
                     let after = items.partition_point(|item| item.span.start <= span.start);
                     after.checked_sub(1).map(|index| Step::Item { index, node: &items[index], flow: *flow })
                 }
@@ -174,24 +174,26 @@ impl Node {
     pub fn to_json(&self) -> serde_json::Value {
         use serde_json::Value;
         match &self.kind {
-            Kind::Scalar(scalar) => match scalar.value {
+            NodeKind::Scalar(scalar) => match scalar.value {
                 ScalarValue::Null => Value::Null,
                 ScalarValue::Bool(value) => value.into(),
                 ScalarValue::Integer(value) => value.into(),
                 ScalarValue::Float(value) => value.into(),
                 ScalarValue::String | ScalarValue::Timestamp => (*scalar.text).into(),
             },
-            Kind::List { items, .. } => items.iter().map(Self::to_json).collect(),
-            Kind::Map(mapping) => mapping.entries.iter().map(|entry| (entry.name(), entry.value.to_json())).collect(),
-            Kind::Alias(_) | Kind::Broken => Value::Null,
+            NodeKind::List { items, .. } => items.iter().map(Self::to_json).collect(),
+            NodeKind::Map(mapping) => {
+                mapping.entries.iter().map(|entry| (entry.name(), entry.value.to_json())).collect()
+            }
+            NodeKind::Alias(_) | NodeKind::Broken => Value::Null,
         }
     }
 
     pub(super) fn relocate(&mut self, file: FileId, by: u32) {
         self.span = Span { file, start: self.span.start + by, end: self.span.end + by };
         match &mut self.kind {
-            Kind::List { items, .. } => items.iter_mut().for_each(|item| item.relocate(file, by)),
-            Kind::Map(mapping) => {
+            NodeKind::List { items, .. } => items.iter_mut().for_each(|item| item.relocate(file, by)),
+            NodeKind::Map(mapping) => {
                 for entry in &mut mapping.entries {
                     entry.key.relocate(file, by);
                     entry.value.relocate(file, by);
@@ -203,8 +205,8 @@ impl Node {
 
     pub(super) fn remove_duplicate_keys(&mut self, found: &mut Vec<(Span, Span)>) {
         match &mut self.kind {
-            Kind::List { items, .. } => items.iter_mut().for_each(|item| item.remove_duplicate_keys(found)),
-            Kind::Map(mapping) => {
+            NodeKind::List { items, .. } => items.iter_mut().for_each(|item| item.remove_duplicate_keys(found)),
+            NodeKind::Map(mapping) => {
                 let repeated = repeated_keys(&mapping.entries);
                 if !repeated.is_empty() {
                     mapping

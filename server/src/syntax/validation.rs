@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::base::{Span, names, wording};
 use crate::syntax::source::Source;
-use crate::syntax::{Kind, Node, expand_aliases};
+use crate::syntax::{Node, NodeKind, expand_aliases};
 
 pub struct JsonSchema {
     text: &'static str,
@@ -89,7 +89,7 @@ fn explain(error: &jsonschema::ValidationError, schema: &Value, root: &Node) -> 
             path = format!("{path}[{step}]");
         }
     }
-    if matches!(node.kind, Kind::Broken | Kind::Alias(_)) {
+    if matches!(node.kind, NodeKind::Broken | NodeKind::Alias(_)) {
         return Vec::new();
     }
     let subject = if path.is_empty() { "this file".to_owned() } else { format!("`{path}`") };

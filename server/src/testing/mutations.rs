@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
-use crate::analysis::{Provenance, Sink, Slot, Source};
+use crate::analysis::{Derivation, Provenance, SentPart, Sink};
 use crate::base::Span;
 use crate::diagnostics::{Policy, Severity};
 use crate::driver::check::{Checked, check};
@@ -124,16 +124,16 @@ fn mutations(checked: &Checked, schemas: &Resolver) -> Vec<Mutation> {
                 true => ["misspelt argument", "miscased argument", "mistyped argument", "missing argument"],
                 false => ["misspelt input", "miscased input", "mistyped input", "missing input"],
             };
-            for (slot, key) in sink
-                .slots
+            for (part, key) in sink
+                .parts
                 .iter()
-                .filter(|slot| !slot.is_carried && slot.property.is_some())
-                .filter_map(|slot| Some((slot, slot.key?)))
+                .filter(|part| !part.is_carried && part.property.is_some())
+                .filter_map(|part| Some((part, part.key?)))
             {
                 all.extend([misspelt(kinds[0], key), miscased(kinds[1], key)]);
-                all.extend(wrong_value(slot).map(|wrong| replace(kinds[2], slot.value.span, wrong.into())));
-                let holder = &sink.slots[slot.parent.unwrap_or_default()];
-                let is_needed = slot.property.as_ref().is_some_and(|property| {
+                all.extend(wrong_value(part).map(|wrong| replace(kinds[2], part.value.span, wrong.into())));
+                let holder = &sink.parts[part.parent.unwrap_or_default()];
+                let is_needed = part.property.as_ref().is_some_and(|property| {
                     property.is_required && !property.has_default && property.constant.is_none()
                 });
                 let source = checked.project.sources.get(key.file);
@@ -157,13 +157,13 @@ fn flip_case(letter: char) -> char {
     if letter.is_ascii_lowercase() { letter.to_ascii_uppercase() } else { letter.to_ascii_lowercase() }
 }
 
-fn wrong_value(slot: &Slot) -> Option<&'static str> {
-    match slot.expected {
-        _ if slot.value.source != Source::Literal
-            || slot.value.span != slot.site
-            || slot.value.is_null()
-            || slot.value.has_travelled()
-            || slot.key.is_some_and(|key| slot.site.start > key.end + 4) =>
+fn wrong_value(part: &SentPart) -> Option<&'static str> {
+    match part.expected {
+        _ if part.value.derivation != Derivation::Literal
+            || part.value.span != part.site
+            || part.value.is_null()
+            || part.value.has_travelled()
+            || part.key.is_some_and(|key| part.site.start > key.end + 4) =>
         {
             None
         }

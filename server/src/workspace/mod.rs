@@ -21,10 +21,10 @@ use crate::workspace::settings::{SETTINGS_FILE, Settings};
 
 pub struct Workspace {
     pub store: Arc<Store>,
-    /// What every home's scope starts from.
+    /// What each resolver's scope starts from.
     scope: Scope,
     reads_locks: bool,
-    homes: Mutex<HashMap<Places, Result<Arc<Home>, String>>>,
+    all_surroundings: Mutex<HashMap<Places, Result<Arc<Surroundings>, String>>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -35,7 +35,7 @@ pub struct Places {
 }
 
 /// The surroundings that several projects share.
-pub struct Home {
+pub struct Surroundings {
     pub places: Places,
     pub settings: Settings,
     pub resolver: Resolver,
@@ -45,7 +45,7 @@ pub struct Home {
 
 impl Workspace {
     pub fn new(store: Arc<Store>, scope: Scope) -> Self {
-        Self { store, scope, reads_locks: true, homes: Mutex::default() }
+        Self { store, scope, reads_locks: true, all_surroundings: Mutex::default() }
     }
 
     /// For choosing versions anew.
@@ -53,17 +53,17 @@ impl Workspace {
         Self { reads_locks: false, ..self }
     }
 
-    pub fn home(&self, folder: &Path, files: &dyn Files) -> Result<Arc<Home>, String> {
+    pub fn surroundings(&self, folder: &Path, files: &dyn Files) -> Result<Arc<Surroundings>, String> {
         let top = files.repository_root(folder);
         let find = |name: &str| {
             let inside = folder.ancestors().take_while(|above| top.as_ref().is_none_or(|top| above.starts_with(top)));
             inside.map(|above| above.join(name)).find(|path| files.kind(path).is_some())
         };
         let places = Places { settings: find(SETTINGS_FILE), lock: find(LOCK_FILE), vendor: find(VENDOR_FOLDER) };
-        locked(&self.homes).entry(places.clone()).or_insert_with(|| self.open(places, files)).clone()
+        locked(&self.all_surroundings).entry(places.clone()).or_insert_with(|| self.open(places, files)).clone()
     }
 
-    fn open(&self, places: Places, files: &dyn Files) -> Result<Arc<Home>, String> {
+    fn open(&self, places: Places, files: &dyn Files) -> Result<Arc<Surroundings>, String> {
         places.settings.iter().chain(&places.lock).for_each(|path| self.store.watch(path));
         let settings =
             places.settings.as_ref().map(|path| Settings::read(path, files)).transpose()?.unwrap_or_default();
@@ -76,15 +76,15 @@ impl Workspace {
             .collect();
         let resolver = Resolver::new(self.store.clone(), Scope { folders, lock, ..self.scope.clone() });
         let baseline = settings.baseline.as_deref().inspect(|path| self.store.watch(path)).map(Baseline::read);
-        Ok(Arc::new(Home { places, settings, resolver, baseline }))
+        Ok(Arc::new(Surroundings { places, settings, resolver, baseline }))
     }
 
-    pub fn homes(&self) -> Vec<Arc<Home>> {
-        locked(&self.homes).values().flatten().cloned().collect()
+    pub fn all_surroundings(&self) -> Vec<Arc<Surroundings>> {
+        locked(&self.all_surroundings).values().flatten().cloned().collect()
     }
 }
 
-impl Home {
+impl Surroundings {
     /// Takes out the findings in excluded files and those in a baseline, and says how many the baseline had.
     pub fn sift(&self, diagnostics: &mut Vec<Diagnostic>, baseline: Option<&Baseline>) -> usize {
         diagnostics.retain(|each| !self.settings.excludes(&each.source().path));

@@ -3,11 +3,11 @@
 use serde_json::json;
 
 use super::json::pretty;
-use super::{Report, locate, sentence};
+use super::{Results, locate, sentence};
 use crate::base::wording::printable;
 use crate::diagnostics::{Diagnostic, Severity};
 
-pub fn github(report: &Report) -> String {
+pub fn github(report: &Results) -> String {
     let top = report.top();
     let data = |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned();
     let command = |diagnostic: &Diagnostic| {
@@ -31,7 +31,7 @@ pub fn github(report: &Report) -> String {
     report.diagnostics.iter().map(command).collect()
 }
 
-pub fn gitlab(report: &Report) -> String {
+pub fn gitlab(report: &Results) -> String {
     let top = report.top();
     let issue = |(diagnostic, fingerprint): (&Diagnostic, String)| {
         let (finding, (path, range)) = (&diagnostic.finding, locate(diagnostic, diagnostic.finding.span, &top));

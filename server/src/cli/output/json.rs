@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Range, Report, Summary, locate};
+use super::{Range, Results, Summary, locate};
 use crate::base::Text;
 use crate::diagnostics::{Diagnostic, Severity};
 use crate::plan::Plan;
@@ -51,7 +51,7 @@ struct Findings<'a> {
     statistics: Option<serde_json::Value>,
 }
 
-fn findings<'a>(report: &'a Report, statistics: bool) -> Findings<'a> {
+fn findings<'a>(report: &'a Results, statistics: bool) -> Findings<'a> {
     let finding = |diagnostic: &'a Diagnostic| {
         let (finding, place) = (&diagnostic.finding, |span| locate(diagnostic, span, report.cwd));
         let related = |(span, message): &'a (_, String)| {
@@ -84,7 +84,7 @@ fn findings<'a>(report: &'a Report, statistics: bool) -> Findings<'a> {
     Findings { diagnostics: report.diagnostics.iter().map(finding).collect(), summary: report.summary, statistics }
 }
 
-pub fn report(report: &Report, statistics: bool) -> String {
+pub fn report(report: &Results, statistics: bool) -> String {
     #[derive(Serialize)]
     struct Versioned<'a> {
         version: u32,
@@ -94,7 +94,7 @@ pub fn report(report: &Report, statistics: bool) -> String {
     pretty(&Versioned { version: 1, findings: findings(report, statistics) })
 }
 
-pub fn plan(plan: &Plan, changes: Option<&Difference>, report: &Report) -> String {
+pub fn plan(plan: &Plan, changes: Option<&Difference>, report: &Results) -> String {
     #[derive(Serialize)]
     struct DryRun<'a> {
         #[serde(flatten)]

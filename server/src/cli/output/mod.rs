@@ -17,7 +17,7 @@ use crate::diagnostics::{Diagnostic, Severity};
 use crate::files::{self, Disk, Files};
 use crate::syntax::Position;
 
-pub struct Report<'a> {
+pub struct Results<'a> {
     pub diagnostics: &'a [Diagnostic],
     pub summary: &'a Summary,
     pub cwd: &'a Path,
@@ -73,7 +73,7 @@ impl Summary {
     }
 }
 
-pub fn render(report: &Report, format: Format, statistics: bool) -> String {
+pub fn render(report: &Results, format: Format, statistics: bool) -> String {
     match format {
         Format::Text | Format::Concise if statistics => text::statistics(report) + &text::summary(report),
         Format::Text => text::snippets(report) + &text::summary(report),
@@ -97,7 +97,7 @@ fn locate(diagnostic: &Diagnostic, span: Span, base: &Path) -> (String, Range) {
     (files::relative(&source.path, base), Range { start: source.position(span.start), end: source.position(span.end) })
 }
 
-impl Report<'_> {
+impl Results<'_> {
     /// Code hosts want paths from the top of the repository.
     fn top(&self) -> std::path::PathBuf {
         Disk.repository_root(self.cwd).unwrap_or_else(|| self.cwd.to_owned())

@@ -6,14 +6,14 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 
 use super::json::pretty;
-use super::{Report, locate, sentence};
+use super::{Results, locate, sentence};
 use crate::base::Span;
 use crate::diagnostics::Diagnostic;
 use crate::rules::{self, Rule};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub fn log(report: &Report) -> String {
+pub fn log(report: &Results) -> String {
     let (top, rules) = (report.top(), rules::by_name());
     let result = |(diagnostic, fingerprint): (&Diagnostic, String)| {
         let finding = &diagnostic.finding;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Report, locate, sentence, without_escapes};
+use super::{Results, locate, sentence, without_escapes};
 use crate::base::Span;
 use crate::base::wording::{count, printable};
 use crate::cli::terminal;
@@ -15,12 +15,12 @@ const NEARBY_LINES: usize = 40;
 /// A place in a longer line is named, but not shown.
 const LONGEST_EXCERPT: usize = 16 * 1024;
 
-pub fn snippets(report: &Report) -> String {
+pub fn snippets(report: &Results) -> String {
     let renderer = if terminal::has_colour() { Renderer::styled() } else { Renderer::plain() };
     report.diagnostics.iter().map(|diagnostic| renderer.render(&[group(diagnostic, report)]) + "\n\n").collect()
 }
 
-fn group<'a>(diagnostic: &'a Diagnostic, report: &Report) -> Group<'a> {
+fn group<'a>(diagnostic: &'a Diagnostic, report: &Results) -> Group<'a> {
     let finding = &diagnostic.finding;
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
@@ -45,7 +45,7 @@ fn group<'a>(diagnostic: &'a Diagnostic, report: &Report) -> Group<'a> {
 }
 
 /// The lines that hold some places of one file. The place with no label is the finding's own.
-fn excerpt<'a>(diagnostic: &'a Diagnostic, places: &[(Span, Option<&'a str>)], report: &Report) -> Element<'a> {
+fn excerpt<'a>(diagnostic: &'a Diagnostic, places: &[(Span, Option<&'a str>)], report: &Results) -> Element<'a> {
     let (first, source) = (places[0].0, diagnostic.sources.get(places[0].0.file));
     let (path, range) = locate(diagnostic, first, report.cwd);
     let path = printable(&path).into_owned();
@@ -67,7 +67,7 @@ fn excerpt<'a>(diagnostic: &'a Diagnostic, places: &[(Span, Option<&'a str>)], r
     Snippet::source(text).path(path).line_start(source.position(start as u32).line).annotations(annotations).into()
 }
 
-pub fn concise(report: &Report) -> String {
+pub fn concise(report: &Results) -> String {
     let line = |diagnostic: &Diagnostic| {
         let (finding, (path, range)) = (&diagnostic.finding, locate(diagnostic, diagnostic.finding.span, report.cwd));
         let line = format!(
@@ -83,11 +83,11 @@ pub fn concise(report: &Report) -> String {
     report.diagnostics.iter().map(line).collect()
 }
 
-pub fn statistics(report: &Report) -> String {
+pub fn statistics(report: &Results) -> String {
     report.tally().iter().map(|(rule, level, count)| format!("{count:6}  {:8} {rule}\n", level.to_string())).collect()
 }
 
-pub fn summary(report: &Report) -> String {
+pub fn summary(report: &Results) -> String {
     let summary = report.summary;
     let levels = [(summary.errors, "error"), (summary.warnings, "warning"), (summary.notes, "note")];
     let found: Vec<String> =

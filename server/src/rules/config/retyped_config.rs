@@ -1,4 +1,4 @@
-use crate::analysis::{Kind, Source, Value};
+use crate::analysis::{Derivation, Value, ValueKind};
 use crate::base::Span;
 use crate::diagnostics::Severity;
 use crate::program::DeclaredType;
@@ -28,27 +28,30 @@ outputs:
 "#;
 
 fn check(context: &Context, report: &mut Report) {
-    for Reading { value, site, stack, text } in readings(context, |value| matches!(value.source, Source::Config(_))) {
+    for Reading { value, site, stack, text } in
+        readings(context, |value| matches!(value.derivation, Derivation::Config(_)))
+    {
         if let Some(written) = stored_text(context, value).filter(|(written, _)| *written != text) {
             let becomes = report.quote(value).map_or("something else".into(), |_| format!("`{text}`"));
             add(report, value, site, stack, &becomes, written.1);
         }
     }
-    for sent in context.sent().filter(|sent| matches!(sent.slot.value.source, Source::Config(_))) {
-        let value = &sent.slot.value;
+    for sent in context.sent().filter(|sent| matches!(sent.part.value.derivation, Derivation::Config(_))) {
+        let value = &sent.part.value;
         let Some((written, true)) = stored_text(context, value) else { continue };
         // Nothing turns it back into a string here.
         let is_changed_output =
-            sent.sink.is_output() && matches!(value.kind, Kind::Number(number) if number.to_string() != written);
+            sent.sink.is_output() && matches!(value.kind, ValueKind::Number(number) if number.to_string() != written);
         if is_in_string_map(sent) || is_changed_output {
-            add(report, value, sent.slot.site, sent.outcome.stack, &report.describe(value), true);
+            add(report, value, sent.part.site, sent.outcome.stack, &report.describe(value), true);
         }
     }
 }
 
 /// The text of a whole stored value, and whether its quotes or its declaration make it a string.
 fn stored_text<'a>(context: &Context<'a>, value: &Value) -> Option<(&'a str, bool)> {
-    let (Source::Config(name), origin, program) = (&value.source, value.origin(), context.project.program.as_ref()?)
+    let (Derivation::Config(name), origin, program) =
+        (&value.derivation, value.origin(), context.project.program.as_ref()?)
     else {
         return None;
     };
@@ -68,7 +71,7 @@ fn stored_text<'a>(context: &Context<'a>, value: &Value) -> Option<(&'a str, boo
 }
 
 fn add(report: &mut Report, value: &Value, site: Span, stack: Option<usize>, becomes: &str, is_string: bool) {
-    let Source::Config(name) = &value.source else { return };
+    let Derivation::Config(name) = &value.derivation else { return };
     report.claim(value.origin());
     let why = if is_string { "neither quotes nor `type: string` stop the runtime's guess; " } else { "" };
     report

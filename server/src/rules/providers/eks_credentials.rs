@@ -1,4 +1,4 @@
-use crate::analysis::{Kind, Value};
+use crate::analysis::{Value, ValueKind};
 use crate::diagnostics::Severity;
 use crate::knowledge::providers::{AWS_IDENTITY_SETTINGS, EKS_CLUSTER, EKS_CREDENTIALS_INPUT};
 use crate::rules::{Context, Report, Rule};
@@ -34,7 +34,7 @@ fn check(context: &Context, report: &mut Report) {
             let passed =
                 cluster.option("providers").map_or(&[][..], Value::items).iter().chain(cluster.option("provider"));
             let aws = passed
-                .filter_map(|value| if let Kind::Resource(handle) = &value.kind { Some(handle) } else { None })
+                .filter_map(|value| if let ValueKind::Resource(handle) = &value.kind { Some(handle) } else { None })
                 .find(|handle| &*handle.token == "pulumi:providers:aws");
             let identity = AWS_IDENTITY_SETTINGS.iter().find_map(|setting| match aws {
                 Some(aws) => Some(run.results[aws.declaration].as_ref()?.instance.as_ref()?.inputs.field(setting)?.key),

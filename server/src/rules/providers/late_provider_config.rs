@@ -35,12 +35,12 @@ fn check(context: &Context, report: &mut Report) {
             created.map(|instance| &*instance.handle.name).collect::<HashSet<_>>()
         });
         let is_created = |path: &str| path.match_indices(['.', '[']).any(|(end, _)| created.contains(&path[..end]));
-        let unknown = sink.slots.iter().filter(|slot| slot.value.is_unknown());
-        if let Some((slot, path)) =
-            unknown.filter_map(|slot| Some((slot, slot.value.waits_for()?))).find(|(_, path)| is_created(path))
+        let unknown = sink.parts.iter().filter(|part| part.value.is_unknown());
+        if let Some((part, path)) =
+            unknown.filter_map(|part| Some((part, part.value.waits_for()?))).find(|(_, path)| is_created(path))
         {
             report
-                .add(slot.site, format!("provider `{}` waits for `{path}`, which is unknown in a new stack's first preview", outcome.declaration.name))
+                .add(part.site, format!("provider `{}` waits for `{path}`, which is unknown in a new stack's first preview", outcome.declaration.name))
                 .in_stack(outcome.stack)
                 .help("if that preview fails, deploy the resource first with `--target`, or move it to a stack of its own");
         }

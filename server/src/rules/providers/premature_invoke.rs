@@ -1,4 +1,4 @@
-use crate::analysis::{Run, SinkKind, Source};
+use crate::analysis::{Derivation, Run, SinkKind};
 use crate::diagnostics::Severity;
 use crate::program::Declaration;
 use crate::rules::{Context, Report, Rule};
@@ -34,9 +34,9 @@ fn check(context: &Context, report: &mut Report) {
         {
             continue;
         }
-        for slot in sink.slots.iter().filter(|slot| slot.parent == Some(0)) {
+        for part in sink.parts.iter().filter(|part| part.parent == Some(0)) {
             let (Some(argument), Some(text)) =
-                (slot.name().filter(|name| is_name(name, &looked_up)), slot.value.string())
+                (part.name().filter(|name| is_name(name, &looked_up)), part.value.string())
             else {
                 continue;
             };
@@ -44,7 +44,7 @@ fn check(context: &Context, report: &mut Report) {
             let Some(&(resource, input)) = created.get(&(looked_up.clone(), &**text)) else { continue };
             report
                 .add(
-                    slot.site,
+                    part.site,
                     format!("this looks up `{}` by its `{argument}`, before the program has created it", resource.name),
                 )
                 .in_stack(outcome.stack)
@@ -85,7 +85,7 @@ fn created(run: &Run) -> HashMap<(String, &str), (&Declaration, &str)> {
             .inputs
             .fields()
             .iter()
-            .filter(|field| is_name(&field.name, &kind) && field.value.source != Source::External)
+            .filter(|field| is_name(&field.name, &kind) && field.value.derivation != Derivation::External)
         {
             created.extend(field.value.string().map(|text| ((kind.clone(), &**text), (declaration, &*field.name))));
         }

@@ -22,8 +22,8 @@ outputs:
 "#;
 
 fn check(context: &Context, report: &mut Report) {
-    for sent in context.sent().filter(|sent| sent.sink.is_output() && sent.slot.secrecy != Secrecy::Secret) {
-        let Some(typed) = &sent.slot.value.typed else { continue };
+    for sent in context.sent().filter(|sent| sent.sink.is_output() && sent.part.secrecy != Secrecy::Secret) {
+        let Some(typed) = &sent.part.value.typed else { continue };
         let inside = || Some(format!("{}.{}", typed.path, secrets::nested(&typed.ty, context.schemas).first()?.path));
         let exposed = typed
             .exposes
@@ -32,7 +32,7 @@ fn check(context: &Context, report: &mut Report) {
             .or_else(|| (typed.provenance == Provenance::Invoke).then(inside).flatten());
         if let Some(path) = exposed {
             report
-                .add_sent(sent, sent.slot.site, format!("the secret `{path}` is exported in clear"))
+                .add_sent(sent, sent.part.site, format!("the secret `{path}` is exported in clear"))
                 .help("wrap it in `fn::secret`, so that the state and the CLI's output hide it");
         }
     }

@@ -1,4 +1,4 @@
-use crate::analysis::{Kind, Secrecy, Source};
+use crate::analysis::{Derivation, Secrecy, ValueKind};
 use crate::base::Span;
 use crate::diagnostics::Severity;
 use crate::knowledge::credentials::{is_credential_name, is_password_name, is_pointer, looks_like_credential};
@@ -33,14 +33,14 @@ resources:
 fn check(context: &Context, report: &mut Report) {
     hide_unreported(context, report);
     for sent in context.sent().filter(|sent| !sent.sink.is_output() && takes_credential(*sent)) {
-        let value = &sent.slot.value;
-        let is_plain = match (&value.kind, &value.source) {
-            (_, Source::External) => false,
-            (_, Source::Composed { .. }) if value.secrecy == Secrecy::Secret => false,
-            (Kind::String(text), _) => !is_pointer(text),
-            (Kind::Number(_), _) => matches!(sent.slot.expected, Type::String),
-            (Kind::Unknown(_), Source::Config(_)) => {
-                matches!(sent.slot.expected, Type::String | Type::Any)
+        let value = &sent.part.value;
+        let is_plain = match (&value.kind, &value.derivation) {
+            (_, Derivation::External) => false,
+            (_, Derivation::Composed { .. }) if value.secrecy == Secrecy::Secret => false,
+            (ValueKind::String(text), _) => !is_pointer(text),
+            (ValueKind::Number(_), _) => matches!(sent.part.expected, Type::String),
+            (ValueKind::Unknown(_), Derivation::Config(_)) => {
+                matches!(sent.part.expected, Type::String | Type::Any)
                     && value.ty().is_some_and(|ty| matches!(ty, Type::Any))
             }
             _ => false,
@@ -48,8 +48,8 @@ fn check(context: &Context, report: &mut Report) {
         if !is_plain {
             continue;
         }
-        let (message, help) = match &value.source {
-            Source::Config(name)
+        let (message, help) = match &value.derivation {
+            Derivation::Config(name)
                 if sent
                     .outcome
                     .template
@@ -59,7 +59,7 @@ fn check(context: &Context, report: &mut Report) {
             {
                 continue;
             }
-            Source::Config(name) => (
+            Derivation::Config(name) => (
                 format!("{} holds a secret, but config key `{name}` is not secret", sent.title()),
                 format!("declare it with `secret: true`, and store it with `pulumi config set --secret {name}`"),
             ),
@@ -71,23 +71,24 @@ fn check(context: &Context, report: &mut Report) {
         if !value.is_unknown() {
             report.hidden.insert(value.origin());
         }
-        report.add_sent(sent, sent.slot.site, message).help(help);
+        report.add_sent(sent, sent.part.site, message).help(help);
     }
 }
 
 fn takes_credential(sent: Sent) -> bool {
-    let slot = sent.slot;
-    let own_name = slot.name().map_or("", |name| name);
+    let part = sent.part;
+    let own_name = part.name().map_or("", |name| name);
     // A pair such as `{name: DB_PASSWORD, value: ...}` is named by its other half.
     let pair_name =
-        sent.parent().filter(|_| own_name == "value").and_then(|pair| pair.slot.value.get("name")?.string());
-    let is_marked = |slot: &crate::analysis::Slot| slot.property.as_ref().is_some_and(|property| property.is_secret);
-    matches!(slot.expected, Type::String | Type::Any)
+        sent.parent().filter(|_| own_name == "value").and_then(|pair| pair.part.value.get("name")?.string());
+    let is_marked =
+        |part: &crate::analysis::SentPart| part.property.as_ref().is_some_and(|property| property.is_secret);
+    matches!(part.expected, Type::String | Type::Any)
         && (is_password_name(own_name)
             || pair_name.is_some_and(|name| is_password_name(name))
-            || (is_marked(slot) && is_credential_name(own_name))
-            || (sent.sink.ancestry(slot).any(is_marked)
-                && slot.value.string().is_some_and(|text| looks_like_credential(text))))
+            || (is_marked(part) && is_credential_name(own_name))
+            || (sent.sink.ancestry(part).any(is_marked)
+                && part.value.string().is_some_and(|text| looks_like_credential(text))))
 }
 
 /// Secrets that no finding is about are kept out of other findings' snippets all the same.

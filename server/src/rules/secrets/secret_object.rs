@@ -1,4 +1,4 @@
-use crate::analysis::{Fact, Loss, Value};
+use crate::analysis::{DroppedSecrets, Fact, Value};
 use crate::base::wording;
 use crate::diagnostics::{Finding, Fix, Severity};
 use crate::rules::{Context, Report, Rule};
@@ -40,18 +40,18 @@ const FIX_LEVELS: usize = 12;
 
 fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
-        let (value, slot) = (&sent.slot.value, sent.slot);
+        let (value, part) = (&sent.part.value, sent.part);
         let Some(loss) = value.loss() else { continue };
         let is_exported = sent.sink.is_output() && !loss.secrets.is_empty();
-        let is_direct = slot.site == loss.reference.span;
-        let finding = report.add_sent(sent, slot.site, message(loss, "as `{}`"));
+        let is_direct = part.site == loss.reference.span;
+        let finding = report.add_sent(sent, part.site, message(loss, "as `{}`"));
         explain(
             context,
             finding,
             value,
             loss,
             loss.is_certain && !is_exported,
-            if is_direct { &slot.expected } else { &Type::Any },
+            if is_direct { &part.expected } else { &Type::Any },
         );
     }
     for (outcome, fact) in context.facts() {
@@ -63,7 +63,7 @@ fn check(context: &Context, report: &mut Report) {
     }
 }
 
-fn message(loss: &Loss, how: &str) -> String {
+fn message(loss: &DroppedSecrets, how: &str) -> String {
     let whole = loss.reference.text();
     let lost = wording::list(loss.secrets.iter().map(|secret| &secret.path), "and");
     match loss.secrets.len() {
@@ -73,7 +73,14 @@ fn message(loss: &Loss, how: &str) -> String {
     }
 }
 
-fn explain(context: &Context, finding: &mut Finding, value: &Value, loss: &Loss, is_error: bool, expected: &Type) {
+fn explain(
+    context: &Context,
+    finding: &mut Finding,
+    value: &Value,
+    loss: &DroppedSecrets,
+    is_error: bool,
+    expected: &Type,
+) {
     let (reference, span) = (&loss.reference, loss.reference.span);
     finding.level(if is_error { Severity::Error } else { Severity::Warning }).by_schema(value.binding());
     finding.related.retain(|(other, _)| !span.contains(*other));

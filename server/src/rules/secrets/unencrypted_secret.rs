@@ -107,7 +107,7 @@ fn hide(report: &mut Report, node: &Node) {
 }
 
 fn has_secure(node: &Node) -> bool {
-    is_secure(node) || matches!(node.kind, crate::syntax::Kind::Broken) || children(node).any(has_secure)
+    is_secure(node) || matches!(node.kind, crate::syntax::NodeKind::Broken) || children(node).any(has_secure)
 }
 
 fn is_blank(node: &Node) -> bool {

@@ -1,5 +1,5 @@
 use crate::diagnostics::Severity;
-use crate::program::Flaw;
+use crate::program::LoadProblem;
 use crate::rules::{Context, Report, Rule};
 
 pub static RULE: Rule = Rule { name: "dependency-cycle", severity: Severity::Error, docs: DOCS, check };
@@ -16,8 +16,8 @@ variables:
 const SHOWN: usize = 8;
 
 fn check(context: &Context, report: &mut Report) {
-    for flaw in context.flaws() {
-        let Flaw::Cycle(members) = flaw else { continue };
+    for problem in context.problems() {
+        let LoadProblem::Cycle(members) = problem else { continue };
         let Some(first) = members.first() else { continue };
         let shown = members.iter().take(SHOWN).map(|member| &*member.text);
         let way: Vec<&str> = shown.chain((members.len() > SHOWN).then_some("...")).chain([&*first.text]).collect();

@@ -1,5 +1,5 @@
 use crate::diagnostics::Severity;
-use crate::program::Flaw;
+use crate::program::LoadProblem;
 use crate::rules::{Context, Report, Rule};
 
 pub static RULE: Rule = Rule { name: "duplicate-name", severity: Severity::Error, docs: DOCS, check };
@@ -18,8 +18,8 @@ resources:
 "#;
 
 fn check(context: &Context, report: &mut Report) {
-    for flaw in context.flaws() {
-        let Flaw::DuplicateName { later, first } = flaw else { continue };
+    for problem in context.problems() {
+        let LoadProblem::DuplicateName { later, first } = problem else { continue };
         match first {
             Some((span, noun)) => report
                 .add(later.span, format!("`{}` is already the name of a {noun}", later.text))

@@ -1,6 +1,6 @@
 use crate::base::Span;
 use crate::diagnostics::{Fix, Severity};
-use crate::program::{Area, Flaw, language};
+use crate::program::{Area, LoadProblem, language};
 use crate::rules::{Context, Report, Rule};
 use crate::syntax::edit::Edit;
 use crate::syntax::interpolation::Malformed;
@@ -19,12 +19,12 @@ outputs:
 "#;
 
 fn check(context: &Context, report: &mut Report) {
-    for flaw in context.flaws() {
-        match flaw {
-            Flaw::Shape { span, area: Area::Builtin, subject, expected } => {
+    for problem in context.problems() {
+        match problem {
+            LoadProblem::Shape { span, area: Area::Builtin, subject, expected } => {
                 report.add(*span, format!("{subject} must be {expected}"));
             }
-            Flaw::Malformed { span, fault } => {
+            LoadProblem::Malformed { span, fault } => {
                 let message = match fault {
                     Malformed::Unterminated => "this `${` is never closed with `}`",
                     Malformed::Empty => "there is no name inside `${}`",
@@ -40,7 +40,7 @@ fn check(context: &Context, report: &mut Report) {
                     .help("to write `${` as plain text, double the dollar: `$${`")
                     .fix(is_shell.then(|| escape(*span)));
             }
-            Flaw::CrowdedBuiltin { key, sibling } => {
+            LoadProblem::CrowdedBuiltin { key, sibling } => {
                 let help = match language::INVOKE.find(&sibling.text) {
                     Some(_) if language::short_invoke(&key.text).is_some() => {
                         format!("the short form has no `{}`; use `fn::invoke`", sibling.text)

@@ -1,7 +1,7 @@
-use crate::analysis::{Fact, Kind, Provenance};
+use crate::analysis::{Fact, Provenance, ValueKind};
 use crate::diagnostics::{Fix, Severity};
 use crate::program::language::Takes;
-use crate::program::{Area, Flaw};
+use crate::program::{Area, LoadProblem};
 use crate::rules::{Context, Report, Rule};
 use crate::schema::request::package_of;
 
@@ -23,8 +23,8 @@ resources:
 "#;
 
 fn check(context: &Context, report: &mut Report) {
-    for flaw in context.flaws() {
-        let Flaw::Shape { span, area: Area::Option, subject, expected } = flaw else { continue };
+    for problem in context.problems() {
+        let LoadProblem::Shape { span, area: Area::Option, subject, expected } = problem else { continue };
         let (finding, written) = (report.add(*span, format!("{subject} must be {expected}")), context.text(*span));
         if *expected == "a string" && written.parse::<f64>().is_ok() {
             finding.help("put it in quotes").fix(Fix::quote(*span, written, true));
@@ -47,10 +47,10 @@ fn check(context: &Context, report: &mut Report) {
             .next()
             .filter(|name| outcome.template.declaration(name).is_some_and(|each| each.resource().is_some()));
         match (word.takes, &value.kind, named) {
-            (Takes::Resources | Takes::Providers, Kind::Resource(_), _) if expected.starts_with("a list") => {
+            (Takes::Resources | Takes::Providers, ValueKind::Resource(_), _) if expected.starts_with("a list") => {
                 finding.help("put it in a list, even if it is the only one")
             }
-            (Takes::Provider | Takes::Providers, Kind::Resource(_), _) => {
+            (Takes::Provider | Takes::Providers, ValueKind::Resource(_), _) => {
                 let package =
                     outcome.evaluated.instance.as_ref().map_or("PACKAGE", |own| package_of(&own.handle.token));
                 finding.help(format!("declare a resource of type `pulumi:providers:{package}`, and pass that"))

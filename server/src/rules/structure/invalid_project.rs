@@ -1,6 +1,6 @@
 use crate::base::{Span, names};
 use crate::diagnostics::{Fix, Severity};
-use crate::program::{Area, Flaw};
+use crate::program::{Area, LoadProblem};
 use crate::rules::{Context, Report, Rule};
 use crate::syntax::source::Trouble;
 
@@ -25,16 +25,16 @@ fn check(context: &Context, report: &mut Report) {
             report.add(Span::new(file, 0..0), format!("this file cannot be read: {cause}"));
         }
     }
-    for flaw in context.flaws() {
-        match flaw {
-            Flaw::Shape { span, area: Area::Project, subject, expected } => {
+    for problem in context.problems() {
+        match problem {
+            LoadProblem::Shape { span, area: Area::Project, subject, expected } => {
                 report.claim(*span);
                 report.add(*span, format!("{subject} must be {expected}"));
             }
-            Flaw::BadAlias(span) => {
+            LoadProblem::BadAlias(span) => {
                 report.add(*span, "this alias has no anchor before it, or expands too far");
             }
-            Flaw::Refused(violation) => {
+            LoadProblem::Refused(violation) => {
                 report.claim(violation.span);
                 let (finding, written) = (report.add(violation.span, &violation.message), context.text(violation.span));
                 let is_plain = !written.starts_with(['"', '\'']);

@@ -1,5 +1,5 @@
 use crate::diagnostics::{Fix, Severity};
-use crate::program::{Area, Flaw};
+use crate::program::{Area, LoadProblem};
 use crate::rules::{Context, Report, Rule};
 
 pub static RULE: Rule = Rule { name: "invalid-structure", severity: Severity::Error, docs: DOCS, check };
@@ -20,25 +20,25 @@ resources:
 "#;
 
 fn check(context: &Context, report: &mut Report) {
-    for flaw in context.flaws() {
-        match flaw {
-            Flaw::Shape { span, area: Area::Structure, subject, expected } => {
+    for problem in context.problems() {
+        match problem {
+            LoadProblem::Shape { span, area: Area::Structure, subject, expected } => {
                 report.add(*span, format!("{subject} must be {expected}"))
             }
-            Flaw::Alias(span) => report
+            LoadProblem::Alias(span) => report
                 .add(*span, "Pulumi YAML programs cannot use aliases or merge keys")
                 .help("declare the shared value as a variable, and refer to it with `${name}`"),
-            Flaw::KeyNotString(span) => {
+            LoadProblem::KeyNotString(span) => {
                 let is_scalar = !span.is_empty() && !context.text(*span).starts_with(['[', '{']);
                 report
                     .add(*span, "this key must be a string")
                     .help("put it in quotes")
                     .fix(is_scalar.then(|| Fix::quote(*span, context.text(*span), true)))
             }
-            Flaw::NoType(name) => report
+            LoadProblem::NoType(name) => report
                 .add(name.span, format!("resource `{}` has no `type`", name.text))
                 .help("add one, such as `type: aws:s3:Bucket`"),
-            Flaw::Outdented { field, owner } => report
+            LoadProblem::Outdented { field, owner } => report
                 .add(field.span, format!("`{}` is indented as if it were a resource", field.text))
                 .related(owner.span, "it belongs to this resource")
                 .help(format!("indent it under `{}`", owner.text)),

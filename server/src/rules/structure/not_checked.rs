@@ -1,5 +1,5 @@
 use crate::diagnostics::Severity;
-use crate::program::Flaw;
+use crate::program::LoadProblem;
 use crate::rules::{Context, Report, Rule};
 use crate::schema::{Choice, Unavailable};
 use crate::syntax::Cause;
@@ -20,16 +20,16 @@ runtime:
 "#;
 
 fn check(context: &Context, report: &mut Report) {
-    for flaw in context.flaws() {
-        match flaw {
-            Flaw::Compiler(span) => report
+    for problem in context.problems() {
+        match problem {
+            LoadProblem::Compiler(span) => report
                 .add(*span, "the program is the output of a `compiler`, which pulint does not run")
                 .help("to check it, pipe that output to `pulint check --stdin-filename Pulumi.yaml`"),
-            Flaw::ForeignTemplate(span) => report.add(
+            LoadProblem::ForeignTemplate(span) => report.add(
                 *span,
                 "this project is a template for another tool, so only what that makes of it can be checked",
             ),
-            Flaw::IgnoredSection { section, program } => report.add(
+            LoadProblem::IgnoredSection { section, program } => report.add(
                 section.span,
                 format!("this `{}` is neither run nor checked, since `{program}` holds the program", section.text),
             ),

@@ -1,7 +1,7 @@
 use crate::base::names;
 use crate::diagnostics::Severity;
 use crate::knowledge::providers::NOT_BUILT_IN;
-use crate::program::Flaw;
+use crate::program::LoadProblem;
 use crate::program::language::BUILTINS;
 use crate::rules::{Context, Report, Rule};
 
@@ -22,8 +22,8 @@ outputs:
 "#;
 
 fn check(context: &Context, report: &mut Report) {
-    for flaw in context.flaws() {
-        let Flaw::UnknownBuiltin(key) = flaw else { continue };
+    for problem in context.problems() {
+        let LoadProblem::UnknownBuiltin(key) = problem else { continue };
         if report.is_claimed(key.span) {
             continue;
         }

@@ -1,7 +1,7 @@
 use crate::base::{Span, names, wording};
 use crate::diagnostics::{Finding, Fix, Severity};
 use crate::program::language::{self, Record};
-use crate::program::{Flaw, Literal};
+use crate::program::{Literal, LoadProblem};
 use crate::rules::{Context, Report, Rule};
 use crate::schema::Member;
 use crate::syntax::{Entry, Step, edit};
@@ -36,8 +36,8 @@ fn check(context: &Context, report: &mut Report) {
                 .map(|stray| (stray.span, member)),
         );
     }
-    for flaw in context.flaws() {
-        let Flaw::UnknownField { field, record } = flaw else { continue };
+    for problem in context.problems() {
+        let LoadProblem::UnknownField { field, record } = problem else { continue };
         let steps = context.source(field.span).steps_to(field.span);
         let Some(&Step::Entry(siblings, entry)) = steps.last().filter(|_| !report.is_claimed(field.span)) else {
             continue;

@@ -1,5 +1,5 @@
 use crate::diagnostics::Severity;
-use crate::program::{Body, ExprKind, Flaw, Target};
+use crate::program::{Body, ExprKind, LoadProblem, Target};
 use crate::rules::{Context, Report, Rule};
 
 pub static RULE: Rule = Rule { name: "unused-declaration", severity: Severity::Note, docs: DOCS, check };
@@ -17,10 +17,16 @@ outputs:
 
 fn check(context: &Context, report: &mut Report) {
     // Text that could not be read may hold the only use.
-    let is_unread = |flaw: &Flaw| {
-        matches!(flaw, Flaw::Malformed { .. } | Flaw::Outdented { .. } | Flaw::UnknownField { .. } | Flaw::Shape { .. })
+    let is_unread = |problem: &LoadProblem| {
+        matches!(
+            problem,
+            LoadProblem::Malformed { .. }
+                | LoadProblem::Outdented { .. }
+                | LoadProblem::UnknownField { .. }
+                | LoadProblem::Shape { .. }
+        )
     };
-    if context.flaws().iter().any(is_unread) {
+    if context.problems().iter().any(is_unread) {
         return;
     }
     for template in context.project.templates().filter(|template| context.project.sources.get(template.file).is_sound())

@@ -26,9 +26,9 @@ fn check(context: &Context, report: &mut Report) {
         }
     }
     for sent in context.sent() {
-        if let Some(advice) = sent.slot.property.as_ref().and_then(|property| property.deprecation.as_ref()) {
-            let finding = report.add_sent(sent, sent.slot.key_site(), format!("{} is deprecated", sent.title()));
-            finding.by_schema(sent.sink.binding()).help(summary(advice)).related.retain(|_| sent.slot.is_carried);
+        if let Some(advice) = sent.part.property.as_ref().and_then(|property| property.deprecation.as_ref()) {
+            let finding = report.add_sent(sent, sent.part.key_site(), format!("{} is deprecated", sent.title()));
+            finding.by_schema(sent.sink.binding()).help(summary(advice)).related.retain(|_| sent.part.is_carried);
         }
     }
     let declarations = context.project.templates().flat_map(|template| &template.declarations);

@@ -20,7 +20,7 @@ resources:
 
 fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
-        let (Fit::NotInEnum(values), value) = (&sent.slot.fit, &sent.slot.value) else { continue };
+        let (Fit::NotInEnum(values), value) = (&sent.part.fit, &sent.part.value) else { continue };
         let allowed: Vec<String> = values
             .values
             .iter()
@@ -32,14 +32,14 @@ fn check(context: &Context, report: &mut Report) {
             sent.title(),
             written.as_ref().map_or("this value".into(), |text| format!("`{text}`"))
         );
-        let finding = report.add_sent(sent, sent.slot.site, message).by_schema(sent.sink.binding());
+        let finding = report.add_sent(sent, sent.part.site, message).by_schema(sent.sink.binding());
         match written
             .as_ref()
             .and_then(|written| Some((written, names::nearest(written, allowed.iter().map(String::as_str))?)))
         {
             Some((written, near)) if value.string().is_some() => {
                 let is_plain =
-                    sent.slot.site == value.origin() && context.text(value.span).trim_matches(['"', '\'']) == written;
+                    sent.part.site == value.origin() && context.text(value.span).trim_matches(['"', '\'']) == written;
                 let text = if context.text(value.span).starts_with('"') {
                     format!("{near:?}")
                 } else {

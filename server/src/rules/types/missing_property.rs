@@ -20,13 +20,13 @@ resources:
 
 fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
-        let Fit::Lacks(lacking) = &sent.slot.fit else { continue };
+        let Fit::Lacks(lacking) = &sent.part.fit else { continue };
         // An input that stands outside `properties` has been reported as that.
         let strays = sent
             .outcome
             .declaration
             .resource()
-            .filter(|_| sent.slot.parent.is_none())
+            .filter(|_| sent.part.parent.is_none())
             .map_or(&[][..], |resource| &resource.strays);
         let lacking: Vec<_> = lacking
             .iter()
@@ -40,7 +40,7 @@ fn check(context: &Context, report: &mut Report) {
         report
             .add_sent(
                 sent,
-                sent.slot.site,
+                sent.part.site,
                 format!(
                     "{} needs {}",
                     sent.title(),

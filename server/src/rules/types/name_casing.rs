@@ -1,9 +1,9 @@
-use crate::analysis::{Fact, Fit, Hint, Source};
+use crate::analysis::{Derivation, Fact, Fit, Hint};
 use crate::base::Span;
 use crate::base::names::same_but_for_casing;
 use crate::diagnostics::{Finding, Fix, Severity};
 use crate::program::language::{self, BUILTINS};
-use crate::program::{Flaw, Literal};
+use crate::program::{Literal, LoadProblem};
 use crate::rules::types::unknown_attribute;
 use crate::rules::{Context, Report, Rule};
 use crate::schema::{Lookup, token};
@@ -29,16 +29,16 @@ fn check(context: &Context, report: &mut Report) {
     language_words(context, report);
     tokens(context, report);
     for sent in context.sent() {
-        let (Fit::Stranger(_, Hint::Miscased(right)), Some(written)) = (&sent.slot.fit, sent.slot.name()) else {
+        let (Fit::Stranger(_, Hint::Miscased(right)), Some(written)) = (&sent.part.fit, sent.part.name()) else {
             continue;
         };
-        let span = sent.slot.key_site();
+        let span = sent.part.key_site();
         let finding = report
             .add_sent(sent, span, message(written, right))
             .by_schema(sent.sink.binding())
             .help(format!("write `{right}`"));
-        finding.related.retain(|_| sent.slot.is_carried);
-        finding.fix(rename_key(context, span, right).filter(|_| !sent.slot.is_carried));
+        finding.related.retain(|_| sent.part.is_carried);
+        finding.fix(rename_key(context, span, right).filter(|_| !sent.part.is_carried));
     }
     for (outcome, fact) in context.facts() {
         let Fact::Missed { receiver, segment, miss, .. } = fact else { continue };
@@ -50,7 +50,7 @@ fn check(context: &Context, report: &mut Report) {
         };
         let finding = add(report, segment.span, written, right).in_stack(outcome.stack).by_schema(receiver.binding());
         // Other stacks may spell it as the program does.
-        if let (Source::Config(_), Some(field)) = (&receiver.source, receiver.field(right)) {
+        if let (Derivation::Config(_), Some(field)) = (&receiver.derivation, receiver.field(right)) {
             finding.related(field.key, "the config spells it so").help("use one spelling in both places").fix(None);
         }
     }
@@ -73,18 +73,18 @@ fn rename_key(context: &Context, key: Span, right: &str) -> Option<Fix> {
 }
 
 fn language_words(context: &Context, report: &mut Report) {
-    for flaw in context.flaws() {
+    for problem in context.problems() {
         let twin = |written: &Literal, names: &mut dyn Iterator<Item = &'static str>| {
             names.filter(|right| same_but_for_casing(right, &written.text)).last()
         };
-        let (written, right, is_harmless) = match flaw {
-            Flaw::Miscased { written, right } => (written, Some(*right), true),
-            Flaw::UnknownField { field, record } => (
+        let (written, right, is_harmless) = match problem {
+            LoadProblem::Miscased { written, right } => (written, Some(*right), true),
+            LoadProblem::UnknownField { field, record } => (
                 field,
                 twin(field, &mut record.names()),
                 record.is(&language::TOP_LEVEL) || record.is(&language::STACK_FILE),
             ),
-            Flaw::UnknownBuiltin(key) => (key, twin(key, &mut BUILTINS.iter().map(|(_, name, _)| *name)), false),
+            LoadProblem::UnknownBuiltin(key) => (key, twin(key, &mut BUILTINS.iter().map(|(_, name, _)| *name)), false),
             _ => continue,
         };
         if let Some(right) = right {

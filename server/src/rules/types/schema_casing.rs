@@ -35,8 +35,8 @@ fn check(context: &Context, report: &mut Report) {
         }
     }
     for sent in context.sent() {
-        if let (&Fit::SnakeCase { is_camel, is_refused }, Some(property)) = (&sent.slot.fit, &sent.slot.property) {
-            let finding = report.add_sent(sent, sent.slot.key_site(), message(&property.name, is_camel, is_refused));
+        if let (&Fit::SnakeCase { is_camel, is_refused }, Some(property)) = (&sent.part.fit, &sent.part.property) {
+            let finding = report.add_sent(sent, sent.part.key_site(), message(&property.name, is_camel, is_refused));
             explain(finding, &property.name, is_refused, sent.sink.binding());
         }
     }

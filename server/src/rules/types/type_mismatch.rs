@@ -1,4 +1,4 @@
-use crate::analysis::{Clash, Fact, Fit, Kind, Source, Value};
+use crate::analysis::{Clash, Derivation, Fact, Fit, Value, ValueKind};
 use crate::diagnostics::{Fix, Severity};
 use crate::rules::{Context, Report, Rule};
 use crate::schema::Type;
@@ -24,8 +24,8 @@ resources:
 
 fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
-        let (Fit::Mismatch(clash), value) = (&sent.slot.fit, &sent.slot.value) else { continue };
-        if report.is_claimed(value.origin()) || report.is_claimed(sent.slot.site) {
+        let (Fit::Mismatch(clash), value) = (&sent.part.fit, &sent.part.value) else { continue };
+        if report.is_claimed(value.origin()) || report.is_claimed(sent.part.site) {
             continue;
         }
         let why = match clash {
@@ -35,19 +35,19 @@ fn check(context: &Context, report: &mut Report) {
             Clash::Adds(path) => format!(", which also has `{path}`"),
         };
         let found = value.ty().map_or_else(|| report.describe(value), |ty| ty.resolve(context.schemas).in_words());
-        let literal = as_literal(value, &sent.slot.expected)
-            .filter(|_| value.source == Source::Literal && report.quote(value).is_some());
+        let literal = as_literal(value, &sent.part.expected)
+            .filter(|_| value.derivation == Derivation::Literal && report.quote(value).is_some());
         let finding = report.add_sent(
             sent,
-            sent.slot.site,
-            format!("{} takes {}, but this is {found}{why}", sent.title(), sent.slot.expected.in_words()),
+            sent.part.site,
+            format!("{} takes {}, but this is {found}{why}", sent.title(), sent.part.expected.in_words()),
         );
         finding.by_schema(sent.sink.binding()).by_schema(value.binding());
         match literal {
             Some(literal) => finding
                 .help(format!("write `{literal}`, without quotes"))
-                .fix((sent.slot.site == value.origin()).then(|| Fix::replace(value.span, &literal, false))),
-            None => finding.maybe_help(advice(context, value, &sent.slot.expected).map(str::to_owned)),
+                .fix((sent.part.site == value.origin()).then(|| Fix::replace(value.span, &literal, false))),
+            None => finding.maybe_help(advice(context, value, &sent.part.expected).map(str::to_owned)),
         };
     }
     for (outcome, fact) in context.facts() {
@@ -79,7 +79,7 @@ fn as_literal(value: &Value, expected: &Type) -> Option<String> {
 }
 
 fn advice(context: &Context, value: &Value, expected: &Type) -> Option<&'static str> {
-    let is_retyped = matches!(value.source, Source::Config(_))
+    let is_retyped = matches!(value.derivation, Derivation::Config(_))
         && context.text(value.origin()).starts_with(['"', '\''])
         && value.string().is_none();
     Some(match (value.static_type().resolve(context.schemas), expected) {
@@ -95,7 +95,7 @@ fn advice(context: &Context, value: &Value, expected: &Type) -> Option<&'static 
             "put a literal in quotes; convert anything else with `fn::std:tostring`"
         }
         (Type::List(_), Type::List(_)) => return None,
-        (Type::List(_), Type::Object(_)) if matches!(value.kind, Kind::List(_)) && !value.has_travelled() => {
+        (Type::List(_), Type::Object(_)) if matches!(value.kind, ValueKind::List(_)) && !value.has_travelled() => {
             "it takes one object: remove the `- ` before it"
         }
         (Type::List(_), Type::Map(_)) => "write it as a mapping, with a key for each item",

@@ -1,4 +1,4 @@
-use crate::analysis::{Fact, Kind, Miss, Source, Value};
+use crate::analysis::{Derivation, Fact, Miss, Value, ValueKind};
 use crate::base::{Span, names, wording};
 use crate::diagnostics::{Fix, Severity};
 use crate::rules::{Context, Report, Rule};
@@ -30,7 +30,7 @@ fn check(context: &Context, report: &mut Report) {
         let (name, span) = (segment.accessor.name().map_or("", |name| name), segment.span);
         if report.is_claimed(span)
             || report.is_claimed(receiver.origin())
-            || (matches!(miss, Miss::NotInValue) && receiver.source != Source::Literal)
+            || (matches!(miss, Miss::NotInValue) && receiver.derivation != Derivation::Literal)
         {
             continue;
         }
@@ -57,7 +57,7 @@ fn check(context: &Context, report: &mut Report) {
             Miss::WrongKind(Type::List(_)) => finding.help(format!("pick an item first: `{before}[0].{name}`")),
             Miss::WrongKind(Type::Object(_) | Type::Map(_)) => finding.help("leave the index out"),
             Miss::WrongKind(_) => finding,
-            _ if name == "id" && matches!(&receiver.kind, Kind::Resource(_)) => {
+            _ if name == "id" && matches!(&receiver.kind, ValueKind::Resource(_)) => {
                 let ids: Vec<_> = known.iter().filter(|name| name.ends_with("Id")).collect();
                 finding.help(format!(
                     "a component has no `id`; it has {}",

@@ -1,4 +1,4 @@
-use crate::analysis::{Fit, Hint, SinkKind, Slot, Strictness, slots};
+use crate::analysis::{Fit, Hint, SentPart, SinkKind, Strictness, take_apart};
 use crate::base::wording;
 use crate::diagnostics::Severity;
 use crate::program::language;
@@ -22,26 +22,26 @@ resources:
 
 fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
-        let (Fit::Stranger(object, hint), Some(name), Some(parent)) = (&sent.slot.fit, sent.slot.name(), sent.parent())
+        let (Fit::Stranger(object, hint), Some(name), Some(parent)) = (&sent.part.fit, sent.part.name(), sent.parent())
         else {
             continue;
         };
         if matches!(hint, Hint::Miscased(_)) {
             continue;
         }
-        let is_top = parent.slot.parent.is_none();
+        let is_top = parent.part.parent.is_none();
         let noun = match sent.sink.kind {
             SinkKind::Invoke(_) if is_top => "argument",
             _ => "property",
         };
-        let finding = report.add_sent(sent, sent.slot.key_site(), format!("{} has no {noun} `{name}`", parent.title()));
-        finding.by_schema(sent.sink.binding()).related.retain(|_| sent.slot.is_carried);
+        let finding = report.add_sent(sent, sent.part.key_site(), format!("{} has no {noun} `{name}`", parent.title()));
+        finding.by_schema(sent.sink.binding()).related.retain(|_| sent.part.is_carried);
         match (is_top.then(|| misplaced(sent, name)).flatten(), hint) {
             (Some(help), _) => finding.help(help),
             (None, Hint::Near(near)) => {
                 finding.did_you_mean(near);
                 finding.fix =
-                    finding.fix.take().filter(|_| !sent.slot.is_carried && fits(context, sent.slot, object, near));
+                    finding.fix.take().filter(|_| !sent.part.is_carried && fits(context, sent.part, object, near));
                 finding
             }
             (None, Hint::Below(owner)) => finding.help(format!("it belongs one level down, under `{owner}`")),
@@ -72,8 +72,10 @@ fn misplaced(sent: Sent, name: &str) -> Option<String> {
     }
 }
 
-fn fits(context: &Context, slot: &Slot, object: &ObjectType, name: &str) -> bool {
+fn fits(context: &Context, part: &SentPart, object: &ObjectType, name: &str) -> bool {
     object.property(name).is_some_and(|property| {
-        !slots(&slot.value, &property.ty, slot.site, Strictness::Engine, context.schemas).iter().any(Slot::is_faulty)
+        !take_apart(&part.value, &property.ty, part.site, Strictness::Engine, context.schemas)
+            .iter()
+            .any(SentPart::is_faulty)
     })
 }

@@ -1,4 +1,4 @@
-use crate::analysis::{Sink, Slot, Strictness, Subject, slots};
+use crate::analysis::{SentPart, Sink, Strictness, Subject, take_apart};
 use crate::diagnostics::Severity;
 use crate::knowledge::providers::{NEEDS_MAJOR, SDK_ONLY};
 use crate::rules::{Context, Report, Rule};
@@ -74,7 +74,7 @@ fn check(context: &Context, report: &mut Report) {
 /// Whether what the program sends would fit the suggested member.
 fn suits(context: &Context, package: &Arc<Package>, token: &str, sink: &Sink, subject: &Subject) -> bool {
     package.member(token, subject.is_function).found().is_some_and(|member| {
-        !slots(
+        !take_apart(
             sink.value(),
             &Type::Object(member.inputs.clone()),
             subject.token.span,
@@ -82,6 +82,6 @@ fn suits(context: &Context, package: &Arc<Package>, token: &str, sink: &Sink, su
             context.schemas,
         )
         .iter()
-        .any(Slot::is_faulty)
+        .any(SentPart::is_faulty)
     })
 }

@@ -1,4 +1,4 @@
-use crate::analysis::{Fact, Failure, Miss, Source};
+use crate::analysis::{Derivation, Fact, Failure, Miss};
 use crate::base::{limits, names, wording};
 use crate::diagnostics::Severity;
 use crate::rules::types::unknown_attribute::candidates;
@@ -30,7 +30,7 @@ fn check(context: &Context, report: &mut Report) {
                 report.add(*span, message(failure)).in_stack(outcome.stack);
             }
             Fact::Missed { receiver, before, segment, miss: miss @ Miss::NotInValue, is_whole }
-                if receiver.source != Source::Literal =>
+                if receiver.derivation != Derivation::Literal =>
             {
                 // A field that some stacks set and others leave out is optional, and reads as null on purpose.
                 let is_optional =

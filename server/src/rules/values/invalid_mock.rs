@@ -1,4 +1,6 @@
-use crate::analysis::{FieldValue, Fit, Hint, Instance, Kind, Run, Secrecy, SinkKind, Strictness, Value, slots};
+use crate::analysis::{
+    FieldValue, Fit, Hint, Instance, Run, Secrecy, SinkKind, Strictness, Value, ValueKind, take_apart,
+};
 use crate::base::Span;
 use crate::base::names::{self, NameIndex};
 use crate::diagnostics::Severity;
@@ -39,7 +41,7 @@ fn check(context: &Context, report: &mut Report) {
         if let (true, Some(member)) = (used.insert(mock.key), &handle.member) {
             let mut outputs = mock.value.clone();
             let is_output = |field: &&FieldValue| !matches!(&*field.name, "id" | "urn");
-            outputs.kind = Kind::object(mock.value.fields().iter().filter(is_output).cloned().collect(), true);
+            outputs.kind = ValueKind::object(mock.value.fields().iter().filter(is_output).cloned().collect(), true);
             check_type(context, report, &outputs, member, mock.key);
             for field in mock.value.fields().iter().filter(|field| !is_output(field) && field.value.string().is_none())
             {
@@ -88,16 +90,17 @@ fn instances(run: &Run) -> Vec<&Instance> {
 }
 
 fn check_type(context: &Context, report: &mut Report, mock: &Value, member: &Member, owner: Span) {
-    let slots = slots(mock, &member.outputs, owner, Strictness::Partial, context.schemas);
-    for slot in &slots {
-        if slot.property.as_ref().is_some_and(|property| property.is_secret) && slot.value.secrecy == Secrecy::Public {
-            report.hidden.insert(slot.value.span);
+    let parts = take_apart(mock, &member.outputs, owner, Strictness::Partial, context.schemas);
+    for part in &parts {
+        if part.property.as_ref().is_some_and(|property| property.is_secret) && part.value.secrecy == Secrecy::Public {
+            report.hidden.insert(part.value.span);
         }
-        let name = slot.name().map_or("this".into(), |name| format!("`{name}`"));
+        let name = part.name().map_or("this".into(), |name| format!("`{name}`"));
         // The engine turns a number into a string on the way in; nothing does on the way out.
-        let is_coerced = matches!((&slot.expected, &slot.value.kind), (Type::String, Kind::Number(_) | Kind::Bool(_)));
-        let is_resource = slot.expected.alternatives(context.schemas).iter().any(|ty| matches!(ty, Type::Resource(_)));
-        match &slot.fit {
+        let is_coerced =
+            matches!((&part.expected, &part.value.kind), (Type::String, ValueKind::Number(_) | ValueKind::Bool(_)));
+        let is_resource = part.expected.alternatives(context.schemas).iter().any(|ty| matches!(ty, Type::Resource(_)));
+        match &part.fit {
             Fit::Stranger(_, hint) => {
                 let near = if let Hint::Near(near) | Hint::Miscased(near) = hint {
                     Some(format!("did you mean `{near}`?"))
@@ -105,11 +108,11 @@ fn check_type(context: &Context, report: &mut Report, mock: &Value, member: &Mem
                     None
                 };
                 report
-                    .add(slot.key_site(), format!("`{}` has no output {name} here", token::short(&member.token)))
+                    .add(part.key_site(), format!("`{}` has no output {name} here", token::short(&member.token)))
                     .maybe_help(near);
             }
             fit if !is_resource && (is_coerced || matches!(fit, Fit::Mismatch(_) | Fit::NotInEnum(_))) => {
-                report.add(slot.site, format!("the mock for {name} must be {}", slot.expected.in_words()));
+                report.add(part.site, format!("the mock for {name} must be {}", part.expected.in_words()));
             }
             _ => {}
         }

@@ -1,4 +1,4 @@
-use crate::analysis::{Fact, Kind, Source, Value, go};
+use crate::analysis::{Derivation, Fact, Value, ValueKind, go};
 use crate::base::Span;
 use crate::diagnostics::{Fix, Severity};
 use crate::rules::{Context, Report, Rule};
@@ -23,7 +23,7 @@ resources:
 
 fn check(context: &Context, report: &mut Report) {
     for Reading { value, site, stack, text } in readings(context, |value| {
-        value.string().is_none() && matches!(value.source, Source::Literal | Source::Config(_))
+        value.string().is_none() && matches!(value.derivation, Derivation::Literal | Derivation::Config(_))
     }) {
         let (origin, written) = (value.origin(), context.text(value.origin()));
         let is_plain_scalar = !matches!(
@@ -59,16 +59,16 @@ pub struct Reading<'a> {
 pub fn readings<'a>(context: &'a Context, wanted: fn(&Value) -> bool) -> Vec<Reading<'a>> {
     let reading = |value: &'a Value, site, stack, number: fn(f64) -> String| {
         let text = match &value.kind {
-            Kind::Number(value) => number(*value),
-            Kind::Bool(value) => value.to_string(),
-            Kind::String(text) if text.ends_with(" UTC") => text.to_string(),
+            ValueKind::Number(value) => number(*value),
+            ValueKind::Bool(value) => value.to_string(),
+            ValueKind::String(text) if text.ends_with(" UTC") => text.to_string(),
             _ => return None,
         };
         Some(Reading { value, site, stack, text })
     };
-    let inputs = context.sent().filter(|sent| matches!(sent.slot.expected, Type::String) && wanted(&sent.slot.value));
+    let inputs = context.sent().filter(|sent| matches!(sent.part.expected, Type::String) && wanted(&sent.part.value));
     let inputs = inputs
-        .filter_map(|sent| reading(&sent.slot.value, sent.slot.site, sent.outcome.stack, |number| number.to_string()));
+        .filter_map(|sent| reading(&sent.part.value, sent.part.site, sent.outcome.stack, |number| number.to_string()));
     let in_strings = context.facts().filter_map(|(outcome, fact)| match fact {
         Fact::Interpolated(value) if wanted(value) => reading(value, value.span, outcome.stack, go::float),
         _ => None,

@@ -1,4 +1,4 @@
-use crate::analysis::{Fact, Kind, Value};
+use crate::analysis::{Fact, Value, ValueKind};
 use crate::base::Span;
 use crate::diagnostics::{Finding, Fix, Severity};
 use crate::rules::{Context, Report, Rule};
@@ -29,15 +29,15 @@ resources:
 fn check(context: &Context, report: &mut Report) {
     for sent in context
         .sent()
-        .filter(|sent| matches!(sent.slot.expected, Type::String) && is_resource(context, &sent.slot.value))
+        .filter(|sent| matches!(sent.part.expected, Type::String) && is_resource(context, &sent.part.value))
     {
         let finding = report.add_sent(
             sent,
-            sent.slot.site,
+            sent.part.site,
             format!("{} takes a string, but this is a whole resource", sent.title()),
         );
-        let site = Some(sent.slot.site).filter(|_| !sent.slot.is_carried);
-        advise(context, finding, &sent.slot.value, site, sent.slot.name().map_or("", |name| name));
+        let site = Some(sent.part.site).filter(|_| !sent.part.is_carried);
+        advise(context, finding, &sent.part.value, site, sent.part.name().map_or("", |name| name));
     }
     for (outcome, fact) in context.facts() {
         if let Fact::Interpolated(value) = fact
@@ -52,7 +52,7 @@ fn check(context: &Context, report: &mut Report) {
 }
 
 fn is_resource(context: &Context, value: &Value) -> bool {
-    matches!(value.kind, Kind::Resource(_))
+    matches!(value.kind, ValueKind::Resource(_))
         || value
             .ty()
             .is_some_and(|ty| matches!(ty, Type::Named(_)) && matches!(ty.resolve(context.schemas), Type::Resource(_)))

@@ -1,4 +1,4 @@
-use crate::analysis::{Kind, Source};
+use crate::analysis::{Derivation, ValueKind};
 use crate::diagnostics::{Fix, Severity};
 use crate::knowledge::providers::KUBERNETES_QUANTITY_MAPS;
 use crate::rules::context::Sent;
@@ -23,16 +23,16 @@ resources:
 fn check(context: &Context, report: &mut Report) {
     let mut explained = Vec::new();
     for sent in context.sent().filter(|sent| is_in_string_map(*sent)) {
-        let (value, site) = (&sent.slot.value, sent.slot.site);
+        let (value, site) = (&sent.part.value, sent.part.site);
         if report.is_claimed(value.origin()) {
             continue;
         }
         explained.push(value.origin());
         let message = format!("{} is in a map of strings, but this is {}", sent.title(), report.describe(value));
         let finding = report.add_sent(sent, site, message);
-        match site == value.origin() && value.source == Source::Literal {
+        match site == value.origin() && value.derivation == Derivation::Literal {
             true => finding.help("put it in quotes").fix(Fix::quote(site, context.text(site), true)),
-            false if value.source == Source::Literal => finding.help("put it in quotes where it is written"),
+            false if value.derivation == Derivation::Literal => finding.help("put it in quotes where it is written"),
             false => finding.help("convert it with `fn::std:tostring`: quotes around a lone `${...}` change nothing"),
         };
     }
@@ -40,12 +40,12 @@ fn check(context: &Context, report: &mut Report) {
 }
 
 pub fn is_in_string_map(sent: Sent) -> bool {
-    matches!((&sent.slot.value.kind, &sent.slot.expected), (Kind::Number(_) | Kind::Bool(_), Type::String))
-        && sent.slot.value.typed.is_none()
-        && sent.parent().is_some_and(|parent| matches!(parent.slot.expected, Type::Map(_)) && !holds_quantities(parent))
+    matches!((&sent.part.value.kind, &sent.part.expected), (ValueKind::Number(_) | ValueKind::Bool(_), Type::String))
+        && sent.part.value.typed.is_none()
+        && sent.parent().is_some_and(|parent| matches!(parent.part.expected, Type::Map(_)) && !holds_quantities(parent))
 }
 
 fn holds_quantities(map: Sent) -> bool {
     map.sink.binding().is_some_and(|binding| binding.request.name.starts_with("kubernetes"))
-        && map.slot.name().is_some_and(|name| KUBERNETES_QUANTITY_MAPS.contains(&&**name))
+        && map.part.name().is_some_and(|name| KUBERNETES_QUANTITY_MAPS.contains(&&**name))
 }

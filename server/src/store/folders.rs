@@ -10,7 +10,7 @@ use crate::files::{Disk, Files};
 pub const VENDOR_FOLDER: &str = ".pulint/schemas";
 
 #[derive(Clone)]
-pub struct Shelved {
+pub struct SchemaFile {
     pub name: String,
     pub version: Version,
     pub path: PathBuf,
@@ -28,15 +28,21 @@ pub fn split_stem(stem: &str) -> Option<(&str, Version)> {
 }
 
 /// The files of `folder` for which `stem` gives a `NAME-VERSION`.
-pub fn list(folder: &Path, source: &'static str, stem: impl Fn(&str) -> Option<&str>) -> Vec<Shelved> {
-    let shelved = |(file, _): &(String, _)| {
+pub fn list(folder: &Path, source: &'static str, stem: impl Fn(&str) -> Option<&str>) -> Vec<SchemaFile> {
+    let schema_file = |(file, _): &(String, _)| {
         let (name, version) = split_stem(stem(file)?)?;
-        Some(Shelved { name: name.to_owned(), version, path: folder.join(file), source, may_be_parameterized: false })
+        Some(SchemaFile {
+            name: name.to_owned(),
+            version,
+            path: folder.join(file),
+            source,
+            may_be_parameterized: false,
+        })
     };
-    Disk.list(folder).iter().filter_map(shelved).collect()
+    Disk.list(folder).iter().filter_map(schema_file).collect()
 }
 
-pub fn schema_folder(folder: &Path) -> Vec<Shelved> {
+pub fn schema_folder(folder: &Path) -> Vec<SchemaFile> {
     let source = if folder.ends_with(VENDOR_FOLDER) { "vendored" } else { "schema folder" };
     list(folder, source, schema_stem)
 }
@@ -51,7 +57,7 @@ pub fn is_schema_file(name: &str) -> bool {
     schema_stem(name).and_then(split_stem).is_some()
 }
 
-pub fn installed_plugins(plugins: &Path) -> Vec<Shelved> {
+pub fn installed_plugins(plugins: &Path) -> Vec<SchemaFile> {
     let mut installed = list(plugins, "installed plugin", |file| file.strip_prefix("resource-"));
     installed.retain(|plugin| {
         let mut partial = plugin.path.clone().into_os_string();
@@ -61,20 +67,21 @@ pub fn installed_plugins(plugins: &Path) -> Vec<Shelved> {
     installed
 }
 
-pub fn pulumi_cache(home: &Path) -> Vec<Shelved> {
+pub fn pulumi_cache(home: &Path) -> Vec<SchemaFile> {
     const SOURCE: &str = "Pulumi's cache";
-    let mut shelved =
+    let mut schema_file =
         list(&home.join("schemas"), SOURCE, |file| Some(without_hash(without_hash(file.strip_suffix(".json")?))));
-    for each in &mut shelved {
+    for each in &mut schema_file {
         each.may_be_parameterized = !crate::files::file_name(&each.path).ends_with(&format!("{}.json", each.version));
     }
-    shelved.extend(list(&home.join("plugins"), SOURCE, |file| file.strip_prefix("schema-")?.strip_suffix("-.json")));
+    schema_file
+        .extend(list(&home.join("plugins"), SOURCE, |file| file.strip_prefix("schema-")?.strip_suffix("-.json")));
     let modified = |path: &Path| path.metadata().and_then(|found| found.modified()).ok();
     // Pulumi itself distrusts a schema that is older than its plugin's installation.
-    shelved.retain(|each| {
+    schema_file.retain(|each| {
         modified(&each.path) >= modified(&home.join(format!("plugins/resource-{}-v{}", each.name, each.version)))
     });
-    shelved
+    schema_file
 }
 
 fn without_hash(stem: &str) -> &str {

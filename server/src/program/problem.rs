@@ -6,7 +6,7 @@ use crate::base::Span;
 use crate::syntax::interpolation::Malformed;
 use crate::syntax::validation::Violation;
 
-pub enum Flaw {
+pub enum LoadProblem {
     /// `subject` must be `expected`.
     Shape {
         span: Span,

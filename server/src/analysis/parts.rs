@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use super::assignable::{Clash, Comparison};
-use super::{FieldValue, Kind, Secrecy, Source, Value, go};
+use super::{Derivation, FieldValue, Secrecy, Value, ValueKind, go};
 use crate::base::{Span, Text, names};
 use crate::schema::{EnumType, ObjectType, Property, Schemas, Type};
 use crate::syntax::interpolation::Accessor;
 
-/// How many slots may be made and thrown away while members of unions are tried.
+/// How many parts may be made and thrown away while members of unions are tried.
 const TRIALS: usize = 200_000;
 /// A larger value that came through a variable is not taken apart where any value will do.
 const UNTYPED_BYTES: usize = 64 * 1024;
 
 /// One part of what is sent.
 #[derive(Clone)]
-pub struct Slot {
+pub struct SentPart {
     pub parent: Option<usize>,
     pub step: Option<Accessor>,
     /// Its key, wherever that is written.
@@ -71,9 +71,15 @@ pub enum Strictness {
 }
 
 /// Takes `value` apart. `owner` is where a fault of the whole is reported.
-pub fn slots(value: &Value, expected: &Type, owner: Span, strictness: Strictness, schemas: &dyn Schemas) -> Vec<Slot> {
-    let mut walk = Walk { schemas, strictness, slots: Vec::new(), trials: TRIALS };
-    let whole = Slot {
+pub fn take_apart(
+    value: &Value,
+    expected: &Type,
+    owner: Span,
+    strictness: Strictness,
+    schemas: &dyn Schemas,
+) -> Vec<SentPart> {
+    let mut walk = Walk { schemas, strictness, parts: Vec::new(), trials: TRIALS };
+    let whole = SentPart {
         parent: None,
         step: None,
         key: None,
@@ -86,7 +92,7 @@ pub fn slots(value: &Value, expected: &Type, owner: Span, strictness: Strictness
         fit: Fit::Fits,
     };
     walk.visit(whole);
-    walk.slots
+    walk.parts
 }
 
 fn site(value: &Value, key: Option<Span>) -> Span {
@@ -95,7 +101,7 @@ fn site(value: &Value, key: Option<Span>) -> Span {
     if is_block || value.span.is_empty() { key.or_else(first_key).unwrap_or(value.span) } else { value.span }
 }
 
-impl Slot {
+impl SentPart {
     pub fn name(&self) -> Option<&Text> {
         self.step.as_ref()?.name()
     }
@@ -113,20 +119,20 @@ impl Slot {
 struct Walk<'a> {
     schemas: &'a dyn Schemas,
     strictness: Strictness,
-    slots: Vec<Slot>,
+    parts: Vec<SentPart>,
     trials: usize,
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, mut slot: Slot) {
-        slot.expected = slot.expected.resolve(self.schemas);
-        if slot.value.is_collection() && slot.value.typed.is_none() {
-            return self.collection(slot);
+    fn visit(&mut self, mut part: SentPart) {
+        part.expected = part.expected.resolve(self.schemas);
+        if part.value.is_collection() && part.value.typed.is_none() {
+            return self.collection(part);
         }
-        if let Err(fit) = self.leaf(&slot.value, &slot.expected) {
-            slot.fit = fit;
+        if let Err(fit) = self.leaf(&part.value, &part.expected) {
+            part.fit = fit;
         }
-        self.slots.push(slot);
+        self.parts.push(part);
     }
 
     fn leaf(&self, value: &Value, expected: &Type) -> Result<(), Fit> {
@@ -148,22 +154,22 @@ impl Walk<'_> {
         fits.into_iter().min_by_key(|fit| (fit.is_err(), !matches!(fit, Err(Fit::NotInEnum(_))))).unwrap_or(Ok(()))
     }
 
-    fn collection(&mut self, mut slot: Slot) {
-        let is_list = matches!(slot.value.kind, Kind::List(_));
-        let mut candidates = slot.expected.alternatives(self.schemas);
+    fn collection(&mut self, mut part: SentPart) {
+        let is_list = matches!(part.value.kind, ValueKind::List(_));
+        let mut candidates = part.expected.alternatives(self.schemas);
         candidates.retain(|candidate| match candidate {
             Type::Any => true,
             Type::List(_) => is_list,
             Type::Map(_) | Type::Object(_) => !is_list,
             _ => false,
         });
-        if let Some(chosen) = discriminated(&slot, &candidates) {
+        if let Some(chosen) = discriminated(&part, &candidates) {
             candidates = vec![chosen];
         }
         if candidates.len() > 1 {
             let best = candidates
                 .iter()
-                .filter_map(|candidate| Some((self.trial(&slot, candidate)?, candidate)))
+                .filter_map(|candidate| Some((self.trial(&part, candidate)?, candidate)))
                 .min_by_key(|(faults, _)| *faults);
             candidates = vec![best.map_or(Type::Any, |(_, candidate)| candidate.clone())];
             if self.trials == 0 {
@@ -171,38 +177,38 @@ impl Walk<'_> {
             }
         }
         match candidates.pop() {
-            Some(candidate) => slot.expected = candidate,
+            Some(candidate) => part.expected = candidate,
             None => {
-                slot.fit = Fit::Mismatch(Clash::Kind(String::new()));
-                return self.slots.push(slot);
+                part.fit = Fit::Mismatch(Clash::Kind(String::new()));
+                return self.parts.push(part);
             }
         }
-        self.descend(slot);
+        self.descend(part);
     }
 
     /// How badly the value fits one member of a union; strangers weigh most, since they tell the members apart.
-    fn trial(&mut self, slot: &Slot, candidate: &Type) -> Option<usize> {
-        let start = Some(self.slots.len()).filter(|_| self.trials > 0)?;
-        self.descend(Slot { expected: candidate.clone(), ..slot.clone() });
-        self.trials = self.trials.saturating_sub(self.slots.len() - start);
-        let weight = |tried: Slot| match tried.fit {
+    fn trial(&mut self, part: &SentPart, candidate: &Type) -> Option<usize> {
+        let start = Some(self.parts.len()).filter(|_| self.trials > 0)?;
+        self.descend(SentPart { expected: candidate.clone(), ..part.clone() });
+        self.trials = self.trials.saturating_sub(self.parts.len() - start);
+        let weight = |tried: SentPart| match tried.fit {
             Fit::Stranger(_, Hint::None | Hint::Above) if tried.parent == Some(start) => 100,
             Fit::Lacks(ref properties) => properties.len(),
             _ => usize::from(tried.is_faulty()),
         };
-        Some(self.slots.drain(start..).map(weight).sum())
+        Some(self.parts.drain(start..).map(weight).sum())
     }
 
-    fn descend(&mut self, slot: Slot) {
-        let (index, value, expected) = (self.slots.len(), slot.value.clone(), slot.expected.clone());
-        let is_carried = slot.is_carried || value.has_travelled();
-        let (outer_site, secrecy) = (slot.site, slot.secrecy);
-        self.slots.push(slot);
+    fn descend(&mut self, part: SentPart) {
+        let (index, value, expected) = (self.parts.len(), part.value.clone(), part.expected.clone());
+        let is_carried = part.is_carried || value.has_travelled();
+        let (outer_site, secrecy) = (part.site, part.secrecy);
+        self.parts.push(part);
         let summary = value.summary();
         if is_carried && matches!(expected, Type::Any) && summary.size > UNTYPED_BYTES && !summary.has_loss {
             return;
         }
-        let child = |step, key: Option<Span>, value: &Value, expected: &Type| Slot {
+        let child = |step, key: Option<Span>, value: &Value, expected: &Type| SentPart {
             parent: Some(index),
             step: Some(step),
             key,
@@ -220,21 +226,21 @@ impl Walk<'_> {
         }
         let mut meant = Vec::new();
         for field in value.fields() {
-            let mut slot = child(Accessor::of(&field.name), Some(field.key), &field.value, item_type);
+            let mut part = child(Accessor::of(&field.name), Some(field.key), &field.value, item_type);
             if let Type::Object(object) = &expected {
-                meant.extend(self.identify(&mut slot, field, object, &value));
+                meant.extend(self.identify(&mut part, field, object, &value));
             }
-            self.visit(slot);
+            self.visit(part);
         }
-        if let (Type::Object(object), Kind::Object(given)) = (&expected, &value.kind)
+        if let (Type::Object(object), ValueKind::Object(given)) = (&expected, &value.kind)
             && !given.is_open
         {
             let is_lacking = |property: &&Arc<Property>| {
                 self.demands(property) && value.get(&property.name).is_none() && !meant.contains(&property.name)
             };
             let lacking: Vec<_> = object.properties.iter().filter(is_lacking).cloned().collect();
-            if !lacking.is_empty() && !self.slots[index].is_faulty() {
-                self.slots[index].fit = Fit::Lacks(lacking);
+            if !lacking.is_empty() && !self.parts[index].is_faulty() {
+                self.parts[index].fit = Fit::Lacks(lacking);
             }
         }
     }
@@ -248,10 +254,10 @@ impl Walk<'_> {
             }
     }
 
-    /// Gives the slot its property, and returns the one that it stands for if that is spelt otherwise.
+    /// Gives the part its property, and returns the one that it stands for if that is spelt otherwise.
     fn identify(
         &self,
-        slot: &mut Slot,
+        part: &mut SentPart,
         field: &FieldValue,
         object: &Arc<ObjectType>,
         siblings: &Value,
@@ -259,29 +265,29 @@ impl Walk<'_> {
         let exact = object.property(&field.name);
         if let Some(property) = exact.or_else(|| object.snake_case_twin(&field.name)) {
             if object.is_left_in_snake_case(&property.name) {
-                slot.fit = Fit::SnakeCase {
+                part.fit = Fit::SnakeCase {
                     is_camel: exact.is_none(),
                     is_refused: exact.is_none() && self.strictness == Strictness::Engine,
                 };
             }
-            (slot.expected, slot.property) = (property.ty.clone(), Some(property.clone()));
+            (part.expected, part.property) = (property.ty.clone(), Some(property.clone()));
             return exact.is_none().then(|| property.name.clone());
         }
-        let hint = self.hint(slot, &field.name, object, siblings);
-        slot.fit = Fit::Stranger(object.clone(), hint.clone());
+        let hint = self.hint(part, &field.name, object, siblings);
+        part.fit = Fit::Stranger(object.clone(), hint.clone());
         if let Hint::Miscased(name) | Hint::Near(name) | Hint::Below(name) = hint { Some(name) } else { None }
     }
 
-    fn hint(&self, slot: &Slot, name: &str, object: &ObjectType, siblings: &Value) -> Hint {
+    fn hint(&self, part: &SentPart, name: &str, object: &ObjectType, siblings: &Value) -> Hint {
         if let Some(right) = object.names().find(|right| names::same_but_for_casing(right, name)) {
             return Hint::Miscased(right.into());
         }
         let absent = object.names().filter(|other| siblings.get(other).is_none());
         let holds_it = |ty: &Type| ty.fields(self.schemas).iter().any(|inner| inner.property(name).is_some());
         let below = || object.properties.iter().find(|property| !property.ty.is_scalar() && holds_it(&property.ty));
-        let holder = slot.parent.and_then(|parent| self.slots[parent].parent);
+        let holder = part.parent.and_then(|parent| self.parts[parent].parent);
         let mut outer =
-            std::iter::successors(holder, |&outer| self.slots[outer].parent).map(|outer| &self.slots[outer].expected);
+            std::iter::successors(holder, |&outer| self.parts[outer].parent).map(|outer| &self.parts[outer].expected);
         let is_above = outer.find(|ty| matches!(ty, Type::Object(_))).is_some_and(holds_it);
         match names::nearest(name, absent.clone()) {
             Some(near) => Hint::Near(near.into()),
@@ -296,7 +302,7 @@ impl Walk<'_> {
 
 /// The engine does not look inside structured config, and providers read such strings.
 fn is_lenient(value: &Value, expected: &Type) -> bool {
-    let Some(text) = value.string().filter(|_| matches!(value.source, Source::Config(_))) else { return false };
+    let Some(text) = value.string().filter(|_| matches!(value.derivation, Derivation::Config(_))) else { return false };
     match expected {
         Type::Integer | Type::Number => !text.starts_with('0') && text.parse::<f64>().is_ok(),
         Type::Bool => go::parse_bool(text).is_some(),
@@ -317,10 +323,10 @@ fn is_member(value: &Value, values: &EnumType) -> bool {
 }
 
 /// The member of a union that the value names by its discriminator.
-fn discriminated(slot: &Slot, candidates: &[Type]) -> Option<Type> {
-    let Type::Union(union) = &slot.expected else { return None };
+fn discriminated(part: &SentPart, candidates: &[Type]) -> Option<Type> {
+    let Type::Union(union) = &part.expected else { return None };
     let (tag, mapping) = union.discriminator.as_ref()?;
-    let written = slot.value.get(tag)?.string()?;
+    let written = part.value.get(tag)?.string()?;
     let token = mapping.iter().find(|(value, _)| value == written).map(|(_, token)| token);
     let is_it = |object: &ObjectType| match token {
         Some(token) => object.token == *token,
