@@ -30,19 +30,14 @@ impl Catalog {
     }
 
     pub fn subject(&self, template: &Template, node: TokenUse, schemas: &dyn Schemas) -> Subject {
-        let mut subject = Subject {
-            token: node.token.clone(),
-            is_function: node.is_function,
-            binding: None,
-            lookup: None,
-            plugin: None,
-        };
+        let mut subject =
+            Subject { token: node.token.clone(), kind: node.kind, binding: None, lookup: None, plugin: None };
         if !token::is_well_formed(&node.token.text) {
             return subject;
         }
         let used = template.package_for(node);
         let look = |binding: Arc<Binding>| {
-            (binding.package().map(|package| package.member(&node.token.text, node.is_function)), binding)
+            (binding.package().map(|package| package.member(&node.token.text, node.kind)), binding)
         };
         let mut found = look(self.binding(&used, schemas));
         for extension in &used.extensions {

@@ -7,7 +7,7 @@ use super::{Handle, SentPart, Value};
 use crate::base::{Span, Text};
 use crate::program::language::{Builtin, Keyword};
 use crate::program::{Invoke, Literal, Segment};
-use crate::schema::{Binding, Lookup, Member, ObjectType, Type};
+use crate::schema::{Binding, Lookup, Member, MemberKind, ObjectType, Type};
 
 pub struct Evaluated {
     pub value: Value,
@@ -109,7 +109,7 @@ pub enum SinkKind {
 #[derive(Clone)]
 pub struct Subject {
     pub token: Literal,
-    pub is_function: bool,
+    pub kind: MemberKind,
     /// `None` for a malformed token.
     pub binding: Option<Arc<Binding>>,
     /// `None` with no schema to look in.

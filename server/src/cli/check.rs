@@ -9,7 +9,7 @@ use super::output::{self, Results, Summary};
 use super::{Outcome, Status, absolute, discover, terminal, working_folder};
 use crate::base::{FileId, wording};
 use crate::diagnostics::masking::Redactor;
-use crate::diagnostics::{Diagnostic, Policy};
+use crate::diagnostics::{Diagnostic, Policy, Safety};
 use crate::driver::check::{self, Checked};
 use crate::driver::fix::{self, Change};
 use crate::files::{self, Disk, Files, Overlay};
@@ -169,9 +169,10 @@ fn check_one(
     let mut done = Done::of(&checked, baselined.get());
     if arguments.fix || arguments.diff {
         let redactor = checked.verdict.redactor.clone();
-        let fixed = fix::fix(checked, arguments.unsafe_fixes, files, &|files| {
-            Some(check(program::load(&manifest, files, None)?, files))
-        });
+        let fixed =
+            fix::fix(checked, if arguments.unsafe_fixes { Safety::Unsafe } else { Safety::Safe }, files, &|files| {
+                Some(check(program::load(&manifest, files, None)?, files))
+            });
         if !arguments.diff {
             done = Done::of(&fixed.checked, baselined.get());
             done.summary.fixed = fixed.count;

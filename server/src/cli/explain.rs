@@ -1,7 +1,8 @@
 //! `pulint explain`.
 
 use super::{Outcome, Status, args, terminal};
-use crate::rules::{self, Rule};
+use crate::diagnostics::Rule;
+use crate::rules;
 
 const INTRODUCTION: &str = "# Rules
 

@@ -7,7 +7,7 @@ use super::{Outcome, Status, schema, terminal, working_folder};
 use crate::base::wording::printable;
 use crate::files::Disk;
 use crate::schema::request::package_of;
-use crate::schema::{ObjectType, Schemas, Type, docs, token};
+use crate::schema::{MemberKind, ObjectType, Schemas, Type, docs, token};
 
 pub fn run(argument: &str, sources: &SchemaSources) -> Outcome {
     let (written, version) =
@@ -22,8 +22,7 @@ pub fn run(argument: &str, sources: &SchemaSources) -> Outcome {
     let heading = |token: &str, noun: &str| {
         format!("{} ({noun}, {})\n", terminal::bold(&printable(&token::short(token))), printable(&package.title()))
     };
-    if let Some(member) = [false, true].into_iter().find_map(|is_function| package.member(written, is_function).found())
-    {
+    if let Some(member) = MemberKind::BOTH.into_iter().find_map(|kind| package.member(written, kind).found()) {
         out += &heading(&member.token, member.noun());
         let description = member
             .deprecation
@@ -31,13 +30,13 @@ pub fn run(argument: &str, sources: &SchemaSources) -> Outcome {
             .map(|advice| format!("Deprecated: {advice}"))
             .chain(member.description.as_deref().map(docs::clean));
         description.for_each(|text| out.extend(["\n", &super::output::without_escapes(&text), "\n"]));
-        fields(&mut out, if member.is_function { "Arguments" } else { "Inputs" }, &member.inputs);
+        fields(&mut out, if member.kind == MemberKind::Function { "Arguments" } else { "Inputs" }, &member.inputs);
         match member.output_fields() {
             Some(outputs) => fields(&mut out, "Outputs", outputs),
             None => out += &format!("\nReturns {}\n", printable(&member.outputs.to_string())),
         }
         let _ = writeln!(out, "\n{}", docs::registry_url(&member.token));
-    } else if let Some(ty) = token::spellings(written).iter().find_map(|spelling| package.named_type(spelling, false)) {
+    } else if let Some(ty) = token::spellings(written).iter().find_map(|spelling| package.named_type(spelling)) {
         out += &heading(written, "type");
         match ty {
             Type::Object(object) => fields(&mut out, "Fields", &object),
@@ -47,8 +46,7 @@ pub fn run(argument: &str, sources: &SchemaSources) -> Outcome {
             other => out += &format!("  {other}\n"),
         }
     } else {
-        let near =
-            [false, true].into_iter().find_map(|is_function| token::nearest(written, package.tokens(is_function)));
+        let near = MemberKind::BOTH.into_iter().find_map(|kind| token::nearest(written, package.tokens(kind)));
         let hint = near.map(|near| format!("; did you mean `{}`?", token::short(near))).unwrap_or_default();
         return Err(format!("{} has no `{written}`{hint}", package.title()));
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Fix;
 use crate::analysis::Value;
-use crate::base::Span;
-use crate::rules::Rule;
+use crate::base::{Span, Text};
+use crate::diagnostics::{Rule, Safety};
 use crate::schema::{Binding, Choice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
@@ -35,6 +35,7 @@ pub struct Finding {
     pub help: Option<String>,
     pub related: Vec<(Span, String)>,
     pub fix: Option<Fix>,
+    pub remedy: Option<Remedy>,
     /// Places in the project's stacks. Empty if it holds for all.
     pub stacks: Vec<usize>,
     /// Whether its message says them already.
@@ -45,7 +46,23 @@ pub struct Finding {
     pub schemas: Vec<Arc<Binding>>,
 }
 
+/// What an editor can offer besides a fix: text that the author has to fill in.
+#[derive(Clone)]
+pub enum Remedy {
+    /// Add the required properties that the value at the finding's place lacks.
+    AddRequired,
+    /// Declare the config key or input that the reference at the finding's place reads.
+    DeclareKey,
+    /// Set this key in the stacks that lack it, or declare it if it is only read.
+    SetKey(Text),
+}
+
 impl Finding {
+    pub fn remedy(&mut self, remedy: Remedy) -> &mut Self {
+        self.remedy = Some(remedy);
+        self
+    }
+
     pub fn new(rule: &'static Rule, span: Span, message: String) -> Self {
         let (related, stacks, schemas) = Default::default();
         Self {
@@ -56,6 +73,7 @@ impl Finding {
             help: None,
             related,
             fix: None,
+            remedy: None,
             stacks,
             names_stacks: false,
             detail: String::new(),
@@ -103,7 +121,7 @@ impl Finding {
 
     /// Suggests a name to write at the finding's place.
     pub fn did_you_mean(&mut self, name: &str) -> &mut Self {
-        self.fix = Some(Fix::replace(self.span, name, false));
+        self.fix = Some(Fix::replace(self.span, name, Safety::Unsafe));
         self.help(format!("did you mean `{name}`?"))
     }
 
@@ -124,7 +142,7 @@ impl Finding {
         for binding in self.schemas.drain(..).filter(|binding| binding.choice != Choice::Exact) {
             if matches!(binding.choice, Choice::StandIn(_)) {
                 self.severity = self.severity.min(Severity::Warning);
-                self.fix.iter_mut().for_each(|fix| fix.is_safe = false);
+                self.fix.iter_mut().for_each(|fix| fix.safety = Safety::Unsafe);
             }
             titles.extend(binding.package().map(|package| package.title()));
         }

@@ -8,17 +8,41 @@ use crate::syntax::edit::Edit;
 #[derive(Clone, Debug)]
 pub struct Fix {
     pub title: String,
-    /// Whether it keeps what the author meant beyond doubt.
-    pub is_safe: bool,
+    pub safety: Safety,
     pub edits: Vec<Edit>,
 }
 
+/// In the order of how much the user must allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Safety {
+    /// It keeps what the author meant beyond doubt.
+    Safe,
+    /// It guesses at what the author meant.
+    Unsafe,
+}
+
 impl Fix {
-    pub fn replace(span: Span, text: &str, is_safe: bool) -> Self {
-        Self { title: format!("Write `{text}`"), is_safe, edits: vec![Edit::new(span, text)] }
+    pub fn new(title: impl Into<String>, safety: Safety, edits: Vec<Edit>) -> Self {
+        Self { title: title.into(), safety, edits }
     }
 
-    pub fn quote(span: Span, text: &str, is_safe: bool) -> Self {
-        Self { title: "Put it in quotes".into(), is_safe, edits: vec![Edit::new(span, Json::from(text).to_string())] }
+    pub fn replace(span: Span, text: &str, safety: Safety) -> Self {
+        Self::new(format!("Write `{text}`"), safety, vec![Edit::new(span, text)])
+    }
+
+    /// Makes a string of the scalar at `span`, whose text is `written`.
+    pub fn quote(span: Span, written: &str) -> Self {
+        Self::new("Put it in quotes", Safety::Safe, vec![Edit::new(span, Json::from(written).to_string())])
+    }
+
+    pub fn is_safe(&self) -> bool {
+        self.safety == Safety::Safe
+    }
+}
+
+impl Safety {
+    /// Only a change of case, `_` or `-` is beyond doubt.
+    pub fn of_respelling(written: &str, right: &str) -> Self {
+        if crate::base::names::same_but_for_casing(written, right) { Self::Safe } else { Self::Unsafe }
     }
 }

@@ -4,13 +4,15 @@ mod finding;
 mod fix;
 pub mod masking;
 mod policy;
+mod rule;
 pub mod suppression;
 
 use std::sync::Arc;
 
-pub use finding::{Finding, Severity};
-pub use fix::Fix;
+pub use finding::{Finding, Remedy, Severity};
+pub use fix::{Fix, Safety};
 pub use policy::Policy;
+pub use rule::{Rule, Tag, Topic};
 
 use crate::base::Text;
 use crate::diagnostics::masking::Redactor;

@@ -1,5 +1,7 @@
 //! Which findings the user wants.
 
+use std::path::PathBuf;
+
 use foldhash::HashMap;
 
 use crate::diagnostics::{Finding, Severity};
@@ -9,6 +11,8 @@ use crate::diagnostics::{Finding, Severity};
 pub struct Policy {
     /// Empty for every stack that is not a model.
     pub stacks: Vec<String>,
+    /// Stack files that the user has named or opened. Such a stack is checked even if it is a model.
+    pub named_files: Vec<PathBuf>,
     /// `None` turns a rule off.
     pub levels: HashMap<String, Option<Severity>>,
     /// Empty for every rule.

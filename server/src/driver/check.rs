@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::analysis::{self, Analysis, Inputs, Scenario};
 use crate::base::{Span, Text, wording};
 use crate::diagnostics::masking::Redactor;
-use crate::diagnostics::{Diagnostic, Finding, Policy, suppression};
+use crate::diagnostics::{Diagnostic, Finding, Policy, Topic, suppression};
 use crate::files::Files;
 use crate::program::Project;
 use crate::rules::{self, Context};
@@ -29,7 +29,7 @@ pub struct Verdict {
 pub fn check(project: Project, schemas: &dyn Schemas, files: &dyn Files, policy: &Policy) -> Checked {
     let is_wanted = |stack: &crate::program::Stack| {
         if policy.stacks.is_empty() {
-            !stack.is_model()
+            !stack.is_model() || policy.named_files.contains(&project.sources.get(stack.file).path)
         } else {
             policy.stacks.iter().any(|name| **name == *stack.name)
         }
@@ -57,7 +57,7 @@ pub fn judge(inputs: Inputs, analysis: &Analysis, policy: &Policy) -> Verdict {
         silencers.next().flatten().is_none()
             && stack_of(finding.span).is_none_or(|stack| inputs.stacks.contains(&stack))
     });
-    let lacks_schema = findings.iter().any(|finding| finding.rule.name == "schema-unavailable");
+    let lacks_schema = findings.iter().any(|finding| finding.rule.topic == Topic::MissingSchema);
     let sources = Arc::new(project.sources.clone());
     let diagnostic = |mut finding: Finding| {
         finding.qualify();

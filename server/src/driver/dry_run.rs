@@ -38,7 +38,7 @@ pub fn dry_run(
         analysis = analysis::analyze(inputs);
     }
     if has_mocks {
-        let needs_mocks = |each: &Diagnostic| matches!(each.finding.rule.name, "evaluation-error" | "invalid-mock");
+        let needs_mocks = |each: &Diagnostic| each.finding.rule.sees_mocks;
         verdict.diagnostics.retain(|each| !needs_mocks(each));
         verdict.diagnostics.extend(check::judge(inputs, &analysis, policy).diagnostics.into_iter().filter(needs_mocks));
     }

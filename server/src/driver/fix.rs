@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::base::FileId;
-use crate::diagnostics::{Diagnostic, Fix};
+use crate::diagnostics::{Diagnostic, Fix, Safety};
 use crate::driver::check::Checked;
 use crate::files::{Files, Overlay};
 use crate::syntax;
@@ -30,7 +30,7 @@ pub struct Change {
 /// `recheck` loads and checks the project from the files that it is given.
 pub fn fix(
     mut checked: Checked,
-    allows_unsafe: bool,
+    allowed: Safety,
     files: &dyn Files,
     recheck: &dyn Fn(&dyn Files) -> Option<Checked>,
 ) -> Fixed {
@@ -41,10 +41,9 @@ pub fn fix(
         // Text that could not be decoded would not survive being written back.
         for (file, source) in checked.project.sources.iter().filter(|(_, source)| source.trouble.is_none()) {
             let wanted = checked.verdict.diagnostics.iter().filter_map(|each: &Diagnostic| each.finding.fix.as_ref());
-            let fixes =
-                compatible(wanted.filter(|fix| {
-                    (fix.is_safe || allows_unsafe) && fix.edits.iter().all(|edit| edit.span.file == file)
-                }));
+            let fixes = compatible(
+                wanted.filter(|fix| fix.safety <= allowed && fix.edits.iter().all(|edit| edit.span.file == file)),
+            );
             let kept = parsable(source, &fixes, &[]);
             let text = edit::apply(&source.text, kept.iter().flat_map(|fix| &fix.edits));
             if text != source.text {

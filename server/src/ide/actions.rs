@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::View;
 use crate::analysis::{Fit, SinkKind};
 use crate::base::Span;
-use crate::diagnostics::{Diagnostic, Fix};
+use crate::diagnostics::{Diagnostic, Fix, Remedy, Safety};
 use crate::program::Target;
 use crate::schema::{Property, Type};
 use crate::syntax::edit::{self, Edit};
@@ -15,23 +15,24 @@ use crate::syntax::{Node, Step};
 /// What can be done about a finding, the best first.
 pub fn for_diagnostic(view: &View, diagnostic: &Diagnostic) -> Vec<Fix> {
     let (finding, span) = (&diagnostic.finding, diagnostic.finding.span);
-    let action = |title: String, edit: Option<Edit>| Some(Fix { title, is_safe: false, edits: vec![edit?] });
+    let action = |title: String, edit: Option<Edit>| Some(Fix { title, safety: Safety::Unsafe, edits: vec![edit?] });
     let mut actions: Vec<Fix> = finding.fix.iter().cloned().collect();
-    match finding.rule.name {
-        "missing-property" => actions.extend(action("Add the required properties".into(), add_required(view, span))),
-        "undefined-reference" | "missing-config" => {
+    match &finding.remedy {
+        Some(Remedy::AddRequired) => {
+            actions.extend(action("Add the required properties".into(), add_required(view, span)))
+        }
+        Some(remedy) => {
             let undeclared = view.reference_at(span).and_then(|(template, reference, _)| {
                 if let Target::Outside(key) = template.resolve(&reference.root.text) { Some(key) } else { None }
             });
-            if let Some(name) = undeclared.as_ref().filter(|name| crate::rules::is_key(name) && !name.contains(':')) {
+            if let Some(name) =
+                undeclared.as_ref().filter(|name| crate::program::is_config_key(name) && !name.contains(':'))
+            {
                 actions.extend(action(format!("Declare `{name}` as a config key"), declare(view, span, name)));
             }
-            if let Some(name) = undeclared
-                .or_else(|| Some(view.declaration_at(span)?.1.name.clone()))
-                .filter(|_| finding.rule.name == "missing-config")
-            {
+            if let Remedy::SetKey(name) = remedy {
                 let key = if name.contains(':') { name.to_string() } else { format!("{}:{name}", view.project().name) };
-                for stack in view.project().stacks.iter().filter(|stack| stack.get(&name).is_none() && !stack.is_open())
+                for stack in view.project().stacks.iter().filter(|stack| stack.get(name).is_none() && !stack.is_open())
                 {
                     let source = view.source(stack.file);
                     actions.extend(action(
@@ -41,7 +42,7 @@ pub fn for_diagnostic(view: &View, diagnostic: &Diagnostic) -> Vec<Fix> {
                 }
             }
         }
-        _ => {}
+        None => {}
     }
     actions.extend(action(
         format!("Ignore `{}` here", finding.rule.name),

@@ -8,8 +8,8 @@ use super::hover::Docs;
 use super::{View, complete_reference, complete_token};
 use crate::base::Span;
 use crate::program::language::{self, BUILTINS, Record, Takes};
-use crate::schema::{ObjectType, Property, Type};
-use crate::syntax::{Node, Step, scalar};
+use crate::schema::{MemberKind, ObjectType, Property, Type};
+use crate::syntax::{Layout, Node, Step, scalar};
 
 #[derive(Default)]
 pub struct Completions {
@@ -121,7 +121,7 @@ impl Request<'_> {
             Expect::Record(record, _) => self.offer(self.keywords(record, owner.is_none())),
             Expect::StackKeys => self.offer(self.stack_keys()),
             Expect::Value(_) if self.cursor.typed.starts_with("fn::") => {
-                let mut completions = complete_token::complete(self, true, "fn::");
+                let mut completions = complete_token::complete(self, MemberKind::Function, "fn::");
                 let builtins =
                     self.builtins().filter(|item| complete_token::score(&self.cursor.typed, &item.label).is_some());
                 completions.items.splice(0..0, builtins);
@@ -146,7 +146,7 @@ impl Request<'_> {
     fn values(&self, expect: Expect) -> Completions {
         let value = |text: &str| Item::new(text, ItemKind::Value);
         self.offer(match expect {
-            Expect::Token { is_function } => return complete_token::complete(self, is_function, ""),
+            Expect::Token { kind } => return complete_token::complete(self, kind, ""),
             Expect::OneOf(words) => words.iter().map(|word| value(word)).collect(),
             Expect::NameIn(object) => object.properties.iter().map(Item::of_property).collect(),
             Expect::Option(takes) => {
@@ -159,7 +159,7 @@ impl Request<'_> {
                     } else if self.cursor.starts_line {
                         format!("- {text}")
                     } else {
-                        format!("[{}]", scalar::write(&label, true))
+                        format!("[{}]", scalar::write(&label, Layout::Flow))
                     };
                     Item { text, label, ..item }
                 };
@@ -191,7 +191,11 @@ impl Request<'_> {
     }
 
     fn scalar(&self, text: &str) -> String {
-        if self.cursor.is_quoted { text.to_owned() } else { scalar::write(text, self.in_flow) }
+        if self.cursor.is_quoted {
+            text.to_owned()
+        } else {
+            scalar::write(text, if self.in_flow { Layout::Flow } else { Layout::Block })
+        }
     }
 
     /// An item as a key: with its colon, and a space if a scalar follows.

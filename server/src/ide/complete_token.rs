@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::complete::{Completions, Item, ItemKind, Request};
 use super::hover::Docs;
-use crate::schema::{Member, Package, token};
+use crate::schema::{Member, MemberKind, Package, token};
 
 /// More than a list can show. The editor asks again at each keystroke.
 const MOST: usize = 80;
 
 /// `prefix` is `fn::` for the short form of an invoke.
-pub fn complete(request: &Request, is_function: bool, prefix: &str) -> Completions {
+pub fn complete(request: &Request, kind: MemberKind, prefix: &str) -> Completions {
     let (walker, typed) = (request.walker, &request.cursor.typed[prefix.len()..]);
     let in_use = walker.packages_in_use();
     let mut names = [in_use.clone(), walker.view.schemas.names_at_hand(), vec!["pulumi".into()]].concat();
@@ -26,12 +26,11 @@ pub fn complete(request: &Request, is_function: bool, prefix: &str) -> Completio
         searched.iter().filter_map(|name| walker.binding(name).package().cloned()).collect();
     let providers: Vec<String> = names
         .iter()
-        .filter(|name| !is_function && *name != "pulumi")
+        .filter(|name| kind == MemberKind::Resource && *name != "pulumi")
         .map(|name| format!("pulumi:providers:{name}"))
         .collect();
-    let tokens = packages
-        .iter()
-        .flat_map(|package| package.short_tokens(is_function).iter().map(move |short| (short, Some(package))));
+    let tokens =
+        packages.iter().flat_map(|package| package.short_tokens(kind).iter().map(move |short| (short, Some(package))));
     let ranked = |(short, package): (_, Option<_>)| {
         let is_foreign = !in_use.iter().any(|name| name == crate::schema::request::package_of(short));
         Some(((score(typed, short)?, is_foreign, short.len(), short), package))
@@ -52,9 +51,11 @@ pub fn complete(request: &Request, is_function: bool, prefix: &str) -> Completio
     let mut items: Vec<Item> =
         names.iter().filter(|name| !typed.contains(':') && name.starts_with(typed)).map(package_item).collect();
     items.extend(found.into_iter().map(|((.., short), package)| {
-        let item =
-            Item::new(format!("{prefix}{short}"), if is_function { ItemKind::Function } else { ItemKind::Resource });
-        let member = package.and_then(|package| Some((package.member(short, is_function).found()?, package)));
+        let item = Item::new(
+            format!("{prefix}{short}"),
+            if kind == MemberKind::Function { ItemKind::Function } else { ItemKind::Resource },
+        );
+        let member = package.and_then(|package| Some((package.member(short, kind).found()?, package)));
         let item = match member {
             Some((member, package)) => Item {
                 detail: package.title(),
@@ -91,7 +92,7 @@ pub fn score(typed: &str, candidate: &str) -> Option<u8> {
 
 /// The token with its required inputs below it, unless the program has some already.
 fn snippet(request: &Request, label: &str, member: &Member, is_short: bool) -> Option<String> {
-    let section = if member.is_function { "arguments" } else { "properties" };
+    let section = if member.kind == MemberKind::Function { "arguments" } else { "properties" };
     let has_room = !request.in_flow
         && !request.cursor.is_quoted
         && !request.cursor.has_colon

@@ -7,7 +7,7 @@ use crate::base::Span;
 use crate::program::language::{self, Builtin, Record, Takes};
 use crate::program::{Template, TokenUse, config_name};
 use crate::schema::request::package_of;
-use crate::schema::{Binding, Member, ObjectType, Property, Type};
+use crate::schema::{Binding, Member, MemberKind, ObjectType, Property, Type};
 use crate::syntax::{Node, Step};
 
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub enum Expect {
     Each(Box<Expect>),
     Value(Type),
     Token {
-        is_function: bool,
+        kind: MemberKind,
     },
     /// One of these properties' names.
     NameIn(Arc<ObjectType>),
@@ -69,10 +69,10 @@ impl<'a> Walker<'a> {
                 match (Builtin::find(key), language::short_invoke(key)) {
                     (Some(Builtin::Invoke), _) => Expect::Record(
                         &language::INVOKE,
-                        field(step.node(), "function").and_then(|token| self.member(token, true)),
+                        field(step.node(), "function").and_then(|token| self.member(token, MemberKind::Function)),
                     ),
                     (Some(Builtin::Secret | Builtin::Unsecret), _) => Expect::Value(ty),
-                    (_, Some(token)) => inputs(self.member(token, true)),
+                    (_, Some(token)) => inputs(self.member(token, MemberKind::Function)),
                     _ => Expect::Value(Type::Any),
                 }
             }
@@ -92,7 +92,7 @@ impl<'a> Walker<'a> {
 
     fn field(&self, record: &Record, word: &language::Keyword, parent: &Node, member: Option<Arc<Member>>) -> Expect {
         let member = if record.is(&language::RESOURCE) {
-            field(parent, "type").and_then(|token| self.member(token, false))
+            field(parent, "type").and_then(|token| self.member(token, MemberKind::Resource))
         } else {
             member
         };
@@ -110,8 +110,8 @@ impl<'a> Walker<'a> {
             "type" if record.is(&language::CONFIG_KEY) => {
                 Expect::OneOf(&["string", "integer", "boolean", "array", "object"])
             }
-            "type" => Expect::Token { is_function: false },
-            "function" => Expect::Token { is_function: true },
+            "type" => Expect::Token { kind: MemberKind::Resource },
+            "function" => Expect::Token { kind: MemberKind::Function },
             "properties" | "arguments" => inputs(member),
             "options" if record.is(&language::RESOURCE) => Expect::Record(&language::RESOURCE_OPTIONS, member),
             "options" if record.is(&language::INVOKE) => Expect::Record(&language::INVOKE_OPTIONS, member),
@@ -168,9 +168,9 @@ impl<'a> Walker<'a> {
         self.view.checked.analysis.catalog.binding(&used, self.view.schemas)
     }
 
-    pub fn member(&self, token: &str, is_function: bool) -> Option<Arc<Member>> {
+    pub fn member(&self, token: &str, kind: MemberKind) -> Option<Arc<Member>> {
         Some(token).filter(|token| crate::schema::token::is_well_formed(token))?;
-        self.binding(token).package()?.member(token, is_function).found()
+        self.binding(token).package()?.member(token, kind).found()
     }
 
     /// The names of the packages that the project uses or declares.

@@ -8,7 +8,7 @@ use crate::analysis::{Receiver, Secrecy, Value, ValueKind};
 use crate::base::{Span, Text};
 use crate::program::language::{self, Builtin};
 use crate::program::{Body, Declaration, Template, config_name};
-use crate::schema::{Member, Property, docs, token};
+use crate::schema::{Member, MemberKind, Property, docs, token};
 use crate::syntax::Step;
 
 const LONGEST_VALUE: usize = 600;
@@ -93,8 +93,8 @@ pub fn hover(view: &View, at: Span) -> Option<(Span, String)> {
     let (walker, root) = (Walker::new(view, at), view.source(at.file).root()?);
     let steps = root.steps_to(at);
     let (&last, above) = steps.split_last()?;
-    let member = |token: &str, is_function| {
-        Some(Docs::Member(walker.member(token, is_function)?, walker.binding(token).package()?.title()).markdown())
+    let member = |token: &str, kind| {
+        Some(Docs::Member(walker.member(token, kind)?, walker.binding(token).package()?.title()).markdown())
     };
     if let Step::Entry(_, entry) = last
         && entry.key.span.contains(at)
@@ -108,7 +108,7 @@ pub fn hover(view: &View, at: Span) -> Option<(Span, String)> {
             Expect::Value(_) if let Some(builtin) = Builtin::find(key) => {
                 Some(paragraphs(vec![code(builtin.name()), builtin.help().into()]))
             }
-            Expect::Value(_) if let Some(token) = language::short_invoke(key) => member(token, true),
+            Expect::Value(_) if let Some(token) = language::short_invoke(key) => member(token, MemberKind::Function),
             Expect::Value(ty) => walker
                 .property(&ty, above.last()?.node(), key)
                 .map(|property| about_input(view, property, entry.key.span)),
@@ -118,7 +118,7 @@ pub fn hover(view: &View, at: Span) -> Option<(Span, String)> {
     }
     let text = last.node().string().filter(|_| last.node().span.contains(at))?;
     let markdown = match walker.follow(root, &steps) {
-        Expect::Token { is_function } => member(text, is_function),
+        Expect::Token { kind } => member(text, kind),
         Expect::NameIn(object) => object.property(text).map(|property| Docs::Property(property.clone()).markdown()),
         _ => None,
     };

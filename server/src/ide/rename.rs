@@ -43,7 +43,7 @@ pub fn rename(view: &View, at: Span, new: &str) -> Result<Vec<Edit>, String> {
     if *symbol.name == *new {
         return Ok(Vec::new());
     }
-    if new.contains([':', '/']) || !crate::rules::is_key(new) || scalar::resolve(new) != ScalarValue::String {
+    if new.contains([':', '/']) || !crate::program::is_config_key(new) || scalar::resolve(new) != ScalarValue::String {
         return Err(format!("`{new}` cannot be a name: use letters, digits, `-` and `_`, and start with a letter"));
     }
     let rival = Symbol { name: new.into(), ..symbol };

@@ -6,7 +6,7 @@ use tower_lsp::lsp_types as lsp;
 
 use super::job::World;
 use crate::base::{FileId, Span};
-use crate::diagnostics::{Diagnostic, Severity};
+use crate::diagnostics::{Diagnostic, Severity, Tag};
 use crate::syntax::edit::Edit;
 use crate::syntax::source::{Source, Sources};
 
@@ -52,11 +52,10 @@ pub fn diagnostic(world: &World, diagnostic: &Diagnostic) -> lsp::Diagnostic {
             message: label.clone(),
         })
     };
-    let tag = match finding.rule.name {
-        "deprecated" => Some(lsp::DiagnosticTag::DEPRECATED),
-        "unused-declaration" | "unused-suppression" => Some(lsp::DiagnosticTag::UNNECESSARY),
-        _ => None,
-    };
+    let tag = finding.rule.tag.map(|tag| match tag {
+        Tag::Deprecated => lsp::DiagnosticTag::DEPRECATED,
+        Tag::Unnecessary => lsp::DiagnosticTag::UNNECESSARY,
+    });
     lsp::Diagnostic {
         range: range(diagnostic.source(), finding.span),
         severity: Some(match finding.severity {

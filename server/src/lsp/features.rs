@@ -7,7 +7,7 @@ use super::convert;
 use super::job::{Job, Snapshot, World};
 use crate::analysis::Scenario;
 use crate::base::{FileId, Span};
-use crate::diagnostics::Policy;
+use crate::diagnostics::{Policy, Safety};
 use crate::driver::dry_run::dry_run;
 use crate::driver::fix;
 use crate::ide::complete::{Completions, Item, ItemKind};
@@ -175,7 +175,7 @@ impl Asked<'_> {
         }
         // Editors ask at every move of the cursor, and fixing all is too dear for that.
         let is_asked = is_wanted(&FIX_ALL) && (only.is_some() || !offered.is_empty());
-        if is_asked && in_file().any(|each| each.finding.fix.as_ref().is_some_and(|fix| fix.is_safe)) {
+        if is_asked && in_file().any(|each| each.finding.fix.as_ref().is_some_and(|fix| fix.is_safe())) {
             offered.extend(self.fix_all().map(|edits| lsp::CodeAction {
                 title: "Fix all that is safe to fix".into(),
                 kind: Some(FIX_ALL),
@@ -189,7 +189,7 @@ impl Asked<'_> {
     /// What `--fix` would do to this file, as an edit for each run of changed lines.
     fn fix_all(&self) -> Option<Vec<Edit>> {
         let (surroundings, source) = (&self.snapshot.surroundings, self.source());
-        let fixed = fix::fix(self.job.check(surroundings, self.view.files)?, false, self.view.files, &|files| {
+        let fixed = fix::fix(self.job.check(surroundings, self.view.files)?, Safety::Safe, self.view.files, &|files| {
             self.job.check(surroundings, files)
         });
         let text = &fixed.changes.iter().find(|change| change.before.path == source.path)?.text;

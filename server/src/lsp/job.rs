@@ -60,7 +60,11 @@ impl Job {
     pub fn snapshot(&self) -> Result<Option<&Snapshot>, &str> {
         let analyze = || {
             let files = self.world.files();
-            let surroundings = self.world.workspace.surroundings(files::parent(&self.manifest), &files)?;
+            let surroundings = self
+                .world
+                .workspace
+                .surroundings(files::parent(&self.manifest), &files)
+                .map_err(|error| error.to_string())?;
             let checked =
                 (!surroundings.settings.excludes(&self.manifest)).then(|| self.check(&surroundings, &files)).flatten();
             Ok(checked.map(|checked| Snapshot { surroundings, checked, shown: Shown::default() }))

@@ -175,9 +175,12 @@ fn round(jobs: &[Arc<Job>]) -> Round {
                     .extend(checked.project.sources.iter().map(|(_, source)| (source.path.clone(), Vec::new())));
                 diagnostics
                     .extend(checked.verdict.diagnostics.iter().chain(&surroundings.settings.diagnostics).cloned());
-                round
-                    .troubles
-                    .extend(surroundings.baseline.iter().filter_map(|baseline| baseline.as_ref().err().cloned()));
+                round.troubles.extend(
+                    surroundings
+                        .baseline
+                        .iter()
+                        .filter_map(|baseline| baseline.as_ref().err().map(ToString::to_string)),
+                );
                 if checked.analysis.unchecked() > 0 {
                     let is_pending = |request: &PackageRequest| {
                         crate::schema::Schemas::obtain(&surroundings.resolver, request).outcome.as_ref().err()

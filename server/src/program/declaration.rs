@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::language::Keyword;
 use super::{Call, ConfigKey, Expr, Invoke, Literal, PackageUse, Packages, Reference, config_name};
 use crate::base::{FileId, Span, Text};
+use crate::schema::MemberKind;
 use crate::schema::request::{package_of, parse_version};
 
 /// A program, or one component of a plugin.
@@ -201,17 +202,27 @@ impl Template {
 pub struct TokenUse<'a> {
     pub token: &'a Literal,
     pub options: &'a Options,
-    pub is_function: bool,
+    pub kind: MemberKind,
     pub takes_default: bool,
 }
 
 impl<'a> TokenUse<'a> {
     pub fn of_resource(resource: &'a Resource) -> Option<Self> {
         let takes_default = resource.provides().is_none();
-        Some(Self { token: resource.token.as_ref()?, options: &resource.options, is_function: false, takes_default })
+        Some(Self {
+            token: resource.token.as_ref()?,
+            options: &resource.options,
+            kind: MemberKind::Resource,
+            takes_default,
+        })
     }
 
     pub fn of_invoke(invoke: &'a Invoke) -> Self {
-        Self { token: &invoke.token, options: &invoke.options, is_function: true, takes_default: invoke.is_variable }
+        Self {
+            token: &invoke.token,
+            options: &invoke.options,
+            kind: MemberKind::Function,
+            takes_default: invoke.is_variable,
+        }
     }
 }

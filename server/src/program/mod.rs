@@ -24,7 +24,7 @@ pub use expr::{Call, Expr, ExprKind, Field, Invoke, Literal, Part, Reference, Se
 pub use load::load;
 pub use packages::{PackageUse, Packages};
 pub use problem::{Area, LoadProblem};
-pub use stack::{Stack, config_name, is_secure};
+pub use stack::{Stack, config_name, is_config_key, is_secure};
 
 use crate::base::Text;
 use crate::syntax::source::Sources;

@@ -34,6 +34,15 @@ pub fn config_name(key: &str, project: &str) -> Text {
     if namespace == project { name.into() } else { format!("{namespace}:{name}").into() }
 }
 
+/// Whether a stack could have a key of this name.
+pub fn is_config_key(name: &str) -> bool {
+    let is_word = |word: &str| {
+        word.starts_with(|first: char| first.is_alphabetic() || first == '_')
+            && word.chars().all(|found| found.is_alphanumeric() || "_-/".contains(found))
+    };
+    name.split(':').count() <= 2 && name.split(':').all(is_word)
+}
+
 /// Whether a node is an encrypted value.
 pub fn is_secure(node: &Node) -> bool {
     matches!(node.entries(), [only] if only.name() == "secure" && only.value.string().is_some())

@@ -12,21 +12,14 @@ mod values;
 pub use context::Context;
 pub use report::Report;
 
-use crate::diagnostics::Severity;
+use crate::diagnostics::Rule;
 
-pub struct Rule {
-    pub name: &'static str,
-    /// The usual level; a finding may have another.
-    pub severity: Severity,
-    /// Markdown for `explain`, `docs/rules.md` and SARIF. The first paragraph is the summary; the example is a test.
-    pub docs: &'static str,
-    check: fn(&Context, &mut Report),
-}
+type Check = fn(&Context, &mut Report);
 
 macro_rules! rules {
     ($($group:ident::$module:ident)*) => {
         /// In the order in which they run.
-        pub static ALL: &[&Rule] = &[$(&$group::$module::RULE),*];
+        static ALL: &[(&Rule, Check)] = &[$((&$group::$module::RULE, $group::$module::check)),*];
     };
 }
 
@@ -44,35 +37,28 @@ rules! {
     types::unknown_path values::evaluation_error values::invalid_mock structure::unused_declaration structure::unknown_rule structure::unused_suppression
 }
 
-pub use structure::undefined_reference::is_key;
 pub use structure::unknown_rule::about_name as unknown_rule_finding;
 
 /// Runs every rule.
 pub fn run(context: &Context) -> Report {
     let mut report = Report::default();
-    for rule in ALL {
+    for (rule, check) in ALL {
         report.begin(rule);
-        (rule.check)(context, &mut report);
+        check(context, &mut report);
     }
     report
 }
 
 pub fn find(name: &str) -> Option<&'static Rule> {
-    ALL.iter().copied().find(|rule| rule.name == name)
+    ALL.iter().map(|(rule, _)| *rule).find(|rule| rule.name == name)
 }
 
 pub fn nearest(name: &str) -> Option<&'static str> {
-    crate::base::names::related(name, ALL.iter().map(|rule| rule.name))
+    crate::base::names::related(name, ALL.iter().map(|(rule, _)| rule.name))
 }
 
 pub fn by_name() -> Vec<&'static Rule> {
-    let mut rules = ALL.to_vec();
+    let mut rules: Vec<_> = ALL.iter().map(|(rule, _)| *rule).collect();
     rules.sort_by_key(|rule| rule.name);
     rules
-}
-
-impl Rule {
-    pub fn summary(&self) -> String {
-        crate::schema::docs::summary(self.docs)
-    }
 }

@@ -2,11 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::Rule;
 use super::context::Sent;
 use crate::analysis::{Derivation, Secrecy, Value, ValueKind, go};
 use crate::base::Span;
-use crate::diagnostics::Finding;
+use crate::diagnostics::{Finding, Rule};
 
 #[derive(Default)]
 pub struct Report {

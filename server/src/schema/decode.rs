@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::types::Named;
-use super::{EnumType, Member, ObjectType, Package, Property, Type, Union};
+use super::{EnumType, Member, MemberKind, ObjectType, Package, Property, Type, Union};
 use crate::base::Text;
 use crate::schema::request::parse_version;
 
@@ -65,7 +65,7 @@ struct EnumValue {
 impl Spec {
     pub fn into_resource(self, token: Text, package: &Arc<Package>) -> Member {
         Member {
-            is_function: false,
+            kind: MemberKind::Resource,
             is_component: self.is_component,
             aliases: self
                 .aliases
@@ -90,7 +90,7 @@ impl Spec {
             && outputs.additional_properties.is_none()
             && outputs.kind.as_deref().is_none_or(|kind| kind == "object");
         Member {
-            is_function: true,
+            kind: MemberKind::Function,
             is_component: false,
             aliases: Vec::new(),
             inputs: object(&token, inputs.properties, inputs.required, package),

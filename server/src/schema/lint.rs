@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Lookup, ObjectType, Package, Schemas, Section, Type, secrets};
+use super::{Lookup, MemberKind, ObjectType, Package, Schemas, Section, Type, secrets};
 use crate::base::{names, wording};
 
 #[derive(serde::Serialize)]
@@ -17,13 +17,16 @@ pub struct SchemaFinding {
 pub fn lint(package: &Arc<Package>, schemas: &dyn Schemas) -> Vec<SchemaFinding> {
     let mut linter = Linter { package, schemas, findings: Vec::new() };
     let provider = format!("pulumi:providers:{}", package.name);
-    let resources = package.tokens(false).chain([provider.as_str()]).map(|token| (token, false));
-    for (token, is_function) in resources.chain(package.tokens(true).map(|token| (token, true))) {
-        match package.member(token, is_function) {
+    let resources =
+        package.tokens(MemberKind::Resource).chain([provider.as_str()]).map(|token| (token, MemberKind::Resource));
+    for (token, kind) in
+        resources.chain(package.tokens(MemberKind::Function).map(|token| (token, MemberKind::Function)))
+    {
+        match package.member(token, kind) {
             Lookup::Found(member) => {
                 linter.fields(&member.inputs);
                 match member.output_fields() {
-                    Some(outputs) if is_function => linter.fields(outputs),
+                    Some(outputs) if kind == MemberKind::Function => linter.fields(outputs),
                     Some(outputs) => {
                         linter.fields(outputs);
                         linter.whole_outputs(outputs);
@@ -40,7 +43,7 @@ pub fn lint(package: &Arc<Package>, schemas: &dyn Schemas) -> Vec<SchemaFinding>
         }
     }
     for token in package.index.tokens(Section::Types) {
-        match package.named_type(token, false) {
+        match package.named_type(token) {
             Some(Type::Object(object)) => linter.fields(&object),
             Some(_) => {}
             None => linter.add("malformed-member", true, token, None, "it cannot be read as a type".into()),
@@ -95,9 +98,7 @@ impl Linter<'_> {
         match ty {
             Type::List(item) | Type::Map(item) => self.references(item, token, property),
             Type::Union(union) => union.members.iter().for_each(|member| self.references(member, token, property)),
-            Type::Named(named)
-                if named.external.is_none() && self.package.named_type(&named.token, named.is_resource).is_none() =>
-            {
+            Type::Named(named) if named.external.is_none() && self.package.follow(named).is_none() => {
                 let message = format!("it refers to `{}`, which the schema does not declare", named.token);
                 self.add("dangling-reference", named.fallback.is_none(), token, property, message);
             }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use index::{Index, Section, Stamp};
 pub use package::{Lookup, Package};
 use semver::Version;
-pub use types::{EnumType, Member, ObjectType, Property, Type, Union};
+pub use types::{EnumType, Member, MemberKind, ObjectType, Property, Type, Union};
 
 use crate::schema::request::PackageRequest;
 

@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use semver::Version;
 
 use super::decode::Spec;
-use super::{Index, Member, ObjectType, Section, Type, token};
+use super::types::Named;
+use super::{Index, Member, MemberKind, ObjectType, Section, Type, token};
 use crate::base::Text;
 
 pub struct Package {
@@ -76,11 +77,11 @@ impl Package {
     }
 
     /// The resource or function that any spelling of a token stands for.
-    pub fn member(self: &Arc<Self>, written: &str, is_function: bool) -> Lookup {
-        self.members[usize::from(is_function)].get(written, || {
-            let section = if is_function { Section::Functions } else { Section::Resources };
+    pub fn member(self: &Arc<Self>, written: &str, kind: MemberKind) -> Lookup {
+        self.members[kind as usize].get(written, || {
+            let section = if kind == MemberKind::Function { Section::Functions } else { Section::Resources };
             let found = match written.strip_prefix("pulumi:providers:") {
-                Some(name) if !is_function && *name == *self.name => {
+                Some(name) if kind == MemberKind::Resource && *name == *self.name => {
                     Some((written, self.index.find(Section::Provider, "").map(|(_, place)| place)))
                 }
                 _ => token::spellings(written)
@@ -90,12 +91,14 @@ impl Package {
             };
             match found {
                 None => Lookup::Missing,
-                Some((token, _)) if token != written => self.member(token, is_function),
+                Some((token, _)) if token != written => self.member(token, kind),
                 // A package has a provider even if its schema does not say so.
                 Some((token, place)) => match place
                     .map_or_else(|| Ok(Spec::default()), |place| serde_json::from_slice(&self.index.read(place)))
                 {
-                    Ok(spec) if is_function => Lookup::Found(Arc::new(spec.into_function(token.into(), self))),
+                    Ok(spec) if kind == MemberKind::Function => {
+                        Lookup::Found(Arc::new(spec.into_function(token.into(), self)))
+                    }
                     Ok(spec) => Lookup::Found(Arc::new(spec.into_resource(token.into(), self))),
                     Err(error) => Lookup::Damaged(error.to_string().into()),
                 },
@@ -108,21 +111,25 @@ impl Package {
         memchr::memmem::find(self.index.source(), b"willReplaceOnChanges").is_some()
     }
 
-    pub fn tokens(&self, is_function: bool) -> impl Iterator<Item = &str> + Clone {
-        self.index.tokens(if is_function { Section::Functions } else { Section::Resources })
+    pub fn tokens(&self, kind: MemberKind) -> impl Iterator<Item = &str> + Clone {
+        self.index.tokens(if kind == MemberKind::Function { Section::Functions } else { Section::Resources })
     }
 
     /// Every token in its shortest spelling, but for the methods of resources.
-    pub fn short_tokens(&self, is_function: bool) -> &[String] {
-        let shorten =
-            || self.tokens(is_function).filter(|full| !token::name(full).contains('/')).map(token::short).collect();
-        self.short_tokens[usize::from(is_function)].get_or_init(shorten)
+    pub fn short_tokens(&self, kind: MemberKind) -> &[String] {
+        let shorten = || self.tokens(kind).filter(|full| !token::name(full).contains('/')).map(token::short).collect();
+        self.short_tokens[kind as usize].get_or_init(shorten)
     }
 
-    pub fn named_type(self: &Arc<Self>, token: &str, is_resource: bool) -> Option<Type> {
-        if is_resource {
-            return self.member(token, false).found().map(Type::Resource);
+    /// What a `$ref` into this package leads to.
+    pub fn follow(self: &Arc<Self>, reference: &Named) -> Option<Type> {
+        if reference.is_resource {
+            return self.member(&reference.token, MemberKind::Resource).found().map(Type::Resource);
         }
+        self.named_type(&reference.token)
+    }
+
+    pub fn named_type(self: &Arc<Self>, token: &str) -> Option<Type> {
         self.types.get(token, || self.decode_type(Section::Types, token))
     }
 

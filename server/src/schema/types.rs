@@ -78,7 +78,7 @@ pub struct EnumType {
 #[derive(Default)]
 pub struct Member {
     pub token: Text,
-    pub is_function: bool,
+    pub kind: MemberKind,
     pub is_component: bool,
     /// The tokens that a resource had before.
     pub aliases: Vec<Text>,
@@ -87,6 +87,18 @@ pub struct Member {
     pub outputs: Type,
     pub description: Option<Text>,
     pub deprecation: Option<Text>,
+}
+
+/// Resources and functions have tokens of their own, which may be spelt alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum MemberKind {
+    #[default]
+    Resource,
+    Function,
+}
+
+impl MemberKind {
+    pub const BOTH: [Self; 2] = [Self::Resource, Self::Function];
 }
 
 impl ObjectType {
@@ -143,7 +155,7 @@ impl Property {
 impl Member {
     pub fn noun(&self) -> &'static str {
         match self {
-            Self { is_function: true, .. } => "function",
+            Self { kind: MemberKind::Function, .. } => "function",
             Self { is_component: true, .. } => "component",
             _ if self.is_provider() => "provider",
             _ => "resource",
@@ -171,7 +183,7 @@ impl Type {
             Some((name, version)) => schemas.at_hand(name, version.as_ref()),
             None => named.home.upgrade(),
         };
-        let found = package.and_then(|package| package.named_type(&named.token, named.is_resource));
+        let found = package.and_then(|package| package.follow(named));
         found.or_else(|| named.fallback.clone()).unwrap_or_default()
     }
 

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use crate::base::Span;
 use crate::syntax::source::Source;
-use crate::syntax::{Entry, Node, Step, scalar};
+use crate::syntax::{Entry, Layout, Node, Step, scalar};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edit {
@@ -114,12 +114,12 @@ pub fn move_under(source: &Source, mapping: &Node, moved: &[&Entry], section: &s
 fn block(source: &Source, fields: &Json, indent: usize) -> String {
     let break_to = |indent| format!("{}{}", source.newline(), " ".repeat(indent));
     let line = |(key, value): (&String, &Json)| {
-        let (key, inner) = (scalar::write(key, false), indent + source.indent_width());
+        let (key, inner) = (scalar::write(key, Layout::Block), indent + source.indent_width());
         match value {
             Json::Object(nested) if !nested.is_empty() => {
                 format!("{key}:{}{}", break_to(inner), block(source, value, inner))
             }
-            Json::String(text) => format!("{key}: {}", scalar::write(text, false)),
+            Json::String(text) => format!("{key}: {}", scalar::write(text, Layout::Block)),
             other => format!("{key}: {other}"),
         }
     };
@@ -128,7 +128,7 @@ fn block(source: &Source, fields: &Json, indent: usize) -> String {
 
 fn flow(source: &Source, value: &Json) -> String {
     let is_json = source.path.extension().is_some_and(|extension| extension == "json");
-    let string = |text: &str| if is_json { Json::from(text).to_string() } else { scalar::write(text, true) };
+    let string = |text: &str| if is_json { Json::from(text).to_string() } else { scalar::write(text, Layout::Flow) };
     match value {
         Json::Object(fields) => {
             let fields: Vec<_> =

@@ -19,7 +19,7 @@ use crate::base::{FileId, Span, Text};
 pub use alias::expand_aliases;
 pub use chunk::ChunkCache;
 pub use lines::{LineIndex, Position};
-pub use scalar::{Scalar, ScalarValue, Style};
+pub use scalar::{Layout, Scalar, ScalarValue, Style};
 pub use tree::{Entry, Mapping, Node, NodeKind, Step};
 
 /// The first document of a file, and whatever was wrong with it.

@@ -33,6 +33,14 @@ pub enum Style {
     Block,
 }
 
+/// How the collection around a value is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Block,
+    /// Inside `[...]` or `{...}`.
+    Flow,
+}
+
 impl Scalar {
     pub(super) fn null() -> Self {
         Self { text: Text::default(), value: ScalarValue::Null, style: Style::Plain, shifts: None }
@@ -276,11 +284,11 @@ pub fn timestamp(text: &str) -> Option<String> {
 }
 
 /// `text` as a YAML scalar that reads back as the same string, quoted only if it must be.
-pub fn write(text: &str, in_flow: bool) -> String {
+pub fn write(text: &str, layout: Layout) -> String {
     let is_plain = resolve(text) == ScalarValue::String
         && !text.starts_with(|first: char| first.is_whitespace() || "-?:,[]{}#&*!|>'\"%@`".contains(first))
         && !text.ends_with([' ', ':'])
-        && !text.contains(|found: char| found.is_control() || (in_flow && ",?[]{}".contains(found)))
+        && !text.contains(|found: char| found.is_control() || (layout == Layout::Flow && ",?[]{}".contains(found)))
         && !text.contains(": ")
         && !text.contains(" #");
     if is_plain { text.to_owned() } else { serde_json::Value::from(text).to_string() }

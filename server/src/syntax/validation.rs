@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use jsonschema::JsonType;
 use jsonschema::error::{TypeKind, ValidationErrorKind};
 use serde_json::Value;
 
@@ -25,6 +26,16 @@ pub struct Violation {
     pub message: String,
     /// What to write in place of the span.
     pub suggestion: Option<String>,
+    pub kind: ViolationKind,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum ViolationKind {
+    /// Only a string will do, and this is something else.
+    NotAString,
+    /// The key is none of those that its mapping may have.
+    UnknownKey,
+    Other,
 }
 
 impl JsonSchema {
@@ -67,7 +78,7 @@ impl JsonSchema {
             return Err(format!("line {}: this alias is undefined or too large", line(alias)));
         }
         match self.violations(&root).into_iter().next() {
-            Some(Violation { span, message, suggestion }) => {
+            Some(Violation { span, message, suggestion, .. }) => {
                 let hint = suggestion.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
                 Err(format!("line {}: {message}{hint}", line(span)))
             }
@@ -94,14 +105,22 @@ fn explain(error: &jsonschema::ValidationError, schema: &Value, root: &Node) -> 
     }
     let subject = if path.is_empty() { "this file".to_owned() } else { format!("`{path}`") };
     let at_value = if node.scalar().is_some() && !node.span.is_empty() { node.span } else { owner };
-    let one = |span, message| vec![Violation { span, message, suggestion: None }];
+    let one = |span, message| vec![Violation { span, message, suggestion: None, kind: ViolationKind::Other }];
     match error.kind() {
         ValidationErrorKind::Required { .. } if node.mapping().is_some_and(|mapping| mapping.damaged) => Vec::new(),
         ValidationErrorKind::Required { property } => {
             one(owner, format!("{subject} needs `{}`", property.as_str().unwrap_or_default()))
         }
         ValidationErrorKind::MinLength { .. } => one(at_value, format!("{subject} must not be empty")),
-        ValidationErrorKind::Type { kind } => one(at_value, format!("{subject} must be {}", describe_types(kind))),
+        ValidationErrorKind::Type { kind } => {
+            let message = format!("{subject} must be {}", describe_types(kind));
+            let kind = if allowed_types(kind) == [JsonType::String] {
+                ViolationKind::NotAString
+            } else {
+                ViolationKind::Other
+            };
+            vec![Violation { span: at_value, message, suggestion: None, kind }]
+        }
         ValidationErrorKind::Enum { options } => {
             let options = options.as_array().into_iter().flatten().filter_map(Value::as_str);
             let suggestion =
@@ -110,6 +129,7 @@ fn explain(error: &jsonschema::ValidationError, schema: &Value, root: &Node) -> 
                 span: at_value,
                 message: format!("{subject} must be {}", wording::list(options, "or")),
                 suggestion,
+                kind: ViolationKind::Other,
             }]
         }
         ValidationErrorKind::AdditionalProperties { unexpected } => {
@@ -119,6 +139,7 @@ fn explain(error: &jsonschema::ValidationError, schema: &Value, root: &Node) -> 
             let strangers = node.entries().iter().filter(|entry| unexpected.iter().any(|name| name == entry.name()));
             let violation = |entry: &crate::syntax::Entry| Violation {
                 span: entry.key.span,
+                kind: ViolationKind::UnknownKey,
                 message: format!(
                     "{subject} cannot have `{}`, only {}",
                     entry.name(),
@@ -132,19 +153,23 @@ fn explain(error: &jsonschema::ValidationError, schema: &Value, root: &Node) -> 
     }
 }
 
+/// Null is left out: it only stands for a key that is not set.
+fn allowed_types(kind: &TypeKind) -> Vec<JsonType> {
+    match kind {
+        TypeKind::Single(one) => vec![*one],
+        TypeKind::Multiple(several) => several.iter().filter(|one| *one != JsonType::Null).collect(),
+    }
+}
+
 fn describe_types(kind: &TypeKind) -> String {
-    let names: Vec<String> = match kind {
-        TypeKind::Single(one) => vec![one.to_string()],
-        TypeKind::Multiple(several) => several.iter().map(|one| one.to_string()).collect(),
-    };
-    let words = names.iter().filter_map(|name| match name.as_str() {
-        "null" => None,
-        "object" => Some("a mapping"),
-        "array" => Some("a list"),
-        "integer" => Some("an integer"),
-        "boolean" => Some("a boolean"),
-        "number" => Some("a number"),
-        _ => Some("a string"),
+    let words = allowed_types(kind).into_iter().map(|allowed| match allowed {
+        JsonType::Object => "a mapping",
+        JsonType::Array => "a list",
+        JsonType::Integer => "an integer",
+        JsonType::Boolean => "a boolean",
+        JsonType::Number => "a number",
+        JsonType::String => "a string",
+        JsonType::Null => "null",
     });
     wording::list(words, "or").replace('`', "")
 }

@@ -5,13 +5,13 @@ use std::sync::{Arc, LazyLock};
 
 use crate::analysis::Scenario;
 use crate::base::{FileId, Span};
-use crate::diagnostics::Policy;
+use crate::diagnostics::{Policy, Safety};
 use crate::driver::check::{self, Checked};
 use crate::driver::dry_run::dry_run;
 use crate::driver::fix;
 use crate::files::{FileKind, Files, Listing, Overlay};
 use crate::ide::{self, Shown, View};
-use crate::schema::{Index, Package, lint};
+use crate::schema::{Index, MemberKind, Package, lint};
 use crate::store::{Resolver, Scope, Store, StoreOptions};
 use crate::syntax::interpolation::{self, Piece};
 use crate::syntax::{self, ChunkCache, Node};
@@ -65,7 +65,7 @@ pub fn interpolation(bytes: &[u8]) {
 pub fn schema(bytes: &[u8]) {
     let Ok(index) = Index::build(bytes.to_vec(), None) else { return };
     let package = Package::new(index, None);
-    for token in package.tokens(false) {
+    for token in package.tokens(MemberKind::Resource) {
         assert_eq!(package.index.find(crate::schema::Section::Resources, token).map(|(found, _)| found), Some(token));
     }
     lint::lint(&package, &*SCHEMAS);
@@ -109,7 +109,7 @@ pub fn project(bytes: &[u8]) {
             .sum::<usize>()
     };
     let (before, files_before) = (faults(&checked), checked.project.sources.iter().count());
-    let fixed = fix::fix(checked, true, &files, &load);
+    let fixed = fix::fix(checked, Safety::Unsafe, &files, &load);
     assert!(faults(&fixed.checked) <= before || fixed.checked.project.sources.iter().count() > files_before);
 }
 

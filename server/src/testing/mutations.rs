@@ -9,7 +9,7 @@ use crate::base::Span;
 use crate::diagnostics::{Policy, Severity};
 use crate::driver::check::{Checked, check};
 use crate::files::{Disk, Overlay};
-use crate::schema::{Choice, Type};
+use crate::schema::{Choice, MemberKind, Type};
 use crate::store::{Resolver, Scope, Store, StoreOptions};
 use crate::syntax::edit::{self, Edit};
 use crate::{program, workspace};
@@ -120,9 +120,11 @@ fn mutations(checked: &Checked, schemas: &Resolver) -> Vec<Mutation> {
                 (!subject.token.text.starts_with("pulumi:providers:"))
                     .then(|| misspelt("misspelt token", subject.token.span)),
             );
-            let kinds = match subject.is_function {
-                true => ["misspelt argument", "miscased argument", "mistyped argument", "missing argument"],
-                false => ["misspelt input", "miscased input", "mistyped input", "missing input"],
+            let kinds = match subject.kind {
+                MemberKind::Function => {
+                    ["misspelt argument", "miscased argument", "mistyped argument", "missing argument"]
+                }
+                MemberKind::Resource => ["misspelt input", "miscased input", "mistyped input", "missing input"],
             };
             for (part, key) in sink
                 .parts

@@ -52,10 +52,7 @@ impl Baseline {
         let folder = files::parent(&self.path).to_owned();
         let is_unchecked = |path: PathBuf| !checked.contains(&path) && path.exists();
         self.counts.retain(|(path, ..), _| is_unchecked(files::normalize(&folder.join(path))));
-        // Whether a schema can be had says nothing of the program.
-        for diagnostic in
-            diagnostics.iter().filter(|each| !matches!(each.finding.rule.name, "schema-unavailable" | "not-checked"))
-        {
+        for diagnostic in diagnostics.iter().filter(|each| !each.finding.rule.is_about_coverage()) {
             *self.counts.entry(self.key(diagnostic)).or_default() += 1;
         }
         let total = self.counts.values().fold(0, |total: usize, count| total.saturating_add(*count));

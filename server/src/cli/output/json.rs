@@ -75,7 +75,7 @@ fn findings<'a>(report: &'a Results, statistics: bool) -> Findings<'a> {
             related: finding.related.iter().map(related).collect(),
             fix: diagnostic.printable_fix().map(|fix| Fix {
                 title: &fix.title,
-                safe: fix.is_safe,
+                safe: fix.is_safe(),
                 edits: fix.edits.iter().map(edit).collect(),
             }),
         }

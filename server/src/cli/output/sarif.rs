@@ -8,8 +8,8 @@ use serde_json::{Value as Json, json};
 use super::json::pretty;
 use super::{Results, locate, sentence};
 use crate::base::Span;
-use crate::diagnostics::Diagnostic;
-use crate::rules::{self, Rule};
+use crate::diagnostics::{Diagnostic, Rule, Topic};
+use crate::rules;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -40,7 +40,7 @@ pub fn log(report: &Results) -> String {
 }
 
 fn descriptor(rule: &Rule) -> Json {
-    let is_security = rule.name.ends_with("-secret");
+    let is_security = rule.topic == Topic::Security;
     json!({
         "id": rule.name,
         "shortDescription": {"text": rule.summary()},

@@ -37,7 +37,7 @@ fn group<'a>(diagnostic: &'a Diagnostic, report: &Results) -> Group<'a> {
     let fix = finding
         .fix
         .as_ref()
-        .map(|fix| if fix.is_safe { "`--fix` does this" } else { "`--fix --unsafe-fixes` does this" });
+        .map(|fix| if fix.is_safe() { "`--fix` does this" } else { "`--fix --unsafe-fixes` does this" });
     Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule.name))
         .elements(excerpts)
         .elements(finding.help.iter().map(|help| Level::HELP.message(printable(help))))
@@ -98,7 +98,7 @@ pub fn summary(report: &Results) -> String {
         if found.is_empty() { "no findings".into() } else { found.join(", ") }
     );
     let fixable =
-        report.diagnostics.iter().filter(|each| each.finding.fix.as_ref().is_some_and(|fix| fix.is_safe)).count();
+        report.diagnostics.iter().filter(|each| each.finding.fix.as_ref().is_some_and(|fix| fix.is_safe())).count();
     let remarks =
         [(summary.fixed, "fixed"), (fixable, "can be fixed with --fix"), (summary.baselined, "in the baseline")];
     for (number, remark) in remarks.iter().filter(|(number, _)| *number > 0) {

@@ -1,8 +1,8 @@
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::program::{DeclaredType, ExprKind};
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "config-type", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "config-type", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A stack value that does not fit its declaration.
 
@@ -19,7 +19,7 @@ config:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for (declaration, key) in context.project.program.iter().flat_map(|program| program.config_keys()) {
         let Some(declared) = &key.declared else { continue };
         for (place, stack) in context.stacks() {

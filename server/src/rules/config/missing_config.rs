@@ -1,12 +1,11 @@
 use crate::base::{Span, Text, wording};
-use crate::diagnostics::Severity;
-use crate::program::Target;
+use crate::diagnostics::{Remedy, Rule, Severity};
+use crate::program::{Target, is_config_key};
 use crate::rules::config::unknown_config::{is_attempt_at, read_keys};
-use crate::rules::structure::undefined_reference::is_key;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use foldhash::HashSet;
 
-pub static RULE: Rule = Rule { name: "missing-config", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "missing-config", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A required key that a stack lacks.
 
@@ -28,7 +27,7 @@ config: {}
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let Some(program) = &context.project.program else { return };
     let read = read_keys(program);
     for (declaration, key) in program.config_keys() {
@@ -52,8 +51,8 @@ fn check(context: &Context, report: &mut Report) {
         .flat_map(|declaration| &declaration.references)
     {
         let Target::Outside(key) = program.resolve(&reference.root.text) else { continue };
-        let is_config =
-            (key.contains(':') && is_key(&key)) || context.project.stacks.iter().any(|stack| stack.get(&key).is_some());
+        let is_config = (key.contains(':') && is_config_key(&key))
+            || context.project.stacks.iter().any(|stack| stack.get(&key).is_some());
         if is_config && seen.insert(key.clone()) {
             require(context, report, &read, &[&key], reference.root.span, false);
         }
@@ -88,6 +87,7 @@ fn require(context: &Context, report: &mut Report, read: &HashSet<Text>, keys: &
         "or give it a default".into()
     };
     finding.help(format!("run `pulumi config set --stack {}{secret} {name} VALUE`; {otherwise}", first.name));
+    finding.remedy(Remedy::SetKey(name.clone()));
     finding.names_stacks = true;
     finding.stacks = lacking.iter().map(|(index, _)| *index).collect();
     finding.related.extend(attempts.into_iter().map(|attempt| (attempt, "was this meant for it?".to_owned())));

@@ -1,13 +1,13 @@
 use crate::analysis::{Derivation, Value, ValueKind};
 use crate::base::Span;
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::program::DeclaredType;
 use crate::rules::values::lossy_scalar::{Reading, readings};
 use crate::rules::values::unquoted_map_value::is_in_string_map;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::syntax::Style;
 
-pub static RULE: Rule = Rule { name: "retyped-config", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "retyped-config", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A config string that the runtime turns into something else, where that changes the result.
 
@@ -27,7 +27,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for Reading { value, site, stack, text } in
         readings(context, |value| matches!(value.derivation, Derivation::Config(_)))
     {

@@ -1,13 +1,13 @@
 use crate::base::names::{self, NameIndex};
 use crate::base::{Span, Text};
-use crate::diagnostics::{Fix, Severity};
+use crate::diagnostics::{Fix, Rule, Safety, Severity};
 use crate::program::{Literal, Target, Template};
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::{Binding, ObjectType};
 use foldhash::HashSet;
 use std::sync::Arc;
 
-pub static RULE: Rule = Rule { name: "unknown-config", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "unknown-config", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A stack key that nothing reads and that nearly matches one that is read, or a key that a provider in use does not have.
 
@@ -24,7 +24,7 @@ config:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let Some(program) =
         context.project.program.as_ref().filter(|program| context.project.sources.get(program.file).is_sound())
     else {
@@ -128,7 +128,7 @@ fn provider_key(
             .by_schema(Some(binding));
         if let Some(near) = names::related(name, settings.names()) {
             let span = Span { start: key.span.end.saturating_sub(name.len() as u32), ..key.span };
-            finding.did_you_mean(near).fix(Fix::replace(span, near, false));
+            finding.did_you_mean(near).fix(Fix::replace(span, near, Safety::Unsafe));
         }
     }
     true

@@ -1,10 +1,10 @@
 use crate::analysis::{Value, ValueKind};
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::knowledge::providers::{AWS_IDENTITY_SETTINGS, EKS_CLUSTER, EKS_CREDENTIALS_INPUT};
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::token;
 
-pub static RULE: Rule = Rule { name: "eks-credentials", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "eks-credentials", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"An `eks:Cluster` under an AWS profile or role, without `providerCredentialOpts`. Its kubeconfig would use the default credentials, and be refused.
 
@@ -22,7 +22,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for run in &context.analysis.runs {
         for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
             let instance = result.as_ref().and_then(|result| result.instance.as_ref());

@@ -1,10 +1,10 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::analysis::SinkKind;
-use crate::diagnostics::Severity;
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Rule, Severity};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "late-provider-config", severity: Severity::Note, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "late-provider-config", severity: Severity::Note, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A provider configured from a resource's output, which is unknown in a new stack's first preview.
 
@@ -22,7 +22,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let mut by_run = HashMap::default();
     for (outcome, sink) in context.sinks().filter(|(_, sink)| matches!(sink.kind, SinkKind::Resource)) {
         if outcome.declaration.resource().is_none_or(|resource| resource.provides().is_none()) {

@@ -1,8 +1,9 @@
-use crate::diagnostics::Severity;
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Rule, Severity};
+use crate::rules::{Context, Report};
 use crate::schema::request::package_of;
 
-pub static RULE: Rule = Rule { name: "missed-default-provider", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule =
+    Rule { name: "missed-default-provider", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"An invoke that does not get the program's default provider.
 
@@ -23,7 +24,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for template in context.project.templates() {
         for invoke in template.declarations.iter().flat_map(|declaration| &declaration.invokes) {
             let is_missed = !invoke.is_variable && invoke.options.get("provider").is_none();

@@ -1,8 +1,8 @@
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::knowledge::providers::PULUMIVERSE;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "missing-download-url", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "missing-download-url", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A provider whose plugin the CLI will not find. It works wherever the plugin happens to be installed, and fails on a fresh machine or in CI.
 
@@ -16,7 +16,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let packages = context.packages();
     for (binding, subject) in &packages {
         let (Some(package), name) = (binding.package(), binding.request.name.as_str()) else { continue };

@@ -1,11 +1,11 @@
 use crate::analysis::{Derivation, Run, SinkKind};
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::program::Declaration;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::token;
 use foldhash::HashMap;
 
-pub static RULE: Rule = Rule { name: "premature-invoke", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "premature-invoke", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A lookup, by a literal name, of a resource that this program has yet to create. It runs first, and fails on a new stack.
 
@@ -23,7 +23,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let mut by_run = HashMap::default();
     for (outcome, sink, subject) in context.subjects() {
         let SinkKind::Invoke(invoke) = &sink.kind else { continue };

@@ -1,9 +1,9 @@
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::knowledge::providers::REMOVED_KUBERNETES_APIS;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::Lookup;
 
-pub static RULE: Rule = Rule { name: "removed-kubernetes-api", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "removed-kubernetes-api", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A Kubernetes API version that current clusters no longer serve, with the release that removed it and its successor.
 
@@ -16,7 +16,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for (_, _, subject) in context.subjects().filter(|(_, _, subject)| !matches!(subject.lookup, Some(Lookup::Missing)))
     {
         let Some((version, name)) =

@@ -1,7 +1,8 @@
-use crate::diagnostics::Severity;
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Rule, Severity};
+use crate::rules::{Context, Report};
+use crate::schema::MemberKind;
 
-pub static RULE: Rule = Rule { name: "version-conflict", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "version-conflict", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A `version` or `pluginDownloadURL` that contradicts the default provider's. An invoke that gets the default provider may have neither.
 
@@ -19,7 +20,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for template in context.project.templates().filter(|template| !template.default_providers.is_empty()) {
         for node in template.token_uses().filter(|node| node.options.get("provider").is_none()) {
             let Some((provider, resource)) =
@@ -29,11 +30,9 @@ fn check(context: &Context, report: &mut Report) {
             };
             for name in ["version", "pluginDownloadURL"] {
                 let theirs = resource.options.get(name);
-                let Some(own) = node
-                    .options
-                    .get(name)
-                    .filter(|own| node.is_function || own.string() != theirs.and_then(|theirs| theirs.string()))
-                else {
+                let Some(own) = node.options.get(name).filter(|own| {
+                    node.kind == MemberKind::Function || own.string() != theirs.and_then(|theirs| theirs.string())
+                }) else {
                     continue;
                 };
                 report

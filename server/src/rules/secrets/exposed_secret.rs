@@ -1,9 +1,10 @@
 use crate::analysis::{Provenance, Secrecy};
-use crate::diagnostics::Severity;
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Rule, Severity, Topic};
+use crate::rules::{Context, Report};
 use crate::schema::secrets;
 
-pub static RULE: Rule = Rule { name: "exposed-secret", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule =
+    Rule { name: "exposed-secret", severity: Severity::Warning, docs: DOCS, topic: Topic::Security, ..Rule::USUAL };
 
 const DOCS: &str = r#"A function's secret output that reaches a stack output unmarked.
 
@@ -21,7 +22,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for sent in context.sent().filter(|sent| sent.sink.is_output() && sent.part.secrecy != Secrecy::Secret) {
         let Some(typed) = &sent.part.value.typed else { continue };
         let inside = || Some(format!("{}.{}", typed.path, secrets::nested(&typed.ty, context.schemas).first()?.path));

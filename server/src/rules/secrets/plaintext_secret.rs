@@ -1,13 +1,14 @@
 use crate::analysis::{Derivation, Secrecy, ValueKind};
 use crate::base::Span;
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity, Topic};
 use crate::knowledge::credentials::{is_credential_name, is_password_name, is_pointer, looks_like_credential};
 use crate::program::language::Builtin;
 use crate::rules::context::Sent;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::Type;
 
-pub static RULE: Rule = Rule { name: "plaintext-secret", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule =
+    Rule { name: "plaintext-secret", severity: Severity::Warning, docs: DOCS, topic: Topic::Security, ..Rule::USUAL };
 
 const DOCS: &str = r#"A literal, or config that is not secret, that reaches a secret input or one plainly named as a password.
 
@@ -30,7 +31,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     hide_unreported(context, report);
     for sent in context.sent().filter(|sent| !sent.sink.is_output() && takes_credential(*sent)) {
         let value = &sent.part.value;

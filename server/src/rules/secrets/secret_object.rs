@@ -1,13 +1,13 @@
 use crate::analysis::{DroppedSecrets, Fact, Value};
 use crate::base::wording;
-use crate::diagnostics::{Finding, Fix, Severity};
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
+use crate::rules::{Context, Report};
 use crate::schema::{Type, secrets};
 use crate::syntax::edit;
 use crate::syntax::interpolation::Accessor;
 use serde_json::Value as Json;
 
-pub static RULE: Rule = Rule { name: "secret-object", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "secret-object", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A resource's output object that is read whole, with secrets inside.
 
@@ -38,7 +38,7 @@ resources:
 /// Only a type that requires itself could go deeper.
 const FIX_LEVELS: usize = 12;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
         let (value, part) = (&sent.part.value, sent.part);
         let Some(loss) = value.loss() else { continue };
@@ -87,7 +87,7 @@ fn explain(
     finding.related(span, "the object is read whole here");
     let fields = leaf_by_leaf(context, &loss.read_type, expected, &reference.text(), 0).filter(|_| reference.is_whole);
     let edits = fields.and_then(|fields| edit::replace_scalar(context.source(span), span, &fields));
-    finding.fix(edits.map(|edits| Fix { title: "Read it leaf by leaf".into(), is_safe: false, edits }));
+    finding.fix(edits.map(|edits| Fix { title: "Read it leaf by leaf".into(), safety: Safety::Unsafe, edits }));
     let first = secrets::nested(&loss.read_type, context.schemas)
         .first()
         .map(|secret| secret.path.replace("[*]", "[0]"))

@@ -1,12 +1,13 @@
 use crate::base::Span;
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity, Topic};
 use crate::knowledge::credentials::{is_credential_name, is_password_name, is_placeholder, is_pointer};
 use crate::program::{ExprKind, is_secure};
 use crate::rules::config::unknown_config::provider_settings;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::syntax::Node;
 
-pub static RULE: Rule = Rule { name: "unencrypted-secret", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule =
+    Rule { name: "unencrypted-secret", severity: Severity::Warning, docs: DOCS, topic: Topic::Security, ..Rule::USUAL };
 
 const DOCS: &str = r#"A secret setting that is stored in clear. It is an error where the CLI refuses it: for a key with both `secret: true` and a `type`.
 
@@ -24,7 +25,7 @@ config:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let Some(program) = &context.project.program else { return };
     for (declaration, key) in program.config_keys().filter(|(_, key)| key.is_secret) {
         let (name, is_enforced) =

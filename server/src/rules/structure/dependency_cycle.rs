@@ -1,8 +1,8 @@
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::program::LoadProblem;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "dependency-cycle", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "dependency-cycle", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"Declarations that depend on each other, so that none can be evaluated.
 
@@ -15,7 +15,7 @@ variables:
 
 const SHOWN: usize = 8;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for problem in context.problems() {
         let LoadProblem::Cycle(members) = problem else { continue };
         let Some(first) = members.first() else { continue };

@@ -1,7 +1,7 @@
-use crate::diagnostics::Severity;
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Rule, Severity};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "duplicate-key", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "duplicate-key", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A key written twice in one mapping.
 
@@ -12,7 +12,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for &(later, first) in context.project.sources.iter().flat_map(|(_, source)| &source.document.duplicates) {
         report
             .add(later, format!("the key `{}` is written twice", context.text(later).trim_matches(['"', '\''])))

@@ -1,8 +1,8 @@
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::program::LoadProblem;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "duplicate-name", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "duplicate-name", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"One name for two declarations. Config keys, variables and resources share their names.
 
@@ -17,7 +17,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for problem in context.problems() {
         let LoadProblem::DuplicateName { later, first } = problem else { continue };
         match first {

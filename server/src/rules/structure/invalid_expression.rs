@@ -1,11 +1,11 @@
 use crate::base::Span;
-use crate::diagnostics::{Fix, Severity};
+use crate::diagnostics::{Fix, Rule, Safety, Severity};
 use crate::program::{Area, LoadProblem, language};
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::syntax::edit::Edit;
 use crate::syntax::interpolation::Malformed;
 
-pub static RULE: Rule = Rule { name: "invalid-expression", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "invalid-expression", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A malformed `${...}`, or a built-in with arguments of the wrong shape.
 
@@ -18,7 +18,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for problem in context.problems() {
         match problem {
             LoadProblem::Shape { span, area: Area::Builtin, subject, expected } => {
@@ -67,7 +67,7 @@ fn check(context: &Context, report: &mut Report) {
 pub fn escape(span: Span) -> Fix {
     Fix {
         title: "Write `$${`, for plain text".into(),
-        is_safe: false,
+        safety: Safety::Unsafe,
         edits: vec![Edit::insert(span, span.start as usize, "$")],
     }
 }

@@ -1,11 +1,11 @@
 use crate::analysis::{Fact, Provenance, ValueKind};
-use crate::diagnostics::{Fix, Severity};
+use crate::diagnostics::{Fix, Rule, Safety, Severity};
 use crate::program::language::Takes;
 use crate::program::{Area, LoadProblem};
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::request::package_of;
 
-pub static RULE: Rule = Rule { name: "invalid-option", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "invalid-option", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A resource or invoke option of the wrong kind.
 
@@ -22,12 +22,12 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for problem in context.problems() {
         let LoadProblem::Shape { span, area: Area::Option, subject, expected } = problem else { continue };
         let (finding, written) = (report.add(*span, format!("{subject} must be {expected}")), context.text(*span));
         if *expected == "a string" && written.parse::<f64>().is_ok() {
-            finding.help("put it in quotes").fix(Fix::quote(*span, written, true));
+            finding.help("put it in quotes").fix(Fix::quote(*span, written));
         }
     }
     for (outcome, fact) in context.facts() {
@@ -60,7 +60,7 @@ fn check(context: &Context, report: &mut Report) {
                 let is_fixable = !expected.starts_with("a list") && (written.starts_with("${") || !is_flow);
                 finding
                     .help(format!("pass the resource itself: `${{{name}}}`"))
-                    .fix(is_fixable.then(|| Fix::replace(*span, &format!("${{{name}}}"), false)))
+                    .fix(is_fixable.then(|| Fix::replace(*span, &format!("${{{name}}}"), Safety::Unsafe)))
             }
             _ => finding,
         };

@@ -1,10 +1,11 @@
-use crate::base::{Span, names};
-use crate::diagnostics::{Fix, Severity};
+use crate::base::Span;
+use crate::diagnostics::{Fix, Rule, Safety, Severity};
 use crate::program::{Area, LoadProblem};
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::syntax::source::Trouble;
+use crate::syntax::validation::ViolationKind;
 
-pub static RULE: Rule = Rule { name: "invalid-project", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "invalid-project", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"What the Pulumi CLI refuses in `Pulumi.yaml` or a stack file, and a file that cannot be read.
 
@@ -19,7 +20,7 @@ config:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for (file, source) in context.project.sources.iter() {
         if let Some(Trouble::Unreadable(cause)) = &source.trouble {
             report.add(Span::new(file, 0..0), format!("this file cannot be read: {cause}"));
@@ -40,18 +41,20 @@ fn check(context: &Context, report: &mut Report) {
                 let is_plain = !written.starts_with(['"', '\'']);
                 if let Some(name) = &violation.suggestion {
                     finding.did_you_mean(name).fix(
-                        is_plain.then(|| Fix::replace(violation.span, name, names::same_but_for_casing(name, written))),
+                        is_plain.then(|| Fix::replace(violation.span, name, Safety::of_respelling(name, written))),
                     );
-                } else if violation.message.ends_with("must be a string") && written.parse::<f64>().is_ok() {
-                    finding.help("put it in quotes").fix(Fix::quote(violation.span, written, true));
-                } else if violation
-                    .message
-                    .ends_with("only `type`, `items`, `description`, `secret`, `default` and `value`")
-                {
+                } else if violation.kind == ViolationKind::NotAString && written.parse::<f64>().is_ok() {
+                    finding.help("put it in quotes").fix(Fix::quote(violation.span, written));
+                } else if violation.kind == ViolationKind::UnknownKey && is_in_config_key(context, violation.span) {
                     finding.help("to give the key an object, put the object under `value` or `default`");
                 }
             }
             _ => {}
         }
     }
+}
+
+/// Whether `field` stands directly in a declaration under `config`.
+fn is_in_config_key(context: &Context, field: Span) -> bool {
+    matches!(context.source(field).steps_to(field)[..], [section, _, _] if section.key() == Some("config"))
 }

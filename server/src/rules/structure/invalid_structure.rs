@@ -1,8 +1,8 @@
-use crate::diagnostics::{Fix, Severity};
+use crate::diagnostics::{Fix, Rule, Severity};
 use crate::program::{Area, LoadProblem};
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "invalid-structure", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "invalid-structure", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A section or declaration of the wrong shape, or an alias or merge key, which programs cannot use.
 
@@ -19,7 +19,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for problem in context.problems() {
         match problem {
             LoadProblem::Shape { span, area: Area::Structure, subject, expected } => {
@@ -33,7 +33,7 @@ fn check(context: &Context, report: &mut Report) {
                 report
                     .add(*span, "this key must be a string")
                     .help("put it in quotes")
-                    .fix(is_scalar.then(|| Fix::quote(*span, context.text(*span), true)))
+                    .fix(is_scalar.then(|| Fix::quote(*span, context.text(*span))))
             }
             LoadProblem::NoType(name) => report
                 .add(name.span, format!("resource `{}` has no `type`", name.text))

@@ -1,10 +1,11 @@
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity, Topic};
 use crate::program::LoadProblem;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::{Choice, Unavailable};
 use crate::syntax::Cause;
 
-pub static RULE: Rule = Rule { name: "not-checked", severity: Severity::Note, docs: DOCS, check };
+pub static RULE: Rule =
+    Rule { name: "not-checked", severity: Severity::Note, docs: DOCS, topic: Topic::Coverage, ..Rule::USUAL };
 
 const DOCS: &str = r#"Something that pulint could not check: a `compiler`'s output, a local or git plugin with no schema, or a version for which another stands in.
 
@@ -19,7 +20,7 @@ runtime:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for problem in context.problems() {
         match problem {
             LoadProblem::Compiler(span) => report

@@ -1,12 +1,12 @@
-use crate::base::names::{self, NameIndex};
-use crate::diagnostics::{Fix, Severity};
-use crate::program::{Declaration, Reference, Target, Template};
+use crate::base::names::NameIndex;
+use crate::diagnostics::{Fix, Remedy, Rule, Safety, Severity};
+use crate::program::{Declaration, Reference, Target, Template, is_config_key};
 use crate::rules::structure::invalid_expression::escape;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::syntax::interpolation::{self, Piece};
 use std::cell::LazyCell;
 
-pub static RULE: Rule = Rule { name: "undefined-reference", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "undefined-reference", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A name in `${...}` that neither the program nor any stack has, or a variable read from a config default.
 
@@ -22,7 +22,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for template in context.project.templates() {
         let stacks = context.project.stacks_of(template);
         let known = LazyCell::new(|| {
@@ -57,7 +57,7 @@ fn check(context: &Context, report: &mut Report) {
                         if !lost.contains(&*key) && stacks.iter().all(|stack| stack.get(&key).is_none()) =>
                     {
                         let is_given = context.inputs.scenario.config.iter().any(|(given, _)| *given == key);
-                        let is_namespaced = is_key(&key) && key.contains(':') && template.component.is_none();
+                        let is_namespaced = is_config_key(&key) && key.contains(':') && template.component.is_none();
                         if !is_given && !is_namespaced {
                             undefined(context, report, template, reference, known.nearest(&key, &declaration.name));
                             // A key that is merely undeclared is one mistake, however often it is read.
@@ -78,41 +78,31 @@ fn check(context: &Context, report: &mut Report) {
     }
 }
 
-/// Whether a stack could have a key of this name.
-pub fn is_key(name: &str) -> bool {
-    let is_word = |word: &str| {
-        word.starts_with(|first: char| first.is_alphabetic() || first == '_')
-            && word.chars().all(|found| found.is_alphanumeric() || "_-/".contains(found))
-    };
-    name.split(':').count() <= 2 && name.split(':').all(is_word)
-}
-
 fn undefined(context: &Context, report: &mut Report, template: &Template, reference: &Reference, near: Option<&str>) {
     let name = &reference.root.text;
     let is_unseen = template.component.is_none()
         && (context.inputs.stacks.is_empty() || context.stacks().any(|(_, stack)| stack.is_open()));
     let kinds = if template.component.is_some() { "input" } else { "config key" };
     let finding = report.add(reference.root.span, format!("there is no resource, variable or {kinds} `{name}`"));
+    finding.remedy(Remedy::DeclareKey);
     let trimmed = Some(name.trim())
         .filter(|trimmed| *trimmed != &**name && !matches!(template.resolve(trimmed), Target::Outside(_)));
-    let is_shell = !is_key(name) || !name.contains(char::is_lowercase);
+    let is_shell = !is_config_key(name) || !name.contains(char::is_lowercase);
     let as_text = format!("for plain text, as in a shell script, write `${}`", context.text(reference.span));
     match near.or(trimmed) {
         _ if trimmed.is_some() && name.starts_with(' ') => finding.help("remove the spaces inside `${...}`"),
         // `${HOME}` in a script is the shell's, even beside a variable called `home`.
         Some(near) if is_shell && !reference.is_whole => finding.help(format!("did you mean `{near}`? Or, {as_text}")),
-        Some(near) => finding.did_you_mean(near).fix(Fix::replace(
-            reference.root.span,
-            near,
-            names::same_but_for_casing(near, name),
-        )),
+        Some(near) => {
+            finding.did_you_mean(near).fix(Fix::replace(reference.root.span, near, Safety::of_respelling(near, name)))
+        }
         None if is_shell => finding.help(as_text).fix(escape(reference.span)),
         None => finding.help(format!(
             "declare it, perhaps under `{}`; or, {as_text}",
             if template.component.is_some() { "inputs" } else { "config" }
         )),
     };
-    if near.or(trimmed).is_none() && is_unseen && is_key(name) {
+    if near.or(trimmed).is_none() && is_unseen && is_config_key(name) {
         finding.level(Severity::Warning).message.push_str(", unless a stack's config supplies it");
     }
 }

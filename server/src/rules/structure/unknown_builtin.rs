@@ -1,11 +1,11 @@
 use crate::base::names;
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::knowledge::providers::NOT_BUILT_IN;
 use crate::program::LoadProblem;
 use crate::program::language::BUILTINS;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "unknown-builtin", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "unknown-builtin", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"An `fn::` key that is no built-in. The engine passes it on as plain data.
 
@@ -21,7 +21,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for problem in context.problems() {
         let LoadProblem::UnknownBuiltin(key) = problem else { continue };
         if report.is_claimed(key.span) {

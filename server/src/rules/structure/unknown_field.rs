@@ -1,13 +1,13 @@
 use crate::base::{Span, names, wording};
-use crate::diagnostics::{Finding, Fix, Severity};
+use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
 use crate::program::language::{self, Record};
 use crate::program::{Literal, LoadProblem};
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::Member;
 use crate::syntax::{Entry, Step, edit};
 use foldhash::HashMap;
 
-pub static RULE: Rule = Rule { name: "unknown-field", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "unknown-field", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A key that the language does not have. At the top level it is a warning, since the engine ignores it there.
 
@@ -23,7 +23,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let mut members = HashMap::<Span, Option<&Member>>::default();
     for outcome in context.outcomes() {
         let member = outcome.evaluated.instance.as_ref().and_then(|instance| instance.handle.member.as_deref());
@@ -116,7 +116,7 @@ fn move_into_section(
     let moved: Vec<&Entry> = resource.entries().iter().filter(belongs).take(100).collect();
     let fix = edit::move_under(source, resource, &moved, section).map(|edits| Fix {
         title: format!("Move under `{section}`"),
-        is_safe: false,
+        safety: Safety::Unsafe,
         edits,
     });
     finding.help(format!("move it under `{section}`")).fix(fix);

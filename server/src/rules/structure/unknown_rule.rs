@@ -1,8 +1,8 @@
-use crate::diagnostics::{Finding, Severity};
+use crate::diagnostics::{Finding, Rule, Severity};
 use crate::program::Literal;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "unknown-rule", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "unknown-rule", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A rule name in a comment, the settings or a baseline that this release does not have.
 
@@ -13,7 +13,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     report.findings.extend(context.suppressions.iter().filter_map(|suppression| about_name(&suppression.rule)));
 }
 

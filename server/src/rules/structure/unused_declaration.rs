@@ -1,8 +1,14 @@
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity, Tag};
 use crate::program::{Body, ExprKind, LoadProblem, Target};
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "unused-declaration", severity: Severity::Note, docs: DOCS, check };
+pub static RULE: Rule = Rule {
+    name: "unused-declaration",
+    severity: Severity::Note,
+    docs: DOCS,
+    tag: Some(Tag::Unnecessary),
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A variable, config key or input that nothing reads.
 
@@ -15,7 +21,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     // Text that could not be read may hold the only use.
     let is_unread = |problem: &LoadProblem| {
         matches!(

@@ -1,7 +1,13 @@
-use crate::diagnostics::{Severity, suppression};
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Rule, Severity, Tag, suppression};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "unused-suppression", severity: Severity::Note, docs: DOCS, check };
+pub static RULE: Rule = Rule {
+    name: "unused-suppression",
+    severity: Severity::Note,
+    docs: DOCS,
+    tag: Some(Tag::Unnecessary),
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A `# pulint: ignore[...]` comment that silences nothing.
 
@@ -12,7 +18,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     // What could not be checked may be what the comment is for.
     let is_partial = context.analysis.unchecked() > 0
         || context.inputs.stacks.len() < context.project.stacks.iter().filter(|stack| !stack.is_model()).count();

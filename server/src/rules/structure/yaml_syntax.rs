@@ -1,10 +1,10 @@
 use crate::base::Span;
-use crate::diagnostics::{Fix, Severity};
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Fix, Rule, Severity};
+use crate::rules::{Context, Report};
 use crate::syntax::source::{Source, Trouble};
 use crate::syntax::{Cause, SyntaxError};
 
-pub static RULE: Rule = Rule { name: "yaml-syntax", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "yaml-syntax", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"Text that Pulumi's YAML parser refuses.
 
@@ -19,7 +19,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for (file, source) in context.project.sources.iter() {
         if let Some(Trouble::NotText(offset)) = source.trouble {
             let span = Span::new(file, offset..source.text.ceil_char_boundary(offset + 1));
@@ -30,11 +30,9 @@ fn check(context: &Context, report: &mut Report) {
         for error in source.document.errors.iter().filter(|error| error.cause != Cause::Unreadable) {
             let finding = report.add(error.span, format!("invalid YAML: {}", error.cause));
             match unquoted_in_flow(source, error) {
-                Some(value) => finding.help("inside `{...}` or `[...]`, put this value in quotes").fix(Fix::quote(
-                    value,
-                    context.text(value),
-                    true,
-                )),
+                Some(value) => finding
+                    .help("inside `{...}` or `[...]`, put this value in quotes")
+                    .fix(Fix::quote(value, context.text(value))),
                 None => finding.maybe_help(advice(error, context.text(error.span)).map(str::to_owned)),
             };
         }

@@ -1,9 +1,10 @@
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity, Tag};
 use crate::program::language::Builtin;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::docs::summary;
 
-pub static RULE: Rule = Rule { name: "deprecated", severity: Severity::Note, docs: DOCS, check };
+pub static RULE: Rule =
+    Rule { name: "deprecated", severity: Severity::Note, docs: DOCS, tag: Some(Tag::Deprecated), ..Rule::USUAL };
 
 const DOCS: &str = r#"A type, function or property that its schema marks as deprecated, with the schema's advice.
 
@@ -16,7 +17,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for (_, _, subject) in context.subjects() {
         if let Some(advice) = subject.member().and_then(|member| member.deprecation.as_ref()) {
             report

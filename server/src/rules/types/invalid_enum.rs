@@ -1,10 +1,10 @@
 use crate::analysis::Fit;
 use crate::base::{names, wording};
-use crate::diagnostics::{Fix, Severity};
-use crate::rules::{Context, Report, Rule};
-use crate::syntax::scalar;
+use crate::diagnostics::{Fix, Rule, Safety, Severity};
+use crate::rules::{Context, Report};
+use crate::syntax::{Layout, scalar};
 
-pub static RULE: Rule = Rule { name: "invalid-enum", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "invalid-enum", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A value outside a closed enum.
 
@@ -18,7 +18,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
         let (Fit::NotInEnum(values), value) = (&sent.part.fit, &sent.part.value) else { continue };
         let allowed: Vec<String> = values
@@ -43,11 +43,11 @@ fn check(context: &Context, report: &mut Report) {
                 let text = if context.text(value.span).starts_with('"') {
                     format!("{near:?}")
                 } else {
-                    scalar::write(near, true)
+                    scalar::write(near, Layout::Flow)
                 };
                 finding
                     .did_you_mean(near)
-                    .fix(is_plain.then(|| Fix::replace(value.span, &text, names::same_but_for_casing(written, near))))
+                    .fix(is_plain.then(|| Fix::replace(value.span, &text, Safety::of_respelling(written, near))))
             }
             _ => finding.help(format!("use {}", wording::list(allowed, "or"))),
         };

@@ -1,9 +1,9 @@
 use crate::analysis::Fit;
 use crate::base::{names, wording};
-use crate::diagnostics::Severity;
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Remedy, Rule, Severity};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "missing-property", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "missing-property", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A required input or invoke argument, at any depth, that is not set.
 
@@ -18,7 +18,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
         let Fit::Lacks(lacking) = &sent.part.fit else { continue };
         // An input that stands outside `properties` has been reported as that.
@@ -47,6 +47,7 @@ fn check(context: &Context, report: &mut Report) {
                     wording::list(lacking.iter().map(|property| &property.name), "and")
                 ),
             )
+            .remedy(Remedy::AddRequired)
             .by_schema(sent.sink.binding())
             .help(format!("add {}", with_types.join(", ")));
     }

@@ -1,15 +1,15 @@
 use crate::analysis::{Derivation, Fact, Fit, Hint};
 use crate::base::Span;
 use crate::base::names::same_but_for_casing;
-use crate::diagnostics::{Finding, Fix, Severity};
+use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
 use crate::program::language::{self, BUILTINS};
 use crate::program::{Literal, LoadProblem};
 use crate::rules::types::unknown_attribute;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::{Lookup, token};
 use crate::syntax::Step;
 
-pub static RULE: Rule = Rule { name: "name-casing", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "name-casing", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A name that is right but for case, `_` or `-`. It is a warning where the engine reads it as the right name.
 
@@ -25,7 +25,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     language_words(context, report);
     tokens(context, report);
     for sent in context.sent() {
@@ -62,14 +62,18 @@ fn message(written: &str, right: &str) -> String {
 
 fn add<'a>(report: &'a mut Report, span: Span, written: &str, right: &str) -> &'a mut Finding {
     report.claim(span);
-    report.add(span, message(written, right)).help(format!("write `{right}`")).fix(Fix::replace(span, right, true))
+    report.add(span, message(written, right)).help(format!("write `{right}`")).fix(Fix::replace(
+        span,
+        right,
+        Safety::Safe,
+    ))
 }
 
 /// No fix, if the mapping has the right key as well.
 fn rename_key(context: &Context, key: Span, right: &str) -> Option<Fix> {
     let Step::Entry(siblings, entry) = *context.source(key).steps_to(key).last()? else { return None };
     let is_alone = siblings.entries.iter().filter(|sibling| same_but_for_casing(sibling.name(), right)).count() == 1;
-    (is_alone && context.text(key) == entry.name()).then(|| Fix::replace(key, right, true))
+    (is_alone && context.text(key) == entry.name()).then(|| Fix::replace(key, right, Safety::Safe))
 }
 
 fn language_words(context: &Context, report: &mut Report) {
@@ -100,16 +104,14 @@ fn tokens(context: &Context, report: &mut Report) {
         let (Some(binding), written) = (&subject.binding, &*subject.token.text) else { continue };
         let is_twin = |right: &str| same_but_for_casing(&token::short(right), &token::short(written));
         let verdict =
-            verdicts.entry((std::sync::Arc::as_ptr(binding), written, subject.is_function)).or_insert_with(|| {
+            verdicts.entry((std::sync::Arc::as_ptr(binding), written, subject.kind)).or_insert_with(|| {
                 match (&subject.lookup, binding.package()) {
                     (Some(Lookup::Found(member)), _) => (token::short(&member.token) != token::short(written)
                         && is_twin(&member.token))
                     .then(|| (token::in_style_of(&member.token, written), Severity::Warning)),
-                    (Some(Lookup::Missing), Some(package)) => {
-                        token::nearest(written, package.tokens(subject.is_function))
-                            .filter(|near| is_twin(near))
-                            .map(|near| (token::in_style_of(near, written), Severity::Error))
-                    }
+                    (Some(Lookup::Missing), Some(package)) => token::nearest(written, package.tokens(subject.kind))
+                        .filter(|near| is_twin(near))
+                        .map(|near| (token::in_style_of(near, written), Severity::Error)),
                     (None, _) if binding.request.is_published() => {
                         let name = &binding.request.name;
                         let right = context

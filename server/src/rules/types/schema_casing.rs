@@ -1,12 +1,12 @@
 use crate::analysis::{Fact, Fit};
 use crate::base::names::camel_case;
-use crate::diagnostics::{Finding, Severity};
+use crate::diagnostics::{Finding, Rule, Severity};
 use crate::knowledge::providers::SNAKE_CASE_FIXED_IN;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::Binding;
 use std::sync::Arc;
 
-pub static RULE: Rule = Rule { name: "schema-casing", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "schema-casing", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"Either spelling of a name that a bridged schema leaves in snake_case, though its provider speaks camelCase.
 
@@ -23,7 +23,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for (outcome, fact) in context.facts() {
         if let Fact::SnakeCase { span, name, is_camel, is_refused, binding } = fact {
             explain(

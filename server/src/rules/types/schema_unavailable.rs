@@ -1,9 +1,15 @@
 use crate::base::names;
-use crate::diagnostics::Severity;
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Rule, Severity, Topic};
+use crate::rules::{Context, Report};
 use crate::schema::Unavailable;
 
-pub static RULE: Rule = Rule { name: "schema-unavailable", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule {
+    name: "schema-unavailable",
+    severity: Severity::Warning,
+    docs: DOCS,
+    topic: Topic::MissingSchema,
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A provider schema that should exist and was not obtained, so that the package's resources and functions went unchecked.
 
@@ -16,7 +22,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let packages = context.packages();
     for (binding, subject) in
         packages.iter().filter(|(_, subject)| !report.is_claimed(subject.token.span)).collect::<Vec<_>>()

@@ -1,9 +1,9 @@
 use crate::analysis::{Clash, Derivation, Fact, Fit, Value, ValueKind};
-use crate::diagnostics::{Fix, Severity};
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Fix, Rule, Safety, Severity};
+use crate::rules::{Context, Report};
 use crate::schema::Type;
 
-pub static RULE: Rule = Rule { name: "type-mismatch", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "type-mismatch", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A value that an input, argument or built-in does not take, by the engine's coercions.
 
@@ -22,7 +22,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
         let (Fit::Mismatch(clash), value) = (&sent.part.fit, &sent.part.value) else { continue };
         if report.is_claimed(value.origin()) || report.is_claimed(sent.part.site) {
@@ -46,7 +46,7 @@ fn check(context: &Context, report: &mut Report) {
         match literal {
             Some(literal) => finding
                 .help(format!("write `{literal}`, without quotes"))
-                .fix((sent.part.site == value.origin()).then(|| Fix::replace(value.span, &literal, false))),
+                .fix((sent.part.site == value.origin()).then(|| Fix::replace(value.span, &literal, Safety::Unsafe))),
             None => finding.maybe_help(advice(context, value, &sent.part.expected).map(str::to_owned)),
         };
     }

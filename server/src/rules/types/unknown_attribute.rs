@@ -1,11 +1,11 @@
 use crate::analysis::{Derivation, Fact, Miss, Value, ValueKind};
 use crate::base::{Span, names, wording};
-use crate::diagnostics::{Fix, Severity};
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Fix, Rule, Safety, Severity};
+use crate::rules::{Context, Report};
 use crate::schema::Type;
 use crate::syntax::interpolation::Accessor;
 
-pub static RULE: Rule = Rule { name: "unknown-attribute", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "unknown-attribute", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A path in `${...}` or `return` that the value does not have.
 
@@ -24,7 +24,7 @@ outputs:
 /// A suggestion is sought among this many names at most.
 const CANDIDATES: usize = 500;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for (outcome, fact) in context.facts() {
         let Fact::Missed { receiver, before, segment, miss, .. } = fact else { continue };
         let (name, span) = (segment.accessor.name().map_or("", |name| name), segment.span);
@@ -52,7 +52,7 @@ fn check(context: &Context, report: &mut Report) {
                     && matches!(Accessor::of(name), Accessor::Name(_));
                 finding
                     .help(format!("write `.{name}`"))
-                    .fix(is_plain.then(|| Fix::replace(brackets, &format!(".{name}"), true)))
+                    .fix(is_plain.then(|| Fix::replace(brackets, &format!(".{name}"), Safety::Safe)))
             }
             Miss::WrongKind(Type::List(_)) => finding.help(format!("pick an item first: `{before}[0].{name}`")),
             Miss::WrongKind(Type::Object(_) | Type::Map(_)) => finding.help("leave the index out"),

@@ -1,11 +1,11 @@
 use crate::base::names;
-use crate::diagnostics::{Fix, Severity};
+use crate::diagnostics::{Fix, Rule, Safety, Severity};
 use crate::program::language::Takes;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::Type;
 use crate::syntax::interpolation::{Accessor, parse_path};
 
-pub static RULE: Rule = Rule { name: "unknown-path", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "unknown-path", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A path in `ignoreChanges`, `replaceOnChanges`, `hideDiffs` or `additionalSecretOutputs` that matches no property, and so does nothing.
 
@@ -20,7 +20,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for outcome in context.outcomes() {
         let (Some(resource), Some(instance)) = (outcome.declaration.resource(), &outcome.evaluated.instance) else {
             continue;
@@ -42,11 +42,9 @@ fn check(context: &Context, report: &mut Report) {
                 if let Some((range, near)) = near {
                     let start = context.text(item.span).find(&**path).map(|at| item.span.start as usize + at);
                     // The option takes effect once it is spelt right, which changes what a deployment does.
-                    finding.did_you_mean(&near).fix(
-                        start.map(|start| {
-                            Fix::replace(item.span.at(start + range.start..start + range.end), &near, false)
-                        }),
-                    );
+                    finding.did_you_mean(&near).fix(start.map(|start| {
+                        Fix::replace(item.span.at(start + range.start..start + range.end), &near, Safety::Unsafe)
+                    }));
                 }
             }
         }

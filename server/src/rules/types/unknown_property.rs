@@ -1,12 +1,12 @@
 use crate::analysis::{Fit, Hint, SentPart, SinkKind, Strictness, take_apart};
 use crate::base::wording;
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::program::language;
 use crate::rules::context::Sent;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::ObjectType;
 
-pub static RULE: Rule = Rule { name: "unknown-property", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "unknown-property", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"An input or invoke argument, at any depth, that the schema does not have.
 
@@ -20,7 +20,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
         let (Fit::Stranger(object, hint), Some(name), Some(parent)) = (&sent.part.fit, sent.part.name(), sent.parent())
         else {

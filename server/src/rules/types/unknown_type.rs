@@ -1,12 +1,12 @@
 use crate::analysis::{SentPart, Sink, Strictness, Subject, take_apart};
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::knowledge::providers::{NEEDS_MAJOR, SDK_ONLY};
-use crate::rules::{Context, Report, Rule};
-use crate::schema::{Lookup, Package, Type, token};
+use crate::rules::{Context, Report};
+use crate::schema::{Lookup, MemberKind, Package, Type, token};
 use foldhash::HashMap;
 use std::sync::Arc;
 
-pub static RULE: Rule = Rule { name: "unknown-type", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "unknown-type", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A resource or function token that does not resolve, or that cannot be used from YAML.
 
@@ -19,11 +19,11 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let mut suggestions = HashMap::default();
     for (_, sink, subject) in context.subjects() {
         let (written, span) = (&*subject.token.text, subject.token.span);
-        let noun = if subject.is_function { "function" } else { "resource type" };
+        let noun = if subject.kind == MemberKind::Function { "function" } else { "resource type" };
         let package = subject.binding.as_ref().and_then(|binding| binding.package());
         let is_too_old = |(token, major): &&(&str, u64)| {
             *token == written
@@ -46,9 +46,15 @@ fn check(context: &Context, report: &mut Report) {
         {
             let finding =
                 report.add(span, format!("there is no {noun} `{written}`")).by_schema(subject.binding.as_ref());
-            let key = (Arc::as_ptr(package), written, subject.is_function);
-            if matches!(package.member(written, !subject.is_function), Lookup::Found(_)) {
-                finding.help(if subject.is_function {
+            let key = (Arc::as_ptr(package), written, subject.kind);
+            if matches!(
+                package.member(
+                    written,
+                    if subject.kind == MemberKind::Function { MemberKind::Resource } else { MemberKind::Function }
+                ),
+                Lookup::Found(_)
+            ) {
+                finding.help(if subject.kind == MemberKind::Function {
                     "that is a resource: declare it under `resources`".into()
                 } else {
                     format!("that is a function: call it under `variables`, as `fn::{written}`")
@@ -56,7 +62,7 @@ fn check(context: &Context, report: &mut Report) {
             } else if let Some(provided) = written.strip_prefix("pulumi:provider:") {
                 finding.did_you_mean(&format!("pulumi:providers:{provided}"));
             } else if let Some(near) =
-                suggestions.entry(key).or_insert_with(|| token::nearest(written, package.tokens(subject.is_function)))
+                suggestions.entry(key).or_insert_with(|| token::nearest(written, package.tokens(subject.kind)))
             {
                 finding.did_you_mean(&token::in_style_of(near, written));
                 finding.fix = finding.fix.take().filter(|_| suits(context, package, near, sink, subject));
@@ -73,7 +79,7 @@ fn check(context: &Context, report: &mut Report) {
 
 /// Whether what the program sends would fit the suggested member.
 fn suits(context: &Context, package: &Arc<Package>, token: &str, sink: &Sink, subject: &Subject) -> bool {
-    package.member(token, subject.is_function).found().is_some_and(|member| {
+    package.member(token, subject.kind).found().is_some_and(|member| {
         !take_apart(
             sink.value(),
             &Type::Object(member.inputs.clone()),

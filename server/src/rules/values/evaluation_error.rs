@@ -1,10 +1,11 @@
 use crate::analysis::{Derivation, Fact, Failure, Miss};
 use crate::base::{limits, names, wording};
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::rules::types::unknown_attribute::candidates;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "evaluation-error", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule =
+    Rule { name: "evaluation-error", severity: Severity::Error, docs: DOCS, sees_mocks: true, ..Rule::USUAL };
 
 const DOCS: &str = r#"What fails on values that are known: an index out of range, bad base64, a key that a known object lacks, or a limit passed.
 
@@ -17,7 +18,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let mut misses = foldhash::HashMap::<_, usize>::default();
     for (_, fact) in context.facts() {
         if let Fact::Missed { segment, .. } = fact {

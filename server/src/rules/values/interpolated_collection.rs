@@ -1,9 +1,10 @@
 use crate::analysis::Fact;
-use crate::diagnostics::Severity;
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Rule, Severity};
+use crate::rules::{Context, Report};
 use crate::schema::Type;
 
-pub static RULE: Rule = Rule { name: "interpolated-collection", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule =
+    Rule { name: "interpolated-collection", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"An object or list inside a string. It prints in Go's notation, as `map[cpu:2]` or `[a b]`.
 
@@ -18,7 +19,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for (outcome, fact) in context.facts() {
         let Fact::Interpolated(value) = fact else { continue };
         let (noun, looks, other) = match value.static_type().resolve(context.schemas) {

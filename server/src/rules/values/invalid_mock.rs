@@ -3,12 +3,13 @@ use crate::analysis::{
 };
 use crate::base::Span;
 use crate::base::names::{self, NameIndex};
-use crate::diagnostics::Severity;
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Rule, Severity};
+use crate::rules::{Context, Report};
 use crate::schema::{Member, Type, token};
 use foldhash::HashSet;
 
-pub static RULE: Rule = Rule { name: "invalid-mock", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule =
+    Rule { name: "invalid-mock", severity: Severity::Warning, docs: DOCS, sees_mocks: true, ..Rule::USUAL };
 
 const DOCS: &str = r#"A mock for `pulint eval --mocks` that names nothing, or has the wrong type. Mocks may be partial.
 
@@ -24,7 +25,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let mocks = &context.inputs.scenario.mocks;
     let Some(run) = context.analysis.runs.first().filter(|_| !mocks.is_empty()) else { return };
     let all = mocks

@@ -1,10 +1,10 @@
 use crate::analysis::{Derivation, Fact, Value, ValueKind, go};
 use crate::base::Span;
-use crate::diagnostics::{Fix, Severity};
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Fix, Rule, Severity};
+use crate::rules::{Context, Report};
 use crate::schema::Type;
 
-pub static RULE: Rule = Rule { name: "lossy-scalar", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "lossy-scalar", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"An unquoted scalar, meant as a string, that changes on the way: `1.30` becomes `1.3`, `0123` becomes `83`, `1e3` becomes `1000`.
 
@@ -21,7 +21,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for Reading { value, site, stack, text } in readings(context, |value| {
         value.string().is_none() && matches!(value.derivation, Derivation::Literal | Derivation::Config(_))
     }) {
@@ -38,7 +38,7 @@ fn check(context: &Context, report: &mut Report) {
             None => "this value is not a string, and changes on the way".into(),
         };
         // Elsewhere a variable may be wanted as a number.
-        let fix = (site == origin).then(|| Fix::quote(origin, written, true));
+        let fix = (site == origin).then(|| Fix::quote(origin, written));
         report
             .add(site, message)
             .in_stack(stack)

@@ -1,10 +1,10 @@
 use crate::analysis::Fact;
 use crate::base::names;
-use crate::diagnostics::Severity;
+use crate::diagnostics::{Rule, Severity};
 use crate::files;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "missing-file", severity: Severity::Error, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "missing-file", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A path that does not exist.
 
@@ -17,7 +17,7 @@ outputs:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for (outcome, fact) in context.facts() {
         let Fact::MissingFile { span, path, is_chart, has_folder } = fact else { continue };
         let shown = files::relative(path, &context.project.program.as_deref().unwrap_or(outcome.template).folder);

@@ -1,11 +1,11 @@
 use crate::analysis::{Fact, Value, ValueKind};
 use crate::base::Span;
-use crate::diagnostics::{Finding, Fix, Severity};
-use crate::rules::{Context, Report, Rule};
+use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
+use crate::rules::{Context, Report};
 use crate::schema::Type;
 use crate::syntax::edit::Edit;
 
-pub static RULE: Rule = Rule { name: "resource-as-string", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "resource-as-string", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A whole resource where a string, usually its id, is wanted.
 
@@ -26,7 +26,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     for sent in context
         .sent()
         .filter(|sent| matches!(sent.part.expected, Type::String) && is_resource(context, &sent.part.value))
@@ -78,7 +78,7 @@ fn advise(context: &Context, finding: &mut Finding, value: &Value, site: Option<
             let edits = vec![Edit::insert(site, site.end as usize - 1, format!(".{output}"))];
             finding.help(format!("write `{open}.{output}}}`")).fix(Fix {
                 title: format!("Read its `.{output}`"),
-                is_safe: false,
+                safety: Safety::Unsafe,
                 edits,
             })
         }

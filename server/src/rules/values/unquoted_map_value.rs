@@ -1,11 +1,11 @@
 use crate::analysis::{Derivation, ValueKind};
-use crate::diagnostics::{Fix, Severity};
+use crate::diagnostics::{Fix, Rule, Severity};
 use crate::knowledge::providers::KUBERNETES_QUANTITY_MAPS;
 use crate::rules::context::Sent;
-use crate::rules::{Context, Report, Rule};
+use crate::rules::{Context, Report};
 use crate::schema::Type;
 
-pub static RULE: Rule = Rule { name: "unquoted-map-value", severity: Severity::Warning, docs: DOCS, check };
+pub static RULE: Rule = Rule { name: "unquoted-map-value", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A number or boolean in a map of strings. It is sent unconverted: some providers refuse it, and others read it back as a string and show a change at every refresh.
 
@@ -20,7 +20,7 @@ resources:
 ```
 "#;
 
-fn check(context: &Context, report: &mut Report) {
+pub fn check(context: &Context, report: &mut Report) {
     let mut explained = Vec::new();
     for sent in context.sent().filter(|sent| is_in_string_map(*sent)) {
         let (value, site) = (&sent.part.value, sent.part.site);
@@ -31,7 +31,7 @@ fn check(context: &Context, report: &mut Report) {
         let message = format!("{} is in a map of strings, but this is {}", sent.title(), report.describe(value));
         let finding = report.add_sent(sent, site, message);
         match site == value.origin() && value.derivation == Derivation::Literal {
-            true => finding.help("put it in quotes").fix(Fix::quote(site, context.text(site), true)),
+            true => finding.help("put it in quotes").fix(Fix::quote(site, context.text(site))),
             false if value.derivation == Derivation::Literal => finding.help("put it in quotes where it is written"),
             false => finding.help("convert it with `fn::std:tostring`: quotes around a lone `${...}` change nothing"),
         };

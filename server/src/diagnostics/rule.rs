@@ -1,0 +1,47 @@
+//! What is known of a rule apart from its check.
+
+use super::Severity;
+use crate::schema::docs;
+
+pub struct Rule {
+    pub name: &'static str,
+    /// The usual level; a finding may have another.
+    pub severity: Severity,
+    /// Markdown for `explain`, `docs/rules.md` and SARIF. The first paragraph is the summary; the example is a test.
+    pub docs: &'static str,
+    pub topic: Topic,
+    pub tag: Option<Tag>,
+    /// Whether a dry run judges it on mocked values. Made-up answers must not decide what else is wrong.
+    pub sees_mocks: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Topic {
+    Correctness,
+    Security,
+    /// What pulint could not check. That says nothing of the program, so no baseline records it.
+    Coverage,
+    /// As `Coverage`, for want of a schema that should exist: what `--require-schemas` refuses.
+    MissingSchema,
+}
+
+/// How an editor marks the text of a finding.
+#[derive(Clone, Copy)]
+pub enum Tag {
+    Deprecated,
+    Unnecessary,
+}
+
+impl Rule {
+    /// What a rule has unless it says otherwise.
+    pub const USUAL: Self =
+        Self { name: "", severity: Severity::Error, docs: "", topic: Topic::Correctness, tag: None, sees_mocks: false };
+
+    pub fn summary(&self) -> String {
+        docs::summary(self.docs)
+    }
+
+    pub fn is_about_coverage(&self) -> bool {
+        matches!(self.topic, Topic::Coverage | Topic::MissingSchema)
+    }
+}
