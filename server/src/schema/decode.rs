@@ -1,15 +1,16 @@
 //! One member's JSON to types.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::types::Named;
-use super::{EnumType, Member, MemberKind, ObjectType, Package, Property, Type, Union};
+use super::request::parse_version;
+use super::types::{ExternalPackage, Named};
+use super::{EnumType, Member, MemberKind, ObjectType, Package, Property, Type, Union, token};
 use crate::base::Text;
-use crate::schema::request::parse_version;
 
 /// The metaschema's types, properties, resources and functions share their field names, so one shape reads all.
 #[derive(Default, Deserialize)]
@@ -22,7 +23,7 @@ pub struct Spec {
     items: Option<Box<Spec>>,
     additional_properties: Option<Box<Spec>>,
     one_of: Option<Vec<Spec>>,
-    discriminator: Option<Discriminator>,
+    discriminator: Option<DiscriminatorSpec>,
     description: Option<Text>,
     deprecation_message: Option<Text>,
     secret: bool,
@@ -33,11 +34,11 @@ pub struct Spec {
     #[serde(rename = "const")]
     constant: Option<serde_json::Value>,
     #[serde(alias = "variables")]
-    properties: Fields,
+    properties: PropertySpecs,
     required: Option<Vec<String>>,
     #[serde(rename = "enum")]
-    values: Option<Vec<EnumValue>>,
-    input_properties: Fields,
+    values: Option<Vec<EnumValueSpec>>,
+    input_properties: PropertySpecs,
     required_inputs: Option<Vec<String>>,
     is_component: bool,
     aliases: Option<Vec<serde_json::Value>>,
@@ -46,17 +47,17 @@ pub struct Spec {
     return_type: Option<Box<Spec>>,
 }
 
-type Fields = Option<BTreeMap<Text, Box<Spec>>>;
+type PropertySpecs = Option<BTreeMap<Text, Box<Spec>>>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Discriminator {
+struct DiscriminatorSpec {
     property_name: Text,
     mapping: Option<BTreeMap<Text, String>>,
 }
 
 #[derive(Deserialize)]
-struct EnumValue {
+struct EnumValueSpec {
     #[serde(default)]
     value: serde_json::Value,
     description: Option<Text>,
@@ -64,146 +65,192 @@ struct EnumValue {
 
 impl Spec {
     pub fn into_resource(self, token: Text, package: &Arc<Package>) -> Member {
+        let aliases = self.aliases.iter().flatten().filter_map(alias_token).collect();
         Member {
             kind: MemberKind::Resource,
             is_component: self.is_component,
-            aliases: self
-                .aliases
-                .iter()
-                .flatten()
-                .filter_map(|alias| alias.as_str().or(alias["type"].as_str()))
-                .map(Text::from)
-                .collect(),
+            aliases,
             inputs: object(&token, self.input_properties, self.required_inputs, package),
             outputs: Type::Object(object(&token, self.properties, self.required, package)),
             description: self.description,
-            deprecation: self.deprecation_message.filter(|message| !message.is_empty()),
+            deprecation: non_empty(self.deprecation_message),
             token,
         }
     }
 
     pub fn into_function(self, token: Text, package: &Arc<Package>) -> Member {
         let inputs = self.inputs.unwrap_or_default();
-        let outputs = self.outputs.or(self.return_type).unwrap_or_default();
-        let is_record = outputs.reference.is_none()
-            && outputs.one_of.is_none()
-            && outputs.additional_properties.is_none()
-            && outputs.kind.as_deref().is_none_or(|kind| kind == "object");
+        let result = self.outputs.or(self.return_type).unwrap_or_default();
+        let outputs = if result.is_inline_object() {
+            Type::Object(object(&token, result.properties, result.required, package))
+        } else {
+            result.ty(package)
+        };
+
         Member {
             kind: MemberKind::Function,
             is_component: false,
             aliases: Vec::new(),
             inputs: object(&token, inputs.properties, inputs.required, package),
-            outputs: if is_record {
-                Type::Object(object(&token, outputs.properties, outputs.required, package))
-            } else {
-                outputs.ty(package)
-            },
+            outputs,
             description: self.description,
-            deprecation: self.deprecation_message.filter(|message| !message.is_empty()),
+            deprecation: non_empty(self.deprecation_message),
             token,
         }
     }
 
     pub fn into_named_type(self, token: Text, package: &Arc<Package>) -> Type {
         let base = self.ty(package);
-        match self.values {
-            Some(values) => {
-                let base = if base.is_scalar() { base } else { Type::String };
-                Type::Enum(Arc::new(EnumType {
-                    token,
-                    base,
-                    values: values.into_iter().map(|each| (each.value, each.description)).collect(),
-                }))
-            }
-            None if base.is_scalar() => base,
-            None => Type::Object(object(&token, self.properties, self.required, package)),
+        if let Some(values) = self.values {
+            let base = if base.is_scalar() { base } else { Type::String };
+            let values = values.into_iter().map(|each| (each.value, each.description)).collect();
+            return Type::Enum(Arc::new(EnumType { token, base, values }));
         }
+
+        if base.is_scalar() {
+            return base;
+        }
+        Type::Object(object(&token, self.properties, self.required, package))
+    }
+
+    fn is_inline_object(&self) -> bool {
+        self.reference.is_none()
+            && self.one_of.is_none()
+            && self.additional_properties.is_none()
+            && self.kind.as_deref().is_none_or(|kind| kind == "object")
     }
 
     fn ty(&self, package: &Arc<Package>) -> Type {
-        let inner =
-            |spec: &Option<Box<Self>>, otherwise| Arc::new(spec.as_ref().map_or(otherwise, |spec| spec.ty(package)));
-        let plain = match self.kind.as_deref() {
-            Some("boolean") => Some(Type::Bool),
-            Some("integer") => Some(Type::Integer),
-            Some("number") => Some(Type::Number),
-            Some("string") => Some(Type::String),
-            Some("array") => Some(Type::List(inner(&self.items, Type::Any))),
-            Some("object") if self.reference.is_none() => {
-                Some(Type::Map(inner(&self.additional_properties, Type::String)))
+        if let Some(reference) = &self.reference {
+            return referenced_type(reference, self.plain_type(package), package);
+        }
+        if let Some(members) = &self.one_of
+            && !members.is_empty()
+        {
+            let members = members.iter().map(|member| member.ty(package)).collect();
+            let discriminator = self.discriminator.as_ref().map(DiscriminatorSpec::decode);
+            return Type::Union(Arc::new(Union { members, discriminator }));
+        }
+        self.plain_type(package).unwrap_or_default()
+    }
+
+    /// What `type` says, apart from any `$ref` or `oneOf`.
+    fn plain_type(&self, package: &Arc<Package>) -> Option<Type> {
+        match self.kind.as_deref()? {
+            "boolean" => Some(Type::Bool),
+            "integer" => Some(Type::Integer),
+            "number" => Some(Type::Number),
+            "string" => Some(Type::String),
+            "array" => {
+                let item = self.items.as_ref().map_or(Type::Any, |item| item.ty(package));
+                Some(Type::list_of(item))
+            }
+            "object" if self.reference.is_none() => {
+                let item = self.additional_properties.as_ref().map_or(Type::String, |item| item.ty(package));
+                Some(Type::Map(Arc::new(item)))
             }
             _ => None,
-        };
-        match (&self.reference, &self.one_of) {
-            (Some(reference), _) => follow(reference, plain, package),
-            (None, Some(members)) if !members.is_empty() => {
-                let discriminator = self.discriminator.as_ref().map(|tag| {
-                    let mapping =
-                        tag.mapping.iter().flatten().map(|(value, reference)| (value.clone(), split(reference).2));
-                    (tag.property_name.clone(), mapping.collect())
-                });
-                Type::Union(Arc::new(Union {
-                    members: members.iter().map(|member| member.ty(package)).collect(),
-                    discriminator,
-                }))
-            }
-            _ => plain.unwrap_or_default(),
         }
     }
 }
 
-fn object(token: &Text, fields: Fields, required: Option<Vec<String>>, package: &Arc<Package>) -> Arc<ObjectType> {
-    let property = |(name, spec): (Text, Box<Spec>)| {
-        Arc::new(Property {
+impl DiscriminatorSpec {
+    fn decode(&self) -> (Text, Vec<(Text, Text)>) {
+        let mut tokens = Vec::new();
+        for (value, reference) in self.mapping.iter().flatten() {
+            tokens.push((value.clone(), RefParts::of(reference).token));
+        }
+        (self.property_name.clone(), tokens)
+    }
+}
+
+/// An alias is a token, or an object with one under `type`.
+fn alias_token(alias: &serde_json::Value) -> Option<Text> {
+    alias.as_str().or(alias["type"].as_str()).map(Text::from)
+}
+
+fn non_empty(message: Option<Text>) -> Option<Text> {
+    message.filter(|message| !message.is_empty())
+}
+
+fn object(
+    token: &Text,
+    specs: PropertySpecs,
+    required: Option<Vec<String>>,
+    package: &Arc<Package>,
+) -> Arc<ObjectType> {
+    let specs = specs.unwrap_or_default();
+    let required = required.unwrap_or_default();
+
+    // The map gives them sorted by name, as `ObjectType` needs.
+    let mut properties = Vec::with_capacity(specs.len());
+    for (name, spec) in specs {
+        properties.push(Arc::new(Property {
             ty: spec.ty(package),
-            is_required: required.iter().flatten().any(|required| **required == *name),
+            is_required: required.iter().any(|required| **required == *name),
             is_secret: spec.secret,
             replaces: spec.will_replace_on_changes || spec.replace_on_changes,
             has_default: spec.default.is_some() || spec.default_info.is_some(),
             constant: spec.constant,
             description: spec.description,
-            deprecation: spec.deprecation_message.filter(|message| !message.is_empty()),
+            deprecation: non_empty(spec.deprecation_message),
             name,
-        })
-    };
-    Arc::new(ObjectType::new(
-        token.clone(),
-        fields.into_iter().flatten().map(property).collect(),
-        package.index.header.is_bridged,
-    ))
+        }));
+    }
+
+    Arc::new(ObjectType {
+        token: token.clone(),
+        properties,
+        is_bridged: package.index.header.is_bridged,
+        nested_secrets: OnceLock::new(),
+    })
 }
 
-/// A `$ref`'s document, section and token. The slash after `#` may be missing.
-fn split(reference: &str) -> (&str, &str, Text) {
-    let (document, fragment) = reference.split_once('#').unwrap_or((reference, ""));
-    let fragment = fragment.trim_start_matches('/');
-    let (section, token) = fragment.split_once('/').unwrap_or((fragment, ""));
-    (document, section, percent_encoding::percent_decode_str(token).decode_utf8_lossy().into())
-}
-
-fn follow(reference: &str, fallback: Option<Type>, package: &Arc<Package>) -> Type {
-    let (document, section, token) = split(reference);
-    if document == "pulumi.json" {
-        return match section {
+fn referenced_type(reference: &str, fallback: Option<Type>, package: &Arc<Package>) -> Type {
+    let parts = RefParts::of(reference);
+    if parts.document == "pulumi.json" {
+        return match parts.section {
             "Asset" => Type::Asset,
             "Archive" => Type::Archive,
             _ => Type::Any,
         };
     }
-    let mut parts = document.rsplit('/').skip(1);
-    let external = parts.next().zip(parts.next()).filter(|(_, name)| **name != *package.name);
-    let external = external.map(|(version, name)| (name.to_owned(), parse_version(version)));
-    let token = match (section, &external) {
-        ("provider", Some((name, _))) => format!("pulumi:providers:{name}").into(),
-        ("provider", None) => format!("pulumi:providers:{}", package.name).into(),
-        _ => token,
+
+    let external = parts.package_other_than(&package.name);
+    let token = if parts.section == "provider" {
+        let owner = external.as_ref().map_or(&*package.name, |external| &external.name);
+        token::of_provider(owner).into()
+    } else {
+        parts.token
     };
-    Type::Named(Arc::new(Named {
-        home: Arc::downgrade(package),
-        external,
-        token,
-        is_resource: section != "types",
-        fallback,
-    }))
+
+    let is_resource = parts.section != "types";
+    Type::Named(Arc::new(Named { package: Arc::downgrade(package), external, token, is_resource, fallback }))
+}
+
+/// A `$ref`, as in `/aws/v7.0.0/schema.json#/types/aws:s3%2FRule:Rule`.
+struct RefParts<'a> {
+    document: &'a str,
+    section: &'a str,
+    token: Text,
+}
+
+impl<'a> RefParts<'a> {
+    fn of(reference: &'a str) -> Self {
+        let (document, fragment) = reference.split_once('#').unwrap_or((reference, ""));
+        // The slash after `#` may be missing.
+        let fragment = fragment.trim_start_matches('/');
+        let (section, token) = fragment.split_once('/').unwrap_or((fragment, ""));
+        Self { document, section, token: percent_decode_str(token).decode_utf8_lossy().into() }
+    }
+
+    fn package_other_than(&self, own_name: &str) -> Option<ExternalPackage> {
+        let mut folders = self.document.rsplit('/').skip(1);
+        let version = folders.next()?;
+        let name = folders.next()?;
+        if name == own_name {
+            return None;
+        }
+        Some(ExternalPackage { name: name.to_owned(), version: parse_version(version) })
+    }
 }

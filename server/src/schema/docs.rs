@@ -4,26 +4,66 @@ use super::token;
 
 /// A description as plain Markdown, up to its examples.
 pub fn clean(description: &str) -> String {
-    let is_appendix = |line: &str| {
-        let heading = line.trim_start_matches('#').trim_start();
-        line.starts_with("{{% examples")
-            || (line.starts_with('#') && ["Example", "Import"].iter().any(|word| heading.starts_with(word)))
-    };
-    let (mut kept, mut skipping_until) = (String::new(), None);
-    for line in description.lines().take_while(|line| !is_appendix(line)) {
-        let marker = line.trim_start();
-        match skipping_until {
-            Some(end) => skipping_until = (!marker.starts_with(end)).then_some(end),
-            None if marker.starts_with("<!--Start PulumiCodeChooser") => {
-                skipping_until = Some("<!--End PulumiCodeChooser")
-            }
-            None if is_foreign_fence(marker) => skipping_until = Some("```"),
-            None if marker.starts_with("{{%") && marker.ends_with("%}}") => {}
-            None if marker.is_empty() && kept.ends_with("\n\n") => {}
-            None => kept.extend([line, "\n"]),
+    let mut kept = String::new();
+    let mut lines = description.lines().take_while(|line| !starts_appendix(line));
+    while let Some(line) = lines.next() {
+        let trimmed = line.trim_start();
+        if let Some(end) = end_of_foreign_block(trimmed) {
+            // Passes over the block, and the line that ends it.
+            lines.find(|line| line.trim_start().starts_with(end));
+            continue;
+        }
+
+        let is_shortcode = trimmed.starts_with("{{%") && trimmed.ends_with("%}}");
+        let is_extra_blank = trimmed.is_empty() && kept.ends_with("\n\n");
+        if !is_shortcode && !is_extra_blank {
+            kept.push_str(line);
+            kept.push('\n');
         }
     }
     without_language_spans(kept.trim())
+}
+
+/// The first paragraph, on one line.
+pub fn summary(description: &str) -> String {
+    let cleaned = clean(description);
+    let paragraph = cleaned.split("\n\n").next().unwrap_or_default();
+    paragraph.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The page for a resource or function in Pulumi's registry.
+pub fn registry_url(token: &str) -> String {
+    let path = match token.strip_prefix(token::PROVIDER_PREFIX) {
+        Some(package) => format!("{package}/api-docs/provider"),
+        None => token::short(token)
+            .replacen(':', "/api-docs/", 1)
+            .replace(':', "/")
+            .replace(".k8s.io", "")
+            .replace("helm.sh", "helm"),
+    };
+
+    let mut path = path.to_lowercase();
+    path.retain(|found| found.is_ascii_alphanumeric() || "-_./".contains(found));
+    format!("https://www.pulumi.com/registry/packages/{path}/")
+}
+
+fn starts_appendix(line: &str) -> bool {
+    if !line.starts_with('#') {
+        return line.starts_with("{{% examples");
+    }
+    let heading = line.trim_start_matches('#').trim_start();
+    heading.starts_with("Example") || heading.starts_with("Import")
+}
+
+/// If this line opens a block that is meant for other languages, how the block's last line begins.
+fn end_of_foreign_block(line: &str) -> Option<&'static str> {
+    if line.starts_with("<!--Start PulumiCodeChooser") {
+        Some("<!--End PulumiCodeChooser")
+    } else if is_foreign_fence(line) {
+        Some("```")
+    } else {
+        None
+    }
 }
 
 fn is_foreign_fence(line: &str) -> bool {
@@ -36,33 +76,20 @@ fn without_language_spans(mut text: &str) -> String {
     let mut plain = String::new();
     while let Some((before, rest)) = text.split_once("<span pulumi-lang-") {
         let Some((span, after)) = rest.split_once("</span>") else { break };
-        let yaml = span.split_once("yaml=\"").and_then(|(_, rest)| rest.split('"').next());
-        plain.extend([before, yaml.or(span.rsplit('>').next()).unwrap_or_default()]);
+        plain.push_str(before);
+        plain.push_str(yaml_spelling(span));
         text = after;
     }
     plain + text
 }
 
-/// The first paragraph, on one line.
-pub fn summary(description: &str) -> String {
-    clean(description).split("\n\n").next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// The page for a resource or function in Pulumi's registry.
-pub fn registry_url(token: &str) -> String {
-    let path = match token.strip_prefix("pulumi:providers:") {
-        Some(package) => format!("{package}/api-docs/provider"),
-        None => token::short(token)
-            .replacen(':', "/api-docs/", 1)
-            .replace(':', "/")
-            .replace(".k8s.io", "")
-            .replace("helm.sh", "helm"),
+/// The span's attribute for YAML, else its own text.
+fn yaml_spelling(span: &str) -> &str {
+    let spelling = match span.split_once("yaml=\"") {
+        Some((_, rest)) => rest.split('"').next(),
+        None => span.rsplit('>').next(),
     };
-    let is_safe = |found: &char| found.is_ascii_alphanumeric() || "-_./".contains(*found);
-    format!(
-        "https://www.pulumi.com/registry/packages/{}/",
-        path.to_lowercase().chars().filter(is_safe).collect::<String>()
-    )
+    spelling.unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Provider schemas, indexed once and decoded one member at a time. Nothing here knows where they came from.
 
+mod binding;
 mod decode;
 pub mod docs;
 mod index;
@@ -8,16 +9,17 @@ mod package;
 pub mod request;
 pub mod secrets;
 pub mod token;
+mod type_names;
 mod types;
 
 use std::sync::Arc;
 
-pub use index::{Index, Section, Stamp};
+pub use binding::{Binding, Choice, SchemaSource, Unavailable};
+pub use index::{Index, IndexError, Section, Stamp, is_gzip};
 pub use package::{Lookup, Package};
+use request::PackageRequest;
 use semver::Version;
 pub use types::{EnumType, Member, MemberKind, ObjectType, Property, Type, Union};
-
-use crate::schema::request::PackageRequest;
 
 /// Where an analysis gets its schemas.
 pub trait Schemas: Sync {
@@ -26,52 +28,6 @@ pub trait Schemas: Sync {
     fn at_hand(&self, name: &str, like: Option<&Version>) -> Option<Arc<Package>>;
     /// The packages that need no download.
     fn names_at_hand(&self) -> Vec<String>;
-}
-
-/// The answer to one request for a package.
-pub struct Binding {
-    pub request: PackageRequest,
-    pub outcome: Result<Arc<Package>, Unavailable>,
-    pub choice: Choice,
-    /// Where the schema was found, as the summary says it.
-    pub source: &'static str,
-}
-
-/// Why this version was taken.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Choice {
-    /// The program pins it, or the package has no versions to choose from.
-    Exact,
-    Locked,
-    Newest,
-    /// In place of this version, which could not be had.
-    StandIn(Version),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Unavailable {
-    /// It is being downloaded.
-    Pending,
-    /// A local or git plugin, whose schema only its code can tell.
-    NeedsPlugin,
-    Failed {
-        cause: String,
-        advice: String,
-    },
-    LockMismatch {
-        version: Version,
-        source: &'static str,
-    },
-}
-
-impl Binding {
-    pub fn exact(package: Arc<Package>, source: &'static str) -> Self {
-        Self { request: PackageRequest::named(&package.name), outcome: Ok(package), choice: Choice::Exact, source }
-    }
-
-    pub fn package(&self) -> Option<&Arc<Package>> {
-        self.outcome.as_ref().ok()
-    }
 }
 
 /// Whether two versions share a major, or for 0.x a minor.

@@ -1,5 +1,6 @@
 //! One version of one package, and the members of it that have been asked for.
 
+use std::ops::Range;
 use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
 
 use foldhash::HashMap;
@@ -14,10 +15,10 @@ pub struct Package {
     pub name: Text,
     pub version: Option<Version>,
     pub index: Index,
-    /// By the token as it was asked for, one map for each of resources and functions.
-    members: [Memo<Lookup>; 2],
-    types: Memo<Option<Type>>,
-    short_tokens: [OnceLock<Vec<String>>; 2],
+    resources: MemberCache,
+    functions: MemberCache,
+    types: TokenCache<Option<Type>>,
+    config: OnceLock<Option<Arc<ObjectType>>>,
 }
 
 #[derive(Clone)]
@@ -28,37 +29,16 @@ pub enum Lookup {
     Damaged(Text),
 }
 
-struct Memo<T>(RwLock<HashMap<Box<str>, T>>);
-
-impl<T: Clone> Memo<T> {
-    fn new() -> Self {
-        Self(RwLock::default())
-    }
-
-    fn get(&self, key: &str, compute: impl FnOnce() -> T) -> T {
-        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(key) {
-            return known.clone();
-        }
-        let computed = compute();
-        self.0.write().unwrap_or_else(PoisonError::into_inner).entry(key.into()).or_insert(computed).clone()
-    }
-}
-
-impl Lookup {
-    pub fn found(self) -> Option<Arc<Member>> {
-        if let Self::Found(member) = self { Some(member) } else { None }
-    }
-}
-
 impl Package {
     pub fn new(index: Index, version: Option<Version>) -> Arc<Self> {
         Arc::new(Self {
             name: index.header.name.as_str().into(),
             version,
             index,
-            members: [Memo::new(), Memo::new()],
-            types: Memo::new(),
-            short_tokens: Default::default(),
+            resources: MemberCache::default(),
+            functions: MemberCache::default(),
+            types: TokenCache::default(),
+            config: OnceLock::new(),
         })
     }
 
@@ -73,37 +53,15 @@ impl Package {
 
     /// The name and version, as in `aws 7.48.0`.
     pub fn title(&self) -> String {
-        self.version.as_ref().map_or_else(|| self.name.to_string(), |version| format!("{} {version}", self.name))
+        match &self.version {
+            Some(version) => format!("{} {version}", self.name),
+            None => self.name.to_string(),
+        }
     }
 
     /// The resource or function that any spelling of a token stands for.
     pub fn member(self: &Arc<Self>, written: &str, kind: MemberKind) -> Lookup {
-        self.members[kind as usize].get(written, || {
-            let section = if kind == MemberKind::Function { Section::Functions } else { Section::Resources };
-            let found = match written.strip_prefix("pulumi:providers:") {
-                Some(name) if kind == MemberKind::Resource && *name == *self.name => {
-                    Some((written, self.index.find(Section::Provider, "").map(|(_, place)| place)))
-                }
-                _ => token::spellings(written)
-                    .iter()
-                    .find_map(|spelling| self.index.find(section, spelling))
-                    .map(|(token, place)| (token, Some(place))),
-            };
-            match found {
-                None => Lookup::Missing,
-                Some((token, _)) if token != written => self.member(token, kind),
-                // A package has a provider even if its schema does not say so.
-                Some((token, place)) => match place
-                    .map_or_else(|| Ok(Spec::default()), |place| serde_json::from_slice(&self.index.read(place)))
-                {
-                    Ok(spec) if kind == MemberKind::Function => {
-                        Lookup::Found(Arc::new(spec.into_function(token.into(), self)))
-                    }
-                    Ok(spec) => Lookup::Found(Arc::new(spec.into_resource(token.into(), self))),
-                    Err(error) => Lookup::Damaged(error.to_string().into()),
-                },
-            }
-        })
+        self.members(kind).lookups.get_or_compute(written, || self.look_up(written, kind))
     }
 
     /// Whether the schema says anywhere which changes replace a resource.
@@ -112,13 +70,15 @@ impl Package {
     }
 
     pub fn tokens(&self, kind: MemberKind) -> impl Iterator<Item = &str> + Clone {
-        self.index.tokens(if kind == MemberKind::Function { Section::Functions } else { Section::Resources })
+        self.index.tokens(section_of(kind))
     }
 
     /// Every token in its shortest spelling, but for the methods of resources.
     pub fn short_tokens(&self, kind: MemberKind) -> &[String] {
-        let shorten = || self.tokens(kind).filter(|full| !token::name(full).contains('/')).map(token::short).collect();
-        self.short_tokens[kind as usize].get_or_init(shorten)
+        self.members(kind).short_tokens.get_or_init(|| {
+            let is_method = |full: &str| token::name(full).contains('/');
+            self.tokens(kind).filter(|full| !is_method(full)).map(token::short).collect()
+        })
     }
 
     /// What a `$ref` into this package leads to.
@@ -130,19 +90,108 @@ impl Package {
     }
 
     pub fn named_type(self: &Arc<Self>, token: &str) -> Option<Type> {
-        self.types.get(token, || self.decode_type(Section::Types, token))
+        self.types.get_or_compute(token, || self.decode_type(Section::Types, token))
     }
 
     /// The keys that a stack may set for the package's default provider.
     pub fn config(self: &Arc<Self>) -> Option<Arc<ObjectType>> {
-        match self.types.get("", || self.decode_type(Section::Config, ""))? {
+        let decode = || match self.decode_type(Section::Config, "")? {
             Type::Object(keys) => Some(keys),
             _ => None,
+        };
+        self.config.get_or_init(decode).clone()
+    }
+
+    fn members(&self, kind: MemberKind) -> &MemberCache {
+        match kind {
+            MemberKind::Resource => &self.resources,
+            MemberKind::Function => &self.functions,
         }
+    }
+
+    fn look_up(self: &Arc<Self>, written: &str, kind: MemberKind) -> Lookup {
+        if kind == MemberKind::Resource && written.strip_prefix(token::PROVIDER_PREFIX) == Some(&self.name) {
+            return match self.index.find(Section::Provider, "") {
+                Some((_, place)) => self.decode_member(written, kind, place),
+                // A package has a provider even if its schema does not say so.
+                None => Lookup::Found(Arc::new(Spec::default().into_resource(written.into(), self))),
+            };
+        }
+
+        let found = token::spellings(written).iter().find_map(|spelling| self.index.find(section_of(kind), spelling));
+        let Some((token, place)) = found else { return Lookup::Missing };
+        if token != written {
+            // Every spelling shares one decoded member.
+            return self.member(token, kind);
+        }
+        self.decode_member(token, kind, place)
+    }
+
+    fn decode_member(self: &Arc<Self>, token: &str, kind: MemberKind, place: Range<usize>) -> Lookup {
+        let spec = match self.read_spec(token, place) {
+            Ok(spec) => spec,
+            Err(error) => return Lookup::Damaged(error.to_string().into()),
+        };
+        let member = match kind {
+            MemberKind::Resource => spec.into_resource(token.into(), self),
+            MemberKind::Function => spec.into_function(token.into(), self),
+        };
+        Lookup::Found(Arc::new(member))
     }
 
     fn decode_type(self: &Arc<Self>, section: Section, token: &str) -> Option<Type> {
         let (token, place) = self.index.find(section, token)?;
-        Some(serde_json::from_slice::<Spec>(&self.index.read(place)).ok()?.into_named_type(token.into(), self))
+        let spec = self.read_spec(token, place).ok()?;
+        Some(spec.into_named_type(token.into(), self))
+    }
+
+    fn read_spec(&self, token: &str, place: Range<usize>) -> serde_json::Result<Spec> {
+        let spec = serde_json::from_slice(&self.index.read(place));
+        if spec.is_err() {
+            tracing::info!(package = %self.title(), member = token, "a member of a schema cannot be read");
+        }
+        spec
+    }
+}
+
+impl Lookup {
+    pub fn found(self) -> Option<Arc<Member>> {
+        if let Self::Found(member) = self { Some(member) } else { None }
+    }
+}
+
+fn section_of(kind: MemberKind) -> Section {
+    match kind {
+        MemberKind::Resource => Section::Resources,
+        MemberKind::Function => Section::Functions,
+    }
+}
+
+/// What has been worked out about the resources, or about the functions.
+#[derive(Default)]
+struct MemberCache {
+    lookups: TokenCache<Lookup>,
+    short_tokens: OnceLock<Vec<String>>,
+}
+
+/// Answers, by the token as it was asked for.
+struct TokenCache<T>(RwLock<HashMap<Box<str>, T>>);
+
+impl<T> Default for TokenCache<T> {
+    fn default() -> Self {
+        Self(RwLock::default())
+    }
+}
+
+impl<T: Clone> TokenCache<T> {
+    /// No lock is held while `compute` runs, since it may ask for another token.
+    fn get_or_compute(&self, token: &str, compute: impl FnOnce() -> T) -> T {
+        if let Some(known) = self.0.read().unwrap_or_else(PoisonError::into_inner).get(token) {
+            return known.clone();
+        }
+
+        let computed = compute();
+        let mut answers = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        answers.entry(token.into()).or_insert(computed).clone()
     }
 }

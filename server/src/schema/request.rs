@@ -4,6 +4,11 @@ use std::path::PathBuf;
 
 use semver::Version;
 
+use super::token::PROVIDER_PREFIX;
+
+/// Names and versions become parts of file names.
+const LONGEST_NAME_OR_VERSION: usize = 100;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PackageRequest {
     pub name: String,
@@ -40,26 +45,32 @@ impl PackageRequest {
 
 /// Whether a package's name is safe in a file name and a URL.
 pub fn is_package_name(name: &str) -> bool {
-    name.len() <= 100
+    name.len() <= LONGEST_NAME_OR_VERSION
         && name.starts_with(|first: char| first.is_ascii_alphanumeric())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'))
 }
 
 /// The package that a type or function token belongs to.
 pub fn package_of(token: &str) -> &str {
-    let token = token.strip_prefix("pulumi:providers:").unwrap_or(token);
+    let token = token.strip_prefix(PROVIDER_PREFIX).unwrap_or(token);
     token.split(':').next().unwrap_or(token)
 }
 
 /// Reads a version as leniently as Pulumi does: `v5.1` is 5.1.0.
 pub fn parse_version(text: &str) -> Option<Version> {
-    let text = text.trim().strip_prefix('v').unwrap_or(text.trim());
-    Version::parse(text).ok().filter(|_| text.len() <= 100).or_else(|| {
-        match text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>()?[..] {
-            [major] => Some(Version::new(major, 0, 0)),
-            [major, minor] => Some(Version::new(major, minor, 0)),
-            [major, minor, patch] => Some(Version::new(major, minor, patch)),
-            _ => None,
-        }
-    })
+    let text = text.trim();
+    let text = text.strip_prefix('v').unwrap_or(text);
+    if text.len() <= LONGEST_NAME_OR_VERSION
+        && let Ok(version) = Version::parse(text)
+    {
+        return Some(version);
+    }
+
+    let numbers: Vec<u64> = text.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    match numbers[..] {
+        [major] => Some(Version::new(major, 0, 0)),
+        [major, minor] => Some(Version::new(major, minor, 0)),
+        [major, minor, patch] => Some(Version::new(major, minor, patch)),
+        _ => None,
+    }
 }

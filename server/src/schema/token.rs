@@ -2,6 +2,9 @@
 
 use crate::base::names::{slips, squash};
 
+/// A provider's token is this, then its package's name.
+pub const PROVIDER_PREFIX: &str = "pulumi:providers:";
+
 /// What the engine tries for a written token, in order. It ignores case in each.
 pub fn spellings(written: &str) -> Vec<String> {
     match written.split(':').collect::<Vec<_>>()[..] {
@@ -20,13 +23,20 @@ pub fn is_well_formed(written: &str) -> bool {
 /// The shortest spelling.
 pub fn short(token: &str) -> String {
     let [package, module, name] = token.splitn(3, ':').collect::<Vec<_>>()[..] else { return token.to_owned() };
-    let module =
-        module.rsplit_once('/').filter(|(_, last)| last.eq_ignore_ascii_case(name)).map_or(module, |(first, _)| first);
+    let module = match module.rsplit_once('/') {
+        Some((parent, last)) if last.eq_ignore_ascii_case(name) => parent,
+        _ => module,
+    };
+
     if module == "index" { format!("{package}:{name}") } else { format!("{package}:{module}:{name}") }
 }
 
 pub fn name(token: &str) -> &str {
     token.rsplit(':').next().unwrap_or(token)
+}
+
+pub fn of_provider(package: &str) -> String {
+    format!("{PROVIDER_PREFIX}{package}")
 }
 
 /// Whether two spellings name the same member.
@@ -36,29 +46,62 @@ pub fn is_same(left: &str, right: &str) -> bool {
 
 /// `token`, spelt as long or as short as `written` is.
 pub fn in_style_of(token: &str, written: &str) -> String {
-    match short(token) {
-        _ if written.split(':').nth(1).is_some_and(|module| module.contains('/')) && short(written) != written => {
-            token.to_owned()
-        }
-        short if written.contains(":index:") && short.matches(':').count() == 1 => short.replacen(':', ":index:", 1),
-        short => short,
+    let has_slash = written.split(':').nth(1).is_some_and(|module| module.contains('/'));
+    if has_slash && short(written) != written {
+        return token.to_owned();
     }
+
+    let short = short(token);
+    let lacks_module = short.matches(':').count() == 1;
+    if lacks_module && written.contains(":index:") {
+        return short.replacen(':', ":index:", 1);
+    }
+    short
 }
 
 /// The token with the nearest name; among equals, the one with the nearest module.
 pub fn nearest<'a>(written: &str, tokens: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let module = |token: &str| squash(short(token).rsplit_once(':').map_or("", |(module, _)| module));
-    let (wanted, wanted_module) = (squash(name(written)), module(written));
-    let distance = |candidate: &'a str| {
-        let slips = slips(&wanted, &squash(name(candidate)))?;
-        let module = module(candidate);
-        let mut letters = wanted_module.chars();
-        let is_abbreviation = module.rsplit(':').next()?.chars().all(|letter| letters.any(|other| other == letter));
-        let apart = strsim::osa_distance(&wanted_module, &module).min(if is_abbreviation { 3 } else { usize::MAX });
+    let written_name = squash(name(written));
+    let written_module = squashed_module(written);
+
+    let mut candidates = Vec::new();
+    for token in tokens {
+        let Some(name_slips) = slips(&written_name, &squash(name(token))) else { continue };
+        let module_distance = module_distance(&written_module, &squashed_module(token));
         // A name that is only near, in a module that is not, is a stranger.
-        (slips == 0 || apart <= 2).then_some((2 * slips + apart.min(3), apart, candidate.len(), candidate))
-    };
-    tokens.filter_map(distance).min().map(|(.., token)| token)
+        if name_slips > 0 && module_distance >= FAR {
+            continue;
+        }
+        let score = 2 * name_slips + module_distance.min(FAR);
+        candidates.push(NearToken { score, module_distance, length: token.len(), token });
+    }
+    Some(candidates.into_iter().min()?.token)
+}
+
+/// The distance from which modules no longer count as near.
+const FAR: usize = 3;
+
+/// The least is the best, by each field in turn.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct NearToken<'a> {
+    score: usize,
+    module_distance: usize,
+    length: usize,
+    token: &'a str,
+}
+
+/// The package and the module, as [`squash`] leaves them.
+fn squashed_module(token: &str) -> String {
+    squash(short(token).rsplit_once(':').map_or("", |(module, _)| module))
+}
+
+/// A module that abbreviates the written one is never more than [`FAR`] from it.
+fn module_distance(written: &str, candidate: &str) -> usize {
+    let distance = strsim::osa_distance(written, candidate);
+
+    let mut written_letters = written.chars();
+    let is_abbreviation = name(candidate).chars().all(|letter| written_letters.any(|other| other == letter));
+    if is_abbreviation { distance.min(FAR) } else { distance }
 }
 
 #[cfg(test)]

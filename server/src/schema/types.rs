@@ -1,13 +1,14 @@
 //! The types that a schema describes.
 
-use std::fmt;
 use std::sync::{Arc, OnceLock, Weak};
 
 use semver::Version;
 
 use super::secrets::NestedSecret;
+use super::token::PROVIDER_PREFIX;
 use super::{Package, Schemas};
 use crate::base::Text;
+use crate::base::names::camel_case;
 
 #[derive(Clone, Default)]
 pub enum Type {
@@ -29,14 +30,21 @@ pub enum Type {
     Named(Arc<Named>),
 }
 
+/// What a `$ref` points at.
 pub struct Named {
-    pub home: Weak<Package>,
+    /// The package that holds the `$ref`.
+    pub package: Weak<Package>,
     /// The other package that it points into.
-    pub external: Option<(String, Option<Version>)>,
+    pub external: Option<ExternalPackage>,
     pub token: Text,
     pub is_resource: bool,
     /// The `type` beside the `$ref`, which holds if the token is not declared.
     pub fallback: Option<Type>,
+}
+
+pub struct ExternalPackage {
+    pub name: String,
+    pub version: Option<Version>,
 }
 
 pub struct Union {
@@ -61,6 +69,7 @@ pub struct Property {
     pub ty: Type,
     pub is_required: bool,
     pub is_secret: bool,
+    /// Whether a change to it replaces the resource.
     pub replaces: bool,
     pub has_default: bool,
     pub constant: Option<serde_json::Value>,
@@ -71,6 +80,7 @@ pub struct Property {
 pub struct EnumType {
     pub token: Text,
     pub base: Type,
+    /// Each value, and its description.
     pub values: Vec<(serde_json::Value, Option<Text>)>,
 }
 
@@ -102,16 +112,9 @@ impl MemberKind {
 }
 
 impl ObjectType {
-    pub fn new(token: Text, mut properties: Vec<Arc<Property>>, is_bridged: bool) -> Self {
-        properties.sort_by(|left, right| left.name.cmp(&right.name));
-        Self { token, properties, is_bridged, nested_secrets: OnceLock::new() }
-    }
-
     pub fn property(&self, name: &str) -> Option<&Arc<Property>> {
-        self.properties
-            .binary_search_by(|property| (*property.name).cmp(name))
-            .ok()
-            .map(|index| &self.properties[index])
+        let position = self.properties.binary_search_by(|property| (*property.name).cmp(name)).ok()?;
+        Some(&self.properties[position])
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
@@ -120,23 +123,22 @@ impl ObjectType {
 
     /// Whether the bridge left this name in snake_case, though the provider speaks camelCase.
     pub fn is_left_in_snake_case(&self, name: &str) -> bool {
-        let is_word = |word: &str| {
-            !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
-        };
-        self.is_bridged
-            && name.contains('_')
-            && name.split('_').all(is_word)
-            // The bridge keeps an underscore before a digit on purpose.
-            && name.split('_').skip(1).any(|word| word.starts_with(|first: char| first.is_ascii_lowercase()))
-            && self.property(&crate::base::names::camel_case(name)).is_none()
+        self.is_bridged && is_snake_case(name) && self.property(&camel_case(name)).is_none()
     }
 
     /// The snake_case property that the provider knows as `name`.
     pub fn snake_case_twin(&self, name: &str) -> Option<&Arc<Property>> {
-        self.properties.iter().find(|property| {
-            self.is_left_in_snake_case(&property.name) && crate::base::names::camel_case(&property.name) == name
-        })
+        self.properties.iter().find(|each| self.is_left_in_snake_case(&each.name) && camel_case(&each.name) == name)
     }
+}
+
+fn is_snake_case(name: &str) -> bool {
+    let is_word =
+        |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+    // The bridge keeps an underscore before a digit on purpose.
+    let starts_with_letter = |word: &str| word.starts_with(|first: char| first.is_ascii_lowercase());
+
+    name.contains('_') && name.split('_').all(is_word) && name.split('_').skip(1).any(starts_with_letter)
 }
 
 impl Property {
@@ -171,7 +173,7 @@ impl Member {
     }
 
     pub fn is_provider(&self) -> bool {
-        self.token.starts_with("pulumi:providers:")
+        self.token.starts_with(PROVIDER_PREFIX)
     }
 }
 
@@ -180,9 +182,10 @@ impl Type {
     pub fn resolve(&self, schemas: &dyn Schemas) -> Self {
         let Self::Named(named) = self else { return self.clone() };
         let package = match &named.external {
-            Some((name, version)) => schemas.at_hand(name, version.as_ref()),
-            None => named.home.upgrade(),
+            Some(external) => schemas.at_hand(&external.name, external.version.as_ref()),
+            None => named.package.upgrade(),
         };
+
         let found = package.and_then(|package| package.follow(named));
         found.or_else(|| named.fallback.clone()).unwrap_or_default()
     }
@@ -201,49 +204,5 @@ impl Type {
 
     pub fn is_scalar(&self) -> bool {
         matches!(self, Self::Bool | Self::Integer | Self::Number | Self::String | Self::Enum(_))
-    }
-
-    /// The type as it reads in a sentence.
-    pub fn in_words(&self) -> String {
-        match self {
-            Self::Any => "any value".into(),
-            Self::Bool => "a boolean".into(),
-            Self::Integer | Self::Asset | Self::Archive => format!("an {self}"),
-            Self::Number | Self::String => format!("a {self}"),
-            Self::List(item) if matches!(**item, Self::Any) => "a list".into(),
-            Self::List(item) => format!("a list of `{item}`"),
-            Self::Map(item) if matches!(**item, Self::Any) => "a mapping".into(),
-            Self::Map(item) => format!("a map of `{item}`"),
-            Self::Union(_) => format!("`{self}`"),
-            Self::Object(_) => format!("an object (`{self}`)"),
-            Self::Enum(values) => format!("{} (`{self}`)", values.base.in_words()),
-            Self::Resource(_) => format!("a resource (`{self}`)"),
-            Self::Named(_) => format!("`{self}`"),
-        }
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let last = |token: &Text| super::token::name(token).to_owned();
-        f.write_str(&match self {
-            Self::Any => "any".into(),
-            Self::Bool => "boolean".into(),
-            Self::Integer => "integer".into(),
-            Self::Number => "number".into(),
-            Self::String => "string".into(),
-            Self::Asset => "asset".into(),
-            Self::Archive => "archive".into(),
-            Self::List(item) => format!("list<{item}>"),
-            Self::Map(item) => format!("map<{item}>"),
-            Self::Union(union) => {
-                let shown = union.members.iter().take(4).map(Self::to_string);
-                shown.chain((union.members.len() > 4).then(|| "...".into())).collect::<Vec<_>>().join(" | ")
-            }
-            Self::Object(object) => last(&object.token),
-            Self::Enum(values) => last(&values.token),
-            Self::Resource(member) => super::token::short(&member.token),
-            Self::Named(named) => last(&named.token),
-        })
     }
 }

@@ -24,38 +24,70 @@ pub struct Locked {
     pub default: bool,
 }
 
+/// The cause names the file.
+#[derive(Debug, thiserror::Error)]
+pub enum LockError {
+    #[error("{0}; restore it, or delete it and run `pulint schema lock`")]
+    Unreadable(String),
+    #[error("{0}")]
+    Unwritable(String),
+}
+
 impl Lock {
+    pub fn load(path: &Path) -> Result<Self, LockError> {
+        let lock: Self = versioned::read(path).map_err(LockError::Unreadable)?;
+        tracing::debug!(path = %path.display(), schemas = lock.packages.len(), "read a lock");
+        Ok(lock)
+    }
+
+    /// Writes it, and says how many schemas it has.
+    pub fn save(mut self, path: &Path) -> Result<usize, LockError> {
+        self.sort_and_merge();
+        versioned::write(path, &self).map_err(LockError::Unwritable)?;
+        Ok(self.packages.len())
+    }
+
+    /// [`Self::load`], with the error in words.
     pub fn read(path: &Path) -> Result<Self, String> {
-        versioned::read(path).map_err(|cause| format!("{cause}; restore it, or delete it and run `pulint schema lock`"))
+        Self::load(path).map_err(|error| error.to_string())
+    }
+
+    /// [`Self::save`], with the error in words.
+    pub fn write(self, path: &Path) -> Result<usize, String> {
+        self.save(path).map_err(|error| error.to_string())
     }
 
     /// Adds what `older` has for projects that were not looked at.
     pub fn keep_others(&mut self, older: Self) {
         for mut kept in older.packages {
-            kept.default &= self.default_version(&kept.name).is_none();
+            if self.default_version(&kept.name).is_some() {
+                kept.default = false;
+            }
             if self.sha256(&kept.name, &kept.version).is_none_or(|sha256| sha256 == kept.sha256) {
                 self.packages.push(kept);
             }
         }
     }
 
-    /// Writes it, and says how many schemas it has.
-    pub fn write(mut self, path: &Path) -> Result<usize, String> {
-        self.packages.sort();
-        // The default sorts after its twin, and must outlive it.
-        self.packages.dedup_by(|later, kept| {
-            let is_twin = (&later.name, &later.version) == (&kept.name, &kept.version);
-            kept.default |= is_twin && later.default;
-            is_twin
-        });
-        versioned::write(path, &self).map(|()| self.packages.len())
-    }
-
     pub fn default_version(&self, name: &str) -> Option<&Version> {
-        self.packages.iter().find(|each| each.default && each.name == name).map(|each| &each.version)
+        let locked = self.packages.iter().find(|each| each.default && each.name == name)?;
+        Some(&locked.version)
     }
 
     pub fn sha256(&self, name: &str, version: &Version) -> Option<&str> {
-        self.packages.iter().find(|each| each.name == name && each.version == *version).map(|each| each.sha256.as_str())
+        let locked = self.packages.iter().find(|each| each.name == name && each.version == *version)?;
+        Some(&locked.sha256)
+    }
+
+    /// Leaves one entry for each version, which is the default if any of its copies was.
+    fn sort_and_merge(&mut self) {
+        self.packages.sort();
+        self.packages.dedup_by(|later, kept| {
+            let is_copy = later.name == kept.name && later.version == kept.version;
+            if is_copy && later.default {
+                kept.default = true;
+            }
+            is_copy
+        });
     }
 }

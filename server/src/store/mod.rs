@@ -1,14 +1,18 @@
 //! Finding, downloading, caching and locking schemas. Nothing here knows programs.
 
 mod cache;
+mod download;
+mod environment;
 mod folders;
 mod http;
 pub mod lock;
+mod once_map;
 mod plugin_command;
+mod pulumi_home;
 mod registry;
 mod resolver;
 
-use std::hash::Hash;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -17,6 +21,8 @@ pub use cache::Cache;
 pub use folders::{SchemaFile, VENDOR_FOLDER, is_schema_file};
 use foldhash::HashMap;
 pub use http::Progress;
+use once_map::OnceMap;
+use pulumi_home::{InstalledPlugin, PulumiHome};
 use registry::Registry;
 pub use resolver::{Resolver, Scope};
 use semver::Version;
@@ -24,6 +30,27 @@ use semver::Version;
 use crate::base::locked;
 use crate::schema::request::{PackageRequest, parse_version};
 use crate::schema::{Index, Package, Stamp, Unavailable};
+
+const RETRY_AFTER: Duration = Duration::from_secs(30);
+
+/// What all the projects of a run share.
+pub struct Store {
+    options: StoreOptions,
+    pub cache: Cache,
+    pulumi_home: Option<PulumiHome>,
+    registry: Registry,
+
+    // Each of these is worked out once in a run.
+    folder_listings: OnceMap<PathBuf, Arc<[SchemaFile]>>,
+    pulumi_cache_listing: OnceLock<Vec<SchemaFile>>,
+    installed_plugins: OnceLock<Vec<InstalledPlugin>>,
+    opened_files: OnceMap<PathBuf, PackageResult>,
+    downloads: OnceMap<PackageRequest, PackageResult>,
+
+    troubles: Mutex<BTreeSet<String>>,
+    watched: Mutex<HashMap<PathBuf, Option<Stamp>>>,
+    first_failed_download: OnceLock<Instant>,
+}
 
 /// What the user decides. A project's own files can change none of it.
 #[derive(Clone, Default)]
@@ -34,42 +61,36 @@ pub struct StoreOptions {
     pub run_plugins: bool,
 }
 
-const RETRY_AFTER: Duration = Duration::from_secs(30);
-
-type Opened = Result<Arc<Package>, Unavailable>;
-
-/// What all the projects of a run share.
-pub struct Store {
-    options: StoreOptions,
-    pub cache: Cache,
-    pulumi_home: Option<PathBuf>,
-    registry: Registry,
-    folders: Once<PathBuf, Arc<[SchemaFile]>>,
-    opened: Once<PathBuf, Opened>,
-    downloads: Once<PackageRequest, Opened>,
-    troubles: Mutex<std::collections::BTreeSet<String>>,
-    watched: Mutex<HashMap<PathBuf, Option<Stamp>>>,
-    first_failure: OnceLock<Instant>,
-}
+type PackageResult = Result<Arc<Package>, Unavailable>;
 
 impl Store {
     pub fn new(mut options: StoreOptions, progress: Option<Arc<dyn Progress>>) -> Arc<Self> {
-        options.offline |= is_set("PULINT_OFFLINE");
-        options.run_plugins |= is_set("PULINT_RUN_PLUGINS");
-        let pulumi_home =
-            variable("PULUMI_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".pulumi")));
-        let (cache, registry) = (Cache::from_environment(), Registry::from_environment(progress));
+        options.offline |= environment::is_switched_on("PULINT_OFFLINE");
+        options.run_plugins |= environment::is_switched_on("PULINT_RUN_PLUGINS");
+        let cache = Cache::from_environment();
+        let pulumi_home = PulumiHome::from_environment();
+        tracing::info!(
+            offline = options.offline,
+            run_plugins = options.run_plugins,
+            folders = ?options.folders,
+            cache = ?cache.folder(),
+            ?pulumi_home,
+            "opened the schema store"
+        );
+
         Arc::new(Self {
             options,
             cache,
             pulumi_home,
-            registry,
-            folders: Once::default(),
-            opened: Once::default(),
-            downloads: Once::default(),
+            registry: Registry::from_environment(progress),
+            folder_listings: OnceMap::default(),
+            pulumi_cache_listing: OnceLock::new(),
+            installed_plugins: OnceLock::new(),
+            opened_files: OnceMap::default(),
+            downloads: OnceMap::default(),
             troubles: Mutex::default(),
             watched: Mutex::default(),
-            first_failure: OnceLock::new(),
+            first_failed_download: OnceLock::new(),
         })
     }
 
@@ -80,123 +101,71 @@ impl Store {
     /// What went wrong without keeping any project from being checked.
     pub fn troubles(&self) -> Vec<String> {
         let mut troubles: Vec<String> = locked(&self.troubles).iter().cloned().collect();
-        troubles.extend(self.cache.trouble().map(str::to_owned));
+        if let Some(error) = self.cache.write_error() {
+            troubles.push(error.to_string());
+        }
         troubles
     }
 
     /// Notes a file or folder that answers depend on, as it is now.
     pub fn watch(&self, path: &Path) {
-        locked(&self.watched).insert(path.to_owned(), cache::stamp(path));
+        locked(&self.watched).insert(path.to_owned(), Stamp::of(path));
     }
 
     /// Whether a new store could answer differently: something has changed, or a download is worth another try.
     pub fn is_stale(&self) -> bool {
-        self.first_failure.get().is_some_and(|failed| failed.elapsed() > RETRY_AFTER)
-            || locked(&self.watched).iter().any(|(path, stamp)| cache::stamp(path) != *stamp)
+        if self.first_failed_download.get().is_some_and(|failed| failed.elapsed() > RETRY_AFTER) {
+            return true;
+        }
+        locked(&self.watched).iter().any(|(path, stamp)| Stamp::of(path) != *stamp)
     }
 
     /// Opens a schema file through its index, which is made on first use.
-    pub fn open(&self, path: &Path, version: Option<&Version>) -> Opened {
-        self.opened.get(path.to_owned(), || {
+    pub fn open(&self, path: &Path, version: Option<&Version>) -> PackageResult {
+        self.opened_files.get_or_compute(path.to_owned(), || {
             self.watch(path);
-            let index = self.cache.index_of(path).map_err(|cause| Unavailable::Failed {
-                cause: format!("{} cannot be used: {cause}", path.display()),
-                advice: "replace or remove that file".into(),
+            let index = self.cache.index_of(path).map_err(|error| {
+                tracing::info!(path = %path.display(), "a schema file cannot be used");
+                let cause = format!("{} cannot be used: {error}", path.display());
+                Unavailable::failed(cause, "replace or remove that file")
             })?;
-            let version = version.cloned().or_else(|| parse_version(index.header.version.as_deref()?));
+
+            let version = version.cloned().or_else(|| stated_version(&index));
             Ok(Package::new(index, version))
         })
     }
 
-    fn cached(&self, name: &str, version: &Version) -> Option<Arc<Package>> {
-        Some(Package::new(Index::open(&self.cache.package_path(name, version)?)?, Some(version.clone())))
+    fn add_trouble(&self, trouble: String) {
+        locked(&self.troubles).insert(trouble);
     }
 
-    /// Downloads a package at the version in the request, else the latest, once for each run.
-    fn download(&self, request: &PackageRequest) -> Opened {
-        self.downloads.get(request.clone(), || {
-            // Runs that start together take turns, and all but the first find the work done.
-            let _turn = self.cache.take_turn(&request.name);
-            self.remembered(request).unwrap_or_else(|| {
-                let found = self.registry.fetch(request, &|version| self.cached(&request.name, version));
-                let question = self.registry.question(request);
-                match found {
-                    Ok(registry::Found::Cached(package)) => {
-                        self.cache.remember(&question, package.version.as_ref());
-                        Ok(package)
-                    }
-                    Ok(registry::Found::Downloaded(index, version)) => {
-                        let package = Package::new(self.cache.keep(&request.name, &version, index), Some(version));
-                        self.cache.remember(&question, package.version.as_ref());
-                        Ok(package)
-                    }
-                    Err(registry::Failure::NotFound) => {
-                        self.cache.remember(&question, None);
-                        Err(registry::not_found(request))
-                    }
-                    Err(registry::Failure::Other(unavailable)) => {
-                        self.first_failure.get_or_init(Instant::now);
-                        Err(unavailable)
-                    }
-                }
-            })
-        })
-    }
-
-    /// What the registry said a short while ago.
-    fn remembered(&self, request: &PackageRequest) -> Option<Opened> {
-        match self.cache.recall(&self.registry.question(request))? {
-            Some(version) => self.cached(&request.name, &version).map(Ok),
-            None => Some(Err(registry::not_found(request))),
-        }
-    }
-
-    fn shelf(&self, folder: &Path, list: impl FnOnce(&Path) -> Vec<SchemaFile>) -> Arc<[SchemaFile]> {
-        self.folders.get(folder.to_owned(), || {
+    fn schemas_in_folder(&self, folder: &Path) -> Arc<[SchemaFile]> {
+        self.folder_listings.get_or_compute(folder.to_owned(), || {
             self.watch(folder);
-            list(folder).into()
+            let schemas = folders::schemas_in(folder);
+            tracing::debug!(folder = %folder.display(), schemas = schemas.len(), "listed a schema folder");
+            schemas.into()
         })
     }
 
-    fn in_pulumi_cache(&self) -> Arc<[SchemaFile]> {
-        self.pulumi_home
-            .as_ref()
-            .map(|home| self.shelf(&home.join("schemas"), |_| folders::pulumi_cache(home)))
-            .unwrap_or_default()
+    fn schemas_in_pulumi_cache(&self) -> &[SchemaFile] {
+        let Some(home) = &self.pulumi_home else { return &[] };
+        self.pulumi_cache_listing.get_or_init(|| {
+            self.watch(&home.schemas_folder());
+            home.cached_schemas()
+        })
     }
 
-    fn installed_plugins(&self) -> Arc<[SchemaFile]> {
-        self.pulumi_home
-            .as_ref()
-            .map(|home| self.shelf(&home.join("plugins"), folders::installed_plugins))
-            .unwrap_or_default()
-    }
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-fn is_set(name: &str) -> bool {
-    variable(name).is_some_and(|value| !matches!(value.to_ascii_lowercase().as_str(), "0" | "false" | "no"))
-}
-
-/// Computes each key's value once, while other keys go ahead.
-struct Once<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K, V> Default for Once<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
+    fn installed_plugins(&self) -> &[InstalledPlugin] {
+        let Some(home) = &self.pulumi_home else { return &[] };
+        self.installed_plugins.get_or_init(|| {
+            self.watch(&home.plugins_folder());
+            home.installed_plugins()
+        })
     }
 }
 
-impl<K: Hash + Eq, V: Clone> Once<K, V> {
-    fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
-        let cell = locked(&self.0).entry(key).or_default().clone();
-        cell.get_or_init(compute).clone()
-    }
-
-    fn peek(&self, key: &K) -> Option<V> {
-        locked(&self.0).get(key)?.get().cloned()
-    }
+/// The version that a schema gives for itself. Few give one.
+fn stated_version(index: &Index) -> Option<Version> {
+    parse_version(index.header.version.as_deref()?)
 }

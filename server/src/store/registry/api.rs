@@ -1,0 +1,100 @@
+//! The two questions that the registry's API answers.
+
+use std::io::Read;
+
+use flate2::read::GzDecoder;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::{Registry, RegistryError};
+use crate::base::limits;
+use crate::schema::is_gzip;
+use crate::schema::request::{PackageRequest, is_package_name};
+use crate::store::http::HttpError;
+
+/// Keeps a server that always offers another page from holding a run for ever.
+pub const MOST_PAGES: usize = 50;
+
+/// One version of one publisher's package.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct RegistryEntry {
+    pub name: String,
+    pub publisher: String,
+    pub source: String,
+    pub version: String,
+    #[serde(rename = "schemaURL")]
+    pub schema_url: String,
+    #[serde(rename = "pluginDownloadURL")]
+    pub download_url: Option<String>,
+    #[serde(rename = "repoUrl")]
+    pub repository: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct RegistryPage {
+    packages: Option<Vec<RegistryEntry>>,
+    continuation_token: Option<String>,
+}
+
+impl Registry {
+    /// The latest version of each package with this name.
+    pub(super) fn entries_named(&self, name: &str) -> Result<Vec<RegistryEntry>, RegistryError> {
+        let mut entries = Vec::new();
+        let mut continuation = String::new();
+        for _ in 0..MOST_PAGES {
+            let page: RegistryPage = self.ask(&format!("?limit=499&name={name}{continuation}"))?;
+            entries.extend(page.packages.into_iter().flatten().filter(|entry| entry.name == name));
+
+            let next = page.continuation_token.unwrap_or_default();
+            if next.is_empty() {
+                return Ok(entries);
+            }
+            continuation = format!("&continuationToken={}", utf8_percent_encode(&next, NON_ALPHANUMERIC));
+        }
+        Err(RegistryError::TooManyPages)
+    }
+
+    /// The requested version, from the publisher of `listed`, or else from Pulumi.
+    pub(super) fn entry_of_version(
+        &self,
+        request: &PackageRequest,
+        listed: Option<&RegistryEntry>,
+    ) -> Result<RegistryEntry, RegistryError> {
+        let source = path_segment(listed.map_or("pulumi", |listed| &listed.source));
+        let publisher = path_segment(listed.map_or("pulumi", |listed| &listed.publisher));
+        let version = match &request.version {
+            Some(version) => version.to_string().replace('+', "%2B"),
+            None => "latest".to_owned(),
+        };
+        self.ask(&format!("/{source}/{publisher}/{}/versions/{version}", request.name))
+    }
+
+    /// The only place that sends the access token.
+    fn ask<T: DeserializeOwned>(&self, path_and_query: &str) -> Result<T, RegistryError> {
+        let mut headers = vec![("Accept", "application/vnd.pulumi+9".to_owned())];
+        if let Some(token) = &self.token {
+            headers.push(("Authorization", format!("token {token}")));
+        }
+
+        let url = format!("{}/api/registry/packages{path_and_query}", self.api);
+        let body = match self.http.get(&url, &headers) {
+            Ok(body) => body,
+            Err(HttpError::Status(404)) => return Err(RegistryError::NotFound),
+            Err(error) => return Err(RegistryError::Api(error)),
+        };
+
+        let answer = if is_gzip(&body) {
+            serde_json::from_reader(GzDecoder::new(&body[..]).take(limits::FILE_BYTES as u64))
+        } else {
+            serde_json::from_slice(&body)
+        };
+        answer.map_err(|_| RegistryError::UnexpectedAnswer)
+    }
+}
+
+fn path_segment(text: &str) -> String {
+    if is_package_name(text) { text.to_owned() } else { utf8_percent_encode(text, NON_ALPHANUMERIC).to_string() }
+}

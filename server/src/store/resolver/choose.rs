@@ -1,0 +1,114 @@
+//! Which version answers a request.
+
+use std::cmp::Reverse;
+
+use semver::Version;
+
+use super::{Located, LocatedResult, Patience, Resolver};
+use crate::schema::request::{Origin, PackageRequest, is_package_name};
+use crate::schema::{Choice, Package, SchemaSource, Unavailable, is_compatible};
+use crate::store::folders;
+
+impl Resolver {
+    pub(super) fn choose(&self, request: &PackageRequest, patience: Patience) -> (Choice, LocatedResult) {
+        let name = request.name.as_str();
+        if name == "pulumi" {
+            return (Choice::Exact, Ok(Located { package: Package::builtin(), source: SchemaSource::BuiltIn }));
+        }
+        if !is_package_name(name) {
+            let failure = Unavailable::failed("that is not a valid name for a package", "check the type's spelling");
+            return (Choice::Exact, Err(failure));
+        }
+        if let Origin::Local(folder) = &request.origin
+            && let Some(path) = folders::local_schema(folder, name)
+        {
+            return (Choice::Exact, Located::from_result(self.store.open(&path, None), SchemaSource::LocalPlugin));
+        }
+
+        if let Some(pinned) = &request.version {
+            return self.version_or_stand_in(request, pinned, Choice::Exact, patience);
+        }
+        if let Some(locked) = self.scope.lock.default_version(name) {
+            return self.version_or_stand_in(request, locked, Choice::Locked, patience);
+        }
+        (Choice::Newest, self.newest(request, patience))
+    }
+
+    fn version_or_stand_in(
+        &self,
+        request: &PackageRequest,
+        version: &Version,
+        choice: Choice,
+        patience: Patience,
+    ) -> (Choice, LocatedResult) {
+        let found = self.locate(request, version, patience);
+
+        // A damaged file in one of the user's folders is theirs to hear of, so nothing stands in for it.
+        if is_out_of_reach(&found)
+            && self.file_in_folders(&request.name, version).is_none()
+            && let Some(stand_in) = self.newest_at_hand(&request.name, |other| is_compatible(other, version))
+        {
+            return (Choice::StandIn(version.clone()), Ok(stand_in));
+        }
+        (choice, found)
+    }
+
+    /// For a request that is neither pinned nor locked.
+    fn newest(&self, request: &PackageRequest, patience: Patience) -> LocatedResult {
+        let in_folders = self.files_in_folders(&request.name);
+        if let Some(version) = most_preferred(in_folders.iter().map(|file| &file.version)) {
+            return self.locate(request, version, patience);
+        }
+
+        let found = self.as_pulumi_would(request, patience);
+        if !is_out_of_reach(&found) {
+            return found;
+        }
+
+        let Some(at_hand) = self.newest_at_hand(&request.name, |_| true) else { return found };
+        if let Err(Unavailable::Failed { cause, .. }) = &found
+            && !self.store.is_offline()
+        {
+            self.store.add_trouble(format!("{} is used, and may not be the latest: {cause}", at_hand.package.title()));
+        }
+        Ok(at_hand)
+    }
+
+    /// The version of the newest installed plugin, else the latest.
+    fn as_pulumi_would(&self, request: &PackageRequest, patience: Patience) -> LocatedResult {
+        let installed = self.store.installed_plugins().iter().filter(|plugin| plugin.name == request.name);
+        if let Some(version) = most_preferred(installed.map(|plugin| &plugin.version)) {
+            tracing::debug!(package = request.name, %version, "trying the version of the installed plugin");
+            let found = self.locate(request, version, patience);
+            if !matches!(found, Err(Unavailable::Failed { .. })) {
+                return found;
+            }
+        }
+
+        match self.in_pulumi_cache(request, None) {
+            Some(located) => Ok(located),
+            None => self.download_or_run_plugin(request, patience),
+        }
+    }
+
+    pub(super) fn newest_at_hand(&self, name: &str, fits: impl Fn(&Version) -> bool) -> Option<Located> {
+        let mut files = self.everything_at_hand();
+        files.retain(|file| file.name == name && fits(&file.version));
+        files.sort_by_key(|file| Reverse(preference(&file.version)));
+        files.iter().find_map(|file| self.open_at_hand(file))
+    }
+}
+
+/// Whether another version may serve: this one is neither on its way, nor at odds with the lock.
+fn is_out_of_reach(found: &LocatedResult) -> bool {
+    matches!(found, Err(Unavailable::Failed { .. } | Unavailable::NeedsPlugin))
+}
+
+fn most_preferred<'a>(versions: impl Iterator<Item = &'a Version>) -> Option<&'a Version> {
+    versions.max_by_key(|version| preference(version))
+}
+
+/// The order in which Pulumi prefers versions: any stable release beats any prerelease.
+fn preference(version: &Version) -> impl Ord + use<> {
+    (version.pre.is_empty(), version.clone())
+}
