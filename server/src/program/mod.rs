@@ -8,8 +8,6 @@ pub mod language;
 mod load;
 pub mod locate;
 mod lower;
-mod lower_expr;
-mod lower_resource;
 mod manifest;
 mod packages;
 mod problem;

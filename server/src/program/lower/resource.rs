@@ -1,9 +1,9 @@
 //! Syntax to resources and their options.
 
-use super::language::{self, Keyword, Record, Takes};
-use super::lower::{Lowering, blame, literal};
-use super::{Area, Body, Expr, ExprKind, Field, LoadProblem, Options, Resource};
 use crate::base::names;
+use crate::program::language::{self, Keyword, Record, Takes};
+use crate::program::lower::{Lowering, blame, literal};
+use crate::program::{Area, Body, Expr, ExprKind, Field, LoadProblem, Options, Resource};
 use crate::schema::request::parse_version;
 use crate::syntax::{Entry, NodeKind};
 

@@ -1,5 +1,8 @@
 //! Syntax to declarations: the sections of a program or component.
 
+mod expr;
+mod resource;
+
 use std::sync::Arc;
 
 use super::language::{self, Keyword, Record};

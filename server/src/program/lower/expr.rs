@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::language::{self, Builtin};
-use super::lower::{Lowering, blame, literal};
-use super::{Area, Call, Expr, ExprKind, Field, Invoke, Literal, LoadProblem, Options, Part, Reference, Segment};
 use crate::base::Span;
+use crate::program::language::{self, Builtin};
+use crate::program::lower::{Lowering, blame, literal};
+use crate::program::{
+    Area, Call, Expr, ExprKind, Field, Invoke, Literal, LoadProblem, Options, Part, Reference, Segment,
+};
 use crate::syntax::interpolation::{self, Piece};
 use crate::syntax::{Entry, Node, NodeKind, Scalar, ScalarValue};
 
