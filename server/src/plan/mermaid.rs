@@ -1,25 +1,27 @@
 //! The dependency graph as a Mermaid flowchart.
 
-use std::fmt::Write;
-
 use super::Plan;
 use crate::schema::token;
 
 /// An arrow leads from a resource to what needs it; a dotted one, from a parent to its child.
 pub fn graph(plan: &Plan) -> String {
-    let places: foldhash::HashMap<&str, usize> =
-        plan.resources.iter().map(|resource| resource.key.as_str()).zip(0..).collect();
     let mut out = String::from("flowchart LR\n");
     for (place, resource) in plan.resources.iter().enumerate() {
-        let _ =
-            writeln!(out, "    r{place}[\"{}<br/>{}\"]", label(&resource.key), label(&token::short(&resource.token)));
+        let key = escape(&resource.key);
+        let token = escape(&token::short(&resource.token));
+        out += &format!("    r{place}[\"{key}<br/>{token}\"]\n");
     }
+
+    let places = plan.places();
     for (place, resource) in plan.resources.iter().enumerate() {
-        let needs =
-            resource.dependencies.iter().filter(|key| Some(*key) != resource.parent.as_ref()).map(|key| (key, "-->"));
-        for (key, arrow) in resource.parent.iter().map(|parent| (parent, "-.->")).chain(needs) {
-            if let Some(other) = places.get(key.as_str()) {
-                let _ = writeln!(out, "    r{other} {arrow} r{place}");
+        if let Some(parent) = resource.parent.as_deref().and_then(|key| places.get(key)) {
+            out += &format!("    r{parent} -.-> r{place}\n");
+        }
+        for key in &resource.dependencies {
+            if resource.parent.as_ref() != Some(key)
+                && let Some(dependency) = places.get(key.as_str())
+            {
+                out += &format!("    r{dependency} --> r{place}\n");
             }
         }
     }
@@ -27,13 +29,14 @@ pub fn graph(plan: &Plan) -> String {
 }
 
 /// Whatever Mermaid, HTML or Markdown could read as markup becomes an entity.
-fn label(text: &str) -> String {
-    let escape = |found: char| {
-        if found.is_alphanumeric() || " -_.:/".contains(found) {
-            found.to_string()
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if character.is_alphanumeric() || " -_.:/".contains(character) {
+            escaped.push(character);
         } else {
-            format!("#{};", found as u32)
+            escaped += &format!("#{};", u32::from(character));
         }
-    };
-    text.chars().map(escape).collect()
+    }
+    escaped
 }

@@ -8,12 +8,19 @@ pub mod text;
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
+pub use build::shown;
+
 use crate::schema::{Member, Package};
 
+/// Of the format in which a plan is saved.
 pub const VERSION: u64 = 1;
+
+/// What an `$unknown` marks in place of a secret that is written in clear. Saved plans hold this text.
+pub const WITHHELD: &str = "withheld, since it is a secret in clear";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Plan {
@@ -54,10 +61,28 @@ pub struct Call {
     pub arguments: Json,
 }
 
+impl Plan {
+    /// Each resource's place in `resources`, by its key.
+    fn places(&self) -> HashMap<&str, usize> {
+        self.resources.iter().enumerate().map(|(place, resource)| (resource.key.as_str(), place)).collect()
+    }
+}
+
+impl Resource {
+    fn bool_option(&self, name: &str) -> Option<bool> {
+        self.options.get(name)?.as_bool()
+    }
+
+    fn list_option(&self, name: &str) -> &[Json] {
+        self.options.get(name).and_then(Json::as_array).map_or(&[], Vec::as_slice)
+    }
+}
+
 /// The marker in a value such as `{"$unknown": "site.url"}`, and what it marks.
 pub fn marker(value: &Json) -> Option<(&str, &Json)> {
     let (key, content) = value.as_object()?.iter().next()?;
-    ["$unknown", "$secret", "$resource", "$asset", "$archive"].contains(&key.as_str()).then_some((key, content))
+    match key.as_str() {
+        "$unknown" | "$secret" | "$resource" | "$asset" | "$archive" => Some((key, content)),
+        _ => None,
+    }
 }
-
-pub use build::shown;

@@ -1,15 +1,14 @@
 //! A plan, and the difference of two, for reading.
 
-use std::fmt::Write;
-
 use foldhash::HashMap;
 use serde_json::Value as Json;
 
-use super::diff::{Action, Difference, PathChange};
-use super::{Plan, Resource, marker};
+use super::diff::{Action, Difference, PathChange, ResourceChange};
+use super::{Plan, Resource, WITHHELD, marker};
 use crate::base::wording::{count, printable};
 use crate::schema::token;
 
+const INDENT: &str = "    ";
 /// Deeper children are indented no further.
 const DEEPEST: usize = 16;
 
@@ -21,127 +20,216 @@ pub fn plain(_: char, line: &str) -> String {
 }
 
 pub fn plan(plan: &Plan, project: &str, paint: Paint) -> String {
+    let mut page = Page { text: String::new(), paint };
     let stack = plan.stack.as_ref().map_or("with no stack".into(), |stack| format!("in stack {stack}"));
-    let mut out = format!("Dry run of {} {}\n", printable(project), printable(&stack));
-    let keys: foldhash::HashSet<&str> = plan.resources.iter().map(|resource| resource.key.as_str()).collect();
-    let mut children = HashMap::<Option<&str>, Vec<&Resource>>::default();
-    for resource in plan.resources.iter().rev() {
-        children.entry(resource.parent.as_deref().filter(|parent| keys.contains(parent))).or_default().push(resource);
+    page.line(0, &format!("Dry run of {} {}", printable(project), printable(&stack)));
+
+    for node in tree(plan) {
+        page.resource(node.depth.min(DEEPEST), node.resource);
     }
-    let mut pending: Vec<(usize, &Resource)> =
-        children.remove(&None).into_iter().flatten().map(|resource| (0, resource)).collect();
-    while let Some((depth, resource)) = pending.pop() {
-        let (indent, sign) = ("    ".repeat(depth.min(DEEPEST)), if resource.read.is_some() { '>' } else { '+' });
-        let _ =
-            writeln!(out, "\n{indent}{}", paint(sign, &heading(sign, &resource.token, &resource.name, &resource.key)));
-        let inner = indent.len() + 4;
-        resource.read.iter().for_each(|id| field(&mut out, inner, "[read by id]", id));
-        resource
-            .options
-            .iter()
-            .filter(|(name, _)| *name != "parent")
-            .for_each(|(name, value)| field(&mut out, inner, &format!("[{name}]"), value));
-        resource.inputs.iter().for_each(|(name, value)| field(&mut out, inner, name, value));
-        pending.extend(children.remove(&Some(&resource.key)).into_iter().flatten().map(|child| (depth + 1, child)));
-    }
+
     if !plan.invokes.is_empty() {
-        out.push_str("\nInvokes:\n");
-        plan.invokes.iter().for_each(|call| {
-            field(&mut out, 4, &format!("{} ({})", token::short(&call.function), call.node), &call.arguments)
-        });
+        page.paragraph("Invokes:");
+        for call in &plan.invokes {
+            page.field(1, &format!("{} ({})", token::short(&call.function), call.node), &call.arguments);
+        }
     }
     if !plan.outputs.is_empty() {
-        out.push_str("\nOutputs:\n");
-        plan.outputs.iter().for_each(|(name, value)| field(&mut out, 4, name, value));
+        page.paragraph("Outputs:");
+        for (name, value) in &plan.outputs {
+            page.field(1, name, value);
+        }
     }
-    let _ = writeln!(out, "\n{}, {}", count(plan.resources.len(), "resource"), count(plan.outputs.len(), "output"));
-    out
+
+    page.paragraph(&format!("{}, {}", count(plan.resources.len(), "resource"), count(plan.outputs.len(), "output")));
+    page.text
 }
 
-fn heading(sign: char, token: &str, name: &str, key: &str) -> String {
-    let key = if key == name { String::new() } else { format!(" ({key})") };
-    printable(&format!("{sign} {} {name}{key}", token::short(token))).into_owned()
-}
+pub fn difference(difference: &Difference, against: &str, paint: Paint) -> String {
+    let mut page = Page { text: String::new(), paint };
+    let against = printable(against);
+    page.line(0, &format!("Changes against {against}. This compares two programs, not the cloud's state."));
 
-fn field(out: &mut String, indent: usize, name: &str, value: &Json) {
-    let _ = write!(out, "{:indent$}{}:", "", printable(name));
-    match value {
-        Json::Object(fields) if !fields.is_empty() && marker(value).is_none() => {
-            out.push('\n');
-            fields.iter().for_each(|(name, value)| field(out, indent + 4, name, value));
-        }
-        Json::Array(items) if !items.is_empty() => {
-            out.push('\n');
-            items.iter().enumerate().for_each(|(index, item)| field(out, indent + 4, &format!("[{index}]"), item));
-        }
-        _ => out.extend([" ", &inline(value), "\n"]),
+    for change in &difference.resources {
+        page.resource_change(change);
     }
+    page.section_of_changes("Invokes:", &difference.invokes);
+    page.section_of_changes("Outputs:", &difference.outputs);
+
+    let tally = |action| difference.resources.iter().filter(|change| change.action == action).count();
+    page.paragraph(&format!(
+        "{} to create, {} to update, {} to replace, {} to delete, {} unchanged",
+        tally(Action::Create),
+        tally(Action::Update),
+        tally(Action::Replace),
+        tally(Action::Delete),
+        difference.unchanged
+    ));
+    page.text
 }
 
 /// A value on one line.
 pub fn inline(value: &Json) -> String {
-    let text = match (marker(value), value) {
-        (Some(("$secret", _)), _) => "[secret]".to_owned(),
-        (Some(("$unknown", _)), _) if value["text"].is_string() => format!("{} [partly unknown]", value["text"]),
-        (Some(("$unknown", Json::String(what))), _) if what.starts_with("withheld,") => format!("[{what}]"),
-        (Some((marker, Json::String(what))), _) => format!("[{}: {what}]", &marker[1..]),
-        (Some((marker, content)), _) => format!("[{} {}]", &marker[1..], inline(content)),
-        (None, Json::Array(items)) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
-        (None, Json::Object(fields)) => format!(
-            "{{{}}}",
-            fields.iter().map(|(name, value)| format!("{name}: {}", inline(value))).collect::<Vec<_>>().join(", ")
-        ),
-        (None, scalar) => scalar.to_string(),
+    let text = match marker(value) {
+        Some(("$secret", _)) => "[secret]".to_owned(),
+        Some(("$unknown", _)) if value["text"].is_string() => format!("{} [partly unknown]", value["text"]),
+        Some(("$unknown", content)) if content == WITHHELD => format!("[{WITHHELD}]"),
+        Some((marker, Json::String(content))) => format!("[{}: {content}]", marker.trim_start_matches('$')),
+        Some((marker, content)) => format!("[{} {}]", marker.trim_start_matches('$'), inline(content)),
+        None => inline_unmarked(value),
     };
     printable(&text).into_owned()
 }
 
-pub fn difference(difference: &Difference, against: &str, paint: Paint) -> String {
-    let mut out =
-        format!("Changes against {}. This compares two programs, not the cloud's state.\n", printable(against));
-    for change in &difference.resources {
-        let (sign, note) = match change.action {
+fn inline_unmarked(value: &Json) -> String {
+    match value {
+        Json::Array(items) => {
+            let items: Vec<String> = items.iter().map(inline).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Json::Object(fields) => {
+            let fields: Vec<String> = fields.iter().map(|(name, field)| format!("{name}: {}", inline(field))).collect();
+            format!("{{{}}}", fields.join(", "))
+        }
+        scalar => scalar.to_string(),
+    }
+}
+
+struct TreeNode<'a> {
+    depth: usize,
+    resource: &'a Resource,
+}
+
+/// The resources, each followed by its children. It does not recurse, since a chain of parents can be very long.
+fn tree(plan: &Plan) -> Vec<TreeNode<'_>> {
+    let places = plan.places();
+
+    // Both are filled backwards, since `pending` is taken from its end.
+    let mut pending = Vec::new();
+    let mut children: HashMap<&str, Vec<&Resource>> = HashMap::default();
+    for resource in plan.resources.iter().rev() {
+        match resource.parent.as_deref() {
+            Some(parent) if places.contains_key(parent) => children.entry(parent).or_default().push(resource),
+            _ => pending.push(TreeNode { depth: 0, resource }),
+        }
+    }
+
+    let mut nodes = Vec::with_capacity(plan.resources.len());
+    while let Some(node) = pending.pop() {
+        for child in children.remove(node.resource.key.as_str()).unwrap_or_default() {
+            pending.push(TreeNode { depth: node.depth + 1, resource: child });
+        }
+        nodes.push(node);
+    }
+    nodes
+}
+
+/// The text that has been written so far.
+struct Page {
+    text: String,
+    paint: Paint,
+}
+
+impl Page {
+    fn resource(&mut self, depth: usize, resource: &Resource) {
+        let sign = if resource.read.is_some() { '>' } else { '+' };
+        self.blank_line();
+        self.painted_line(depth, sign, &heading(sign, &resource.token, &resource.name, &resource.key));
+
+        if let Some(id) = &resource.read {
+            self.field(depth + 1, "[read by id]", id);
+        }
+        for (name, value) in &resource.options {
+            // The indentation shows the parent.
+            if name != "parent" {
+                self.field(depth + 1, &format!("[{name}]"), value);
+            }
+        }
+        for (name, value) in &resource.inputs {
+            self.field(depth + 1, name, value);
+        }
+    }
+
+    fn field(&mut self, depth: usize, name: &str, value: &Json) {
+        let name = printable(name);
+        match value {
+            Json::Object(fields) if !fields.is_empty() && marker(value).is_none() => {
+                self.line(depth, &format!("{name}:"));
+                for (name, field) in fields {
+                    self.field(depth + 1, name, field);
+                }
+            }
+            Json::Array(items) if !items.is_empty() => {
+                self.line(depth, &format!("{name}:"));
+                for (index, item) in items.iter().enumerate() {
+                    self.field(depth + 1, &format!("[{index}]"), item);
+                }
+            }
+            _ => self.line(depth, &format!("{name}: {}", inline(value))),
+        }
+    }
+
+    fn resource_change(&mut self, change: &ResourceChange) {
+        let (sign, action) = match change.action {
             Action::Create => ('+', "create"),
             Action::Delete => ('-', "delete"),
             Action::Replace => ('!', "probably replace"),
             Action::Update if change.replacement_unknown => ('~', "update; whether that replaces it is unknown"),
             Action::Update => ('~', "update"),
         };
-        let _ = writeln!(
-            out,
-            "\n{}",
-            paint(sign, &format!("{}: {note}", heading(sign, &change.token, &change.name, &change.key)))
-        );
+        self.blank_line();
+        self.painted_line(0, sign, &format!("{}: {action}", heading(sign, &change.token, &change.name, &change.key)));
+
         for warning in &change.warnings {
-            let _ = writeln!(out, "    {}", paint('!', &format!("warning: {}", printable(warning))));
+            self.painted_line(1, '!', &format!("warning: {}", printable(warning)));
         }
-        paths(&mut out, &change.changes, paint);
+        self.path_changes(&change.changes);
     }
-    for (title, changes) in [("Invokes", &difference.invokes), ("Outputs", &difference.outputs)] {
+
+    fn section_of_changes(&mut self, title: &str, changes: &[PathChange]) {
         if !changes.is_empty() {
-            let _ = writeln!(out, "\n{title}:");
-            paths(&mut out, changes, paint);
+            self.paragraph(title);
+            self.path_changes(changes);
         }
     }
-    let tally = |action| difference.resources.iter().filter(|change| change.action == action).count();
-    let [create, update, replace, delete] =
-        [Action::Create, Action::Update, Action::Replace, Action::Delete].map(tally);
-    let _ = writeln!(
-        out,
-        "\n{create} to create, {update} to update, {replace} to replace, {delete} to delete, {} unchanged",
-        difference.unchanged
-    );
-    out
+
+    fn path_changes(&mut self, changes: &[PathChange]) {
+        for change in changes {
+            let (sign, values) = match (&change.old, &change.new) {
+                (Json::Null, new) => ('+', inline(new)),
+                (old, Json::Null) => ('-', inline(old)),
+                (old, new) => ('~', format!("{} => {}", inline(old), inline(new))),
+            };
+            let note = if change.replaces { " (replaces)" } else { "" };
+            self.painted_line(1, sign, &format!("{sign} {}: {values}{note}", printable(&change.path)));
+        }
+    }
+
+    fn paragraph(&mut self, first_line: &str) {
+        self.blank_line();
+        self.line(0, first_line);
+    }
+
+    fn painted_line(&mut self, depth: usize, sign: char, line: &str) {
+        let painted = (self.paint)(sign, line);
+        self.line(depth, &painted);
+    }
+
+    fn line(&mut self, depth: usize, line: &str) {
+        self.text.extend(std::iter::repeat_n(INDENT, depth));
+        self.text.push_str(line);
+        self.text.push('\n');
+    }
+
+    fn blank_line(&mut self) {
+        self.text.push('\n');
+    }
 }
 
-fn paths(out: &mut String, changes: &[PathChange], paint: Paint) {
-    for PathChange { path, old, new, replaces, .. } in changes {
-        let (sign, values) = match (old, new) {
-            (Json::Null, _) => ('+', inline(new)),
-            (_, Json::Null) => ('-', inline(old)),
-            _ => ('~', format!("{} => {}", inline(old), inline(new))),
-        };
-        let note = if *replaces { " (replaces)" } else { "" };
-        let _ = writeln!(out, "    {}", paint(sign, &format!("{sign} {}: {values}{note}", printable(path))));
+fn heading(sign: char, token: &str, name: &str, key: &str) -> String {
+    let mut heading = format!("{sign} {} {name}", token::short(token));
+    if key != name {
+        heading += &format!(" ({key})");
     }
+    printable(&heading).into_owned()
 }
