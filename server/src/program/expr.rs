@@ -34,6 +34,7 @@ pub enum ExprKind {
     Invalid,
 }
 
+/// A piece of a string that holds `${...}`.
 #[derive(Debug)]
 pub enum Part {
     Text(Text),
@@ -56,6 +57,7 @@ pub struct Reference {
     pub is_whole: bool,
 }
 
+/// One step of a reference's path, such as `.arn` or `[0]`.
 #[derive(Clone, Debug)]
 pub struct Segment {
     pub accessor: Accessor,
@@ -69,6 +71,7 @@ pub struct Literal {
     pub span: Span,
 }
 
+/// A call of any built-in but `fn::invoke`.
 #[derive(Debug)]
 pub struct Call {
     pub builtin: Builtin,
@@ -76,6 +79,7 @@ pub struct Call {
     pub arguments: Vec<Expr>,
 }
 
+/// A call of a provider's function.
 #[derive(Debug)]
 pub struct Invoke {
     pub key: Span,
@@ -84,6 +88,7 @@ pub struct Invoke {
     pub arguments: Expr,
     pub options: Options,
     pub returns: Option<Literal>,
+    /// Whether it is written `fn::PACKAGE:MODULE:NAME`.
     pub is_short: bool,
     /// Whether it is the whole value of a variable, the only place that a default provider reaches.
     pub is_variable: bool,
@@ -115,7 +120,9 @@ impl Reference {
     /// The root and the first `segments` of the path, as they would be written.
     pub fn prefix(&self, segments: usize) -> String {
         let mut text = Accessor::of(&self.root.text).after("");
-        self.path.iter().take(segments).for_each(|segment| segment.accessor.append_to(&mut text));
+        for segment in self.path.iter().take(segments) {
+            segment.accessor.append_to(&mut text);
+        }
         text
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::FileId;
+use crate::base::{FileId, Text};
 use crate::files::{self, Files};
 use crate::syntax::Node;
 use crate::syntax::source::Source;
@@ -11,6 +11,37 @@ use crate::syntax::source::Source;
 pub const PROJECT_FILES: [&str; 3] = ["Pulumi.json", "Pulumi.yaml", "Pulumi.yml"];
 pub const PLUGIN_FILE: &str = "PulumiPlugin.yaml";
 pub const PROGRAM_FILES: [&str; 3] = ["Main.json", "Main.yaml", "Pulumi.yaml"];
+
+/// The manifests of the projects whose findings depend on the file at `path`.
+pub fn manifests_for(path: &Path, files: &dyn Files) -> Vec<PathBuf> {
+    let name = files::file_name(path);
+    if is_manifest(name) {
+        return vec![path.to_owned()];
+    }
+
+    let folder = files::parent(path);
+    let plugin = folder.join(PLUGIN_FILE);
+    if name.ends_with(".yaml") && stack_name(name).is_none() && files.is_file(&plugin) {
+        return vec![plugin];
+    }
+
+    let Some(role) = FileRole::of(name, folder) else { return Vec::new() };
+    if let Some(beside) = project_file_in(folder, files) {
+        return vec![beside];
+    }
+
+    let is_owner = |manifest: &PathBuf| role.is_sought_in(folder, manifest, files);
+    let mut manifests_above = folder.ancestors().filter_map(|above| project_file_in(above, files));
+    if let Some(above) = manifests_above.find(is_owner) {
+        return vec![above];
+    }
+
+    // `stackConfigDir` and `main` may also lead to a folder beside the project's.
+    let parent = files::parent(folder);
+    let siblings = files.list(parent);
+    let manifests_beside = siblings.iter().filter_map(|(sibling, _)| project_file_in(&parent.join(sibling), files));
+    manifests_beside.filter(is_owner).collect()
+}
 
 pub fn is_manifest(name: &str) -> bool {
     name == PLUGIN_FILE || PROJECT_FILES.contains(&name)
@@ -23,52 +54,58 @@ pub fn project_file_in(folder: &Path, files: &dyn Files) -> Option<PathBuf> {
 /// The stack that a file of this name configures.
 pub fn stack_name(file_name: &str) -> Option<&str> {
     let (name, extension) = file_name.strip_prefix("Pulumi.")?.rsplit_once('.')?;
-    (matches!(extension, "yaml" | "yml" | "json") && !name.is_empty() && !name.ends_with(".deploy")).then_some(name)
+    if !matches!(extension, "yaml" | "yml" | "json") || name.is_empty() || name.ends_with(".deploy") {
+        return None;
+    }
+    Some(name)
 }
 
 pub fn stack_folder(manifest: Option<&Node>, folder: &Path) -> PathBuf {
+    // `config` as a string is the old spelling.
     let written = manifest.and_then(|root| root.get_string("stackConfigDir").or(root.get_string("config")));
-    files::normalize(&folder.join(written.map_or("", |path| path)))
+    resolve(folder, written)
 }
 
 pub fn program_folder(manifest: Option<&Node>, folder: &Path, files: &dyn Files) -> PathBuf {
-    let main = manifest.and_then(|root| root.get_string("main"));
-    let main = files::normalize(&folder.join(main.map_or("", |path| path)));
+    let main = resolve(folder, manifest.and_then(|root| root.get_string("main")));
     if files.is_file(&main) { files::parent(&main).to_owned() } else { main }
 }
 
-/// The manifests of the projects whose findings depend on the file at `path`.
-pub fn manifests_for(path: &Path, files: &dyn Files) -> Vec<PathBuf> {
-    let (name, folder) = (files::file_name(path), files::parent(path));
-    if is_manifest(name) {
-        return vec![path.to_owned()];
-    }
-    let is_stack = stack_name(name).is_some();
-    let plugin = folder.join(PLUGIN_FILE);
-    if name.ends_with(".yaml") && !is_stack && files.is_file(&plugin) {
-        return vec![plugin];
-    }
-    let in_sdks = name.ends_with(".yaml") && folder.ancestors().take(3).any(|above| files::file_name(above) == "sdks");
-    if !is_stack && !in_sdks && !PROGRAM_FILES.contains(&name) {
-        return Vec::new();
-    }
-    if let Some(beside) = project_file_in(folder, files) {
-        return vec![beside];
-    }
-    let owns = |manifest: &PathBuf| {
-        let source = Source::new(manifest, files.read(manifest), FileId::default(), None);
-        let home = files::parent(manifest);
-        match is_stack {
-            true => stack_folder(source.root(), home) == folder,
-            false if in_sdks => folder.starts_with(program_folder(source.root(), home, files)),
-            false => program_folder(source.root(), home, files) == folder,
+/// The path that a manifest in `folder` names, or that folder itself if it names none.
+fn resolve(folder: &Path, written: Option<&Text>) -> PathBuf {
+    files::normalize(&folder.join(written.map_or("", |path| path)))
+}
+
+/// What a file other than a manifest can be to a project.
+#[derive(Clone, Copy)]
+enum FileRole {
+    Stack,
+    PackageDeclaration,
+    Program,
+}
+
+impl FileRole {
+    fn of(name: &str, folder: &Path) -> Option<Self> {
+        let is_in_sdks = folder.ancestors().take(3).any(|above| files::file_name(above) == "sdks");
+        if stack_name(name).is_some() {
+            Some(Self::Stack)
+        } else if name.ends_with(".yaml") && is_in_sdks {
+            Some(Self::PackageDeclaration)
+        } else if PROGRAM_FILES.contains(&name) {
+            Some(Self::Program)
+        } else {
+            None
         }
-    };
-    if let Some(above) = folder.ancestors().filter_map(|above| project_file_in(above, files)).find(owns) {
-        return vec![above];
     }
-    // `stackConfigDir` and `main` may also lead to a folder beside the project's.
-    let above = files::parent(folder);
-    let siblings = files.list(above);
-    siblings.iter().filter_map(|(sibling, _)| project_file_in(&above.join(sibling), files)).filter(owns).collect()
+
+    /// Whether the project of `manifest` looks for such files in `folder`.
+    fn is_sought_in(self, folder: &Path, manifest: &Path, files: &dyn Files) -> bool {
+        let source = Source::new(manifest, files.read(manifest), FileId::default(), None);
+        let project_folder = files::parent(manifest);
+        match self {
+            Self::Stack => folder == stack_folder(source.root(), project_folder),
+            Self::PackageDeclaration => folder.starts_with(program_folder(source.root(), project_folder, files)),
+            Self::Program => folder == program_folder(source.root(), project_folder, files),
+        }
+    }
 }

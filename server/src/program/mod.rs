@@ -12,21 +12,24 @@ mod manifest;
 mod packages;
 mod problem;
 mod stack;
+mod template;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use config::{ConfigKey, DeclaredType};
-pub use declaration::{Body, Declaration, Options, Resource, Target, Template, TokenUse};
+pub use declaration::{Body, Declaration, Options, Resource};
 pub use expr::{Call, Expr, ExprKind, Field, Invoke, Literal, Part, Reference, Segment};
 pub use load::load;
 pub use packages::{PackageUse, Packages};
 pub use problem::{Area, LoadProblem};
 pub use stack::{Stack, config_name, is_config_key, is_secure};
+pub use template::{Target, Template, TokenUse};
 
 use crate::base::Text;
 use crate::syntax::source::Sources;
 
+/// A program with its stacks, or a plugin, and everything that was read for it.
 #[derive(Default)]
 pub struct Project {
     /// `Pulumi.yaml` or `PulumiPlugin.yaml`, or another spelling of one.
@@ -54,7 +57,8 @@ pub struct Plugin {
 
 impl Project {
     pub fn templates(&self) -> impl Iterator<Item = &Arc<Template>> {
-        self.program.iter().chain(self.plugins.iter().flat_map(|plugin| &plugin.components))
+        let components = self.plugins.iter().flat_map(|plugin| &plugin.components);
+        self.program.iter().chain(components)
     }
 
     /// The stacks that can supply config to `template`.

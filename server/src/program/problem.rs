@@ -62,6 +62,18 @@ pub enum LoadProblem {
     },
 }
 
+impl LoadProblem {
+    pub(super) fn shape(span: Span, area: Area, subject: impl Into<String>, expected: &'static str) -> Self {
+        Self::Shape { span, area, subject: subject.into(), expected }
+    }
+
+    /// A [`Self::Shape`] whose subject is the key `name`.
+    pub(super) fn shape_of_key(span: Span, area: Area, name: &str, expected: &'static str) -> Self {
+        Self::shape(span, area, format!("`{name}`"), expected)
+    }
+}
+
+/// The part of the language in which something has the wrong shape.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Area {
     Project,

@@ -2,11 +2,12 @@
 
 use foldhash::HashMap;
 
+use super::language::STACK_FILE;
 use super::lower::literal;
-use super::{Area, Declaration, Literal, LoadProblem, language};
+use super::{Area, Declaration, Literal, LoadProblem};
 use crate::base::{FileId, Text};
 use crate::syntax::source::Source;
-use crate::syntax::{Node, expand_aliases, validation};
+use crate::syntax::{Entry, Node, expand_aliases, validation};
 
 #[derive(Default)]
 pub struct Stack {
@@ -27,27 +28,6 @@ pub struct StackEntry {
     pub value: Node,
 }
 
-/// A config key without the project's own namespace, and without the old `:config:` infix.
-pub fn config_name(key: &str, project: &str) -> Text {
-    let Some((namespace, name)) = key.split_once(':') else { return key.into() };
-    let name = name.strip_prefix("config:").unwrap_or(name);
-    if namespace == project { name.into() } else { format!("{namespace}:{name}").into() }
-}
-
-/// Whether a stack could have a key of this name.
-pub fn is_config_key(name: &str) -> bool {
-    let is_word = |word: &str| {
-        word.starts_with(|first: char| first.is_alphabetic() || first == '_')
-            && word.chars().all(|found| found.is_alphanumeric() || "_-/".contains(found))
-    };
-    name.split(':').count() <= 2 && name.split(':').all(is_word)
-}
-
-/// Whether a node is an encrypted value.
-pub fn is_secure(node: &Node) -> bool {
-    matches!(node.entries(), [only] if only.name() == "secure" && only.value.string().is_some())
-}
-
 impl Stack {
     pub(super) fn read(
         name: &str,
@@ -57,29 +37,44 @@ impl Stack {
         problems: &mut Vec<LoadProblem>,
     ) -> Self {
         let mut stack = Self { name: name.into(), file, is_partial: !source.is_sound(), ..Self::default() };
-        let Some((root, failed)) = source.root().map(expand_aliases) else { return stack };
-        problems.extend(failed.into_iter().map(LoadProblem::BadAlias));
-        let violations = validation::STACK.violations(&root);
-        stack.is_partial |= !violations.is_empty();
-        problems.extend(violations.into_iter().map(LoadProblem::Refused));
-        for entry in root.entries().iter().filter(|entry| language::STACK_FILE.names().all(|name| name != entry.name()))
-        {
-            problems.push(LoadProblem::UnknownField { field: literal(&entry.key), record: &language::STACK_FILE });
+        let Some(written) = source.root() else { return stack };
+
+        let (root, bad_aliases) = expand_aliases(written);
+        problems.extend(bad_aliases.into_iter().map(LoadProblem::BadAlias));
+
+        for violation in validation::STACK.violations(&root) {
+            stack.is_partial = true;
+            problems.push(LoadProblem::Refused(violation));
         }
-        stack.has_environment =
-            root.get("environment").is_some_and(|node| !node.items().is_empty() || !node.entries().is_empty());
-        for entry in root.get("config").map_or(&[][..], Node::entries) {
-            let key = literal(&entry.key);
-            if key.text.replacen(":config:", ":", 1).matches(':').count() > 1 {
-                let (subject, expected) = (format!("the key `{}`", key.text), "`NAME` or `NAMESPACE:NAME`");
-                problems.push(LoadProblem::Shape { span: key.span, area: Area::Project, subject, expected });
-                continue;
+        for entry in root.entries() {
+            if !STACK_FILE.has_exactly(entry.name()) {
+                problems.push(LoadProblem::UnknownField { field: literal(&entry.key), record: &STACK_FILE });
             }
-            let name = config_name(&key.text, project);
-            stack.by_name.insert(name.clone(), stack.entries.len());
-            stack.entries.push(StackEntry { name, key, value: entry.value.clone() });
+        }
+
+        if let Some(environment) = root.get("environment") {
+            stack.has_environment = !environment.items().is_empty() || !environment.entries().is_empty();
+        }
+        if let Some(config) = root.get("config") {
+            for entry in config.entries() {
+                stack.add(entry, project, problems);
+            }
         }
         stack
+    }
+
+    fn add(&mut self, entry: &Entry, project: &str, problems: &mut Vec<LoadProblem>) {
+        let key = literal(&entry.key);
+        let namespaces = key.text.replacen(":config:", ":", 1).matches(':').count();
+        if namespaces > 1 {
+            let subject = format!("the key `{}`", key.text);
+            problems.push(LoadProblem::shape(key.span, Area::Project, subject, "`NAME` or `NAMESPACE:NAME`"));
+            return;
+        }
+
+        let name = config_name(&key.text, project);
+        self.by_name.insert(name.clone(), self.entries.len());
+        self.entries.push(StackEntry { name, key, value: entry.value.clone() });
     }
 
     pub fn get(&self, name: &str) -> Option<&StackEntry> {
@@ -104,4 +99,25 @@ impl Stack {
     pub fn is_model(&self) -> bool {
         matches!(&*self.name, "example" | "sample" | "template")
     }
+}
+
+/// A config key without the project's own namespace, and without the old `:config:` infix.
+pub fn config_name(key: &str, project: &str) -> Text {
+    let Some((namespace, name)) = key.split_once(':') else { return key.into() };
+    let name = name.strip_prefix("config:").unwrap_or(name);
+    if namespace == project { name.into() } else { format!("{namespace}:{name}").into() }
+}
+
+/// Whether a stack could have a key of this name.
+pub fn is_config_key(name: &str) -> bool {
+    let is_identifier = |part: &str| {
+        part.starts_with(|first: char| first.is_alphabetic() || first == '_')
+            && part.chars().all(|found| found.is_alphanumeric() || "_-/".contains(found))
+    };
+    name.split(':').count() <= 2 && name.split(':').all(is_identifier)
+}
+
+/// Whether a node is an encrypted value.
+pub fn is_secure(node: &Node) -> bool {
+    matches!(node.entries(), [only] if only.name() == "secure" && only.value.string().is_some())
 }

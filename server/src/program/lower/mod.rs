@@ -1,172 +1,94 @@
-//! Syntax to declarations: the sections of a program or component.
+//! Syntax trees to declarations. Each file adds the methods for one part of the language to [`Lowering`].
 
+mod builtin;
+mod config;
 mod expr;
+mod file;
+mod invoke;
+mod options;
 mod resource;
+mod shape;
 
 use std::sync::Arc;
 
-use super::language::{self, Keyword, Record};
-use super::{Area, Body, Call, Declaration, Invoke, Literal, LoadProblem, Reference, config_name};
-use crate::base::{Span, Text};
-use crate::syntax::{Entry, Node, NodeKind};
+use shape::KnownField;
+pub use shape::{blame, literal};
+
+use super::{Area, Body, Call, Declaration, Invoke, Literal, LoadProblem, Reference, config_name, language};
+use crate::base::Text;
+use crate::syntax::Entry;
 
 /// Gathers declarations, and the problems met on the way.
 pub struct Lowering<'a> {
-    pub problems: &'a mut Vec<LoadProblem>,
-    pub project: Text,
-    pub declarations: Vec<Declaration>,
-    /// These three belong to the declaration that is being lowered.
-    pub references: Vec<Arc<Reference>>,
-    pub invokes: Vec<Arc<Invoke>>,
-    pub calls: Vec<Arc<Call>>,
+    problems: &'a mut Vec<LoadProblem>,
+    project: Text,
+    declarations: Vec<Declaration>,
+    mentions: Mentions,
 }
 
-pub type Fields<'n> = Vec<(&'static Keyword, &'n Entry)>;
-
-/// A scalar's text, and its span without quotes.
-pub fn literal(node: &Node) -> Literal {
-    match node.scalar() {
-        Some(scalar) => Literal { text: scalar.text.clone(), span: scalar.locate(node.span, 0..scalar.text.len()) },
-        None => Literal { text: Text::default(), span: node.span },
-    }
-}
-
-/// Where to report a wrong value: on a scalar itself, else on the key that owns it.
-pub fn blame(entry: &Entry) -> Span {
-    if entry.value.scalar().is_some() && !entry.value.span.is_empty() { entry.value.span } else { entry.key.span }
+/// What has been met inside the declaration that is being lowered.
+#[derive(Default)]
+struct Mentions {
+    references: Vec<Arc<Reference>>,
+    invokes: Vec<Arc<Invoke>>,
+    calls: Vec<Arc<Call>>,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(problems: &'a mut Vec<LoadProblem>, project: Text) -> Self {
-        Self { problems, project, declarations: vec![], references: vec![], invokes: vec![], calls: vec![] }
+        Self { problems, project, declarations: Vec::new(), mentions: Mentions::default() }
     }
 
-    /// Lowers the sections among `fields`. `config` is left to the caller when the CLI reads it too.
-    pub fn sections(&mut self, fields: &Fields, with_config: bool) {
-        for &(word, section) in fields {
-            match word.name {
-                "config" if !with_config => {}
-                "config" | "configuration" | "inputs" => {
-                    for entry in self.mapping(section, Area::Structure) {
-                        let key = self.runtime_config_key(entry, word.name == "inputs");
-                        self.declare(entry, Body::Config(Box::new(key)));
-                    }
-                }
-                "variables" => {
-                    for entry in self.mapping(section, Area::Structure) {
-                        let value = self.variable(&entry.value);
-                        self.declare(entry, Body::Variable(value));
-                    }
-                }
-                "outputs" => {
-                    for entry in self.mapping(section, Area::Structure) {
-                        let value = self.expr(&entry.value);
-                        self.declare(entry, Body::Output(value));
-                    }
-                }
+    pub fn finish(self) -> Vec<Declaration> {
+        self.declarations
+    }
+
+    /// Declares what is in the sections of a program or component.
+    fn sections(&mut self, fields: &[KnownField]) {
+        for &KnownField { keyword, entry: section } in fields {
+            match keyword.name {
+                "config" | "configuration" => self.declare_each(section, Self::runtime_config_key),
+                "inputs" => self.declare_each(section, Self::component_input),
+                "variables" => self.declare_each(section, |this, entry| Body::Variable(this.variable(&entry.value))),
+                "outputs" => self.declare_each(section, |this, entry| Body::Output(this.expr(&entry.value))),
                 "resources" => self.resources(section),
-                "pulumi" => {
-                    for (_, entry) in self.record(section, &language::SETTINGS, Area::Structure) {
-                        let value = self.expr(&entry.value);
-                        self.declare(entry, Body::Setting(value));
-                    }
-                }
+                "pulumi" => self.settings(section),
                 _ => {}
             }
         }
     }
 
-    pub fn declare(&mut self, entry: &Entry, body: Body) {
+    fn settings(&mut self, section: &Entry) {
+        for field in self.record(section, &language::SETTINGS, Area::Structure) {
+            let value = self.expr(&field.entry.value);
+            self.declare(field.entry, Body::Setting(value));
+        }
+    }
+
+    fn declare_each(&mut self, section: &Entry, lower_body: fn(&mut Self, &Entry) -> Body) {
+        for entry in self.mapping(section, Area::Structure) {
+            let body = lower_body(self, entry);
+            self.declare(entry, body);
+        }
+    }
+
+    /// Ends a declaration, and gives it all that was mentioned since the last one.
+    fn declare(&mut self, entry: &Entry, body: Body) {
         let Literal { text, span: key } = literal(&entry.key);
+        let name = if matches!(body, Body::Config(_)) { config_name(&text, &self.project) } else { text };
+        let Mentions { references, invokes, calls } = std::mem::take(&mut self.mentions);
+
         self.declarations.push(Declaration {
-            name: if matches!(body, Body::Config(_)) { config_name(&text, &self.project) } else { text },
+            name,
             key,
             span: entry.span(),
             body,
-            references: std::mem::take(&mut self.references),
-            invokes: std::mem::take(&mut self.invokes),
-            calls: std::mem::take(&mut self.calls),
+            references,
+            invokes,
+            calls,
             dependencies: Vec::new(),
             varies: false,
             is_shadowed: false,
         });
-    }
-
-    /// The usable entries of a value that must be a mapping.
-    pub fn mapping<'n>(&mut self, owner: &'n Entry, area: Area) -> Vec<&'n Entry> {
-        if owner.value.mapping().is_none() {
-            self.misshapen(owner, area, "a mapping");
-        }
-        self.usable_entries(&owner.value)
-    }
-
-    pub fn usable_entries<'n>(&mut self, node: &'n Node) -> Vec<&'n Entry> {
-        node.entries().iter().filter(|entry| self.accepts_key(entry)).collect()
-    }
-
-    fn accepts_key(&mut self, entry: &Entry) -> bool {
-        if entry.name() == "<<" || matches!(entry.key.kind, NodeKind::Alias(_)) {
-            self.problems.push(LoadProblem::Alias(entry.key.span));
-            return false;
-        }
-        if entry.key.string().is_none() {
-            self.problems.push(LoadProblem::KeyNotString(entry.key.span));
-        }
-        entry.key.scalar().is_some()
-    }
-
-    pub fn record<'n>(&mut self, owner: &'n Entry, record: &'static Record, area: Area) -> Fields<'n> {
-        let entries = self.mapping(owner, area);
-        self.fields(entries, record)
-    }
-
-    pub fn fields<'n>(&mut self, entries: Vec<&'n Entry>, record: &'static Record) -> Fields<'n> {
-        let mut fields = Vec::with_capacity(entries.len());
-        for entry in entries {
-            match record.find(entry.name()) {
-                Some(word) => {
-                    if word.name != entry.name() {
-                        self.problems.push(LoadProblem::Miscased { written: literal(&entry.key), right: word.name });
-                    }
-                    fields.push((word, entry));
-                }
-                None => self.problems.push(LoadProblem::UnknownField { field: literal(&entry.key), record }),
-            }
-        }
-        fields
-    }
-
-    /// Reports a value of the wrong shape, unless something else is wrong with it.
-    pub fn misshapen(&mut self, owner: &Entry, area: Area, expected: &'static str) {
-        match owner.value.kind {
-            NodeKind::Broken => {}
-            NodeKind::Alias(_) => self.problems.push(LoadProblem::Alias(owner.value.span)),
-            _ => self.problems.push(LoadProblem::Shape {
-                span: blame(owner),
-                area,
-                subject: format!("`{}`", owner.name()),
-                expected,
-            }),
-        }
-    }
-
-    /// A string in which the runtime does not allow `${...}`.
-    pub fn literal_string(&mut self, entry: &Entry, area: Area) -> Option<Literal> {
-        let value = self.expr(&entry.value);
-        match (value.string(), &value.kind) {
-            (Some(text), _) => return Some(Literal { text: text.clone(), span: literal(&entry.value).span }),
-            (None, super::ExprKind::Invalid) => {}
-            (None, _) if entry.value.string().is_some() => self.misshapen(entry, area, "written out, with no `${...}`"),
-            (None, _) => self.misshapen(entry, area, "a string"),
-        }
-        None
-    }
-
-    pub fn literal_bool(&mut self, entry: &Entry, area: Area) -> Option<bool> {
-        let value = entry.value.boolean();
-        if value.is_none() && !matches!(self.expr(&entry.value).kind, super::ExprKind::Invalid) {
-            self.misshapen(entry, area, "`true` or `false`, written out");
-        }
-        value
     }
 }

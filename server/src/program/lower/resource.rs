@@ -1,211 +1,159 @@
-//! Syntax to resources and their options.
+//! Syntax to resources.
 
+use super::expr::KeyReading;
+use super::shape::{is_read_in_part, strays};
+use super::{KnownField, Lowering, literal};
 use crate::base::names;
-use crate::program::language::{self, Keyword, Record, Takes};
-use crate::program::lower::{Lowering, blame, literal};
-use crate::program::{Area, Body, Expr, ExprKind, Field, LoadProblem, Options, Resource};
-use crate::schema::request::parse_version;
+use crate::program::language::{GET, RESOURCE, RESOURCE_OPTIONS};
+use crate::program::{Area, Body, Expr, ExprKind, Literal, LoadProblem, Resource};
 use crate::syntax::{Entry, NodeKind};
 
 impl Lowering<'_> {
-    pub fn resources(&mut self, section: &Entry) {
+    pub(super) fn resources(&mut self, section: &Entry) {
         let entries = self.mapping(section, Area::Structure);
-        let is_outdented = |entry: &Entry| language::RESOURCE.find(entry.name()).is_some() && !has_type(entry);
+
+        // The resource that an outdented field would belong to.
         let mut owner: Option<&Entry> = None;
         for (index, &entry) in entries.iter().enumerate() {
-            match owner {
-                None if entry.name() == "type" && entry.value.string().is_some() => {
-                    let (subject, expected) =
-                        ("this resource".into(), "given a name: a key of its own, with `type` indented under it");
-                    self.problems.push(LoadProblem::Shape {
-                        span: entry.key.span,
-                        area: Area::Structure,
-                        subject,
-                        expected,
-                    });
-                    // Its other fields follow, and are part of the same mistake.
-                    owner = entries.last().copied();
-                }
-                Some(owner) if is_outdented(entry) => {
-                    // The fields of one resource that slipped left together are one mistake.
-                    if entries[index - 1].key.span == owner.key.span {
-                        self.problems
-                            .push(LoadProblem::Outdented { field: literal(&entry.key), owner: literal(&owner.key) });
-                    }
-                }
-                _ => {
-                    let is_cut_short = entries.get(index + 1).is_some_and(|&next| is_outdented(next));
-                    let resource = self.resource(entry, is_cut_short);
-                    self.declare(entry, Body::Resource(Box::new(resource)));
-                    owner = Some(entry);
-                }
+            if owner.is_none() && entry.name() == "type" && entry.value.string().is_some() {
+                let expected = "given a name: a key of its own, with `type` indented under it";
+                self.problems.push(LoadProblem::shape(entry.key.span, Area::Structure, "this resource", expected));
+                // Its other fields follow, and are part of the same mistake.
+                owner = entries.last().copied();
+                continue;
             }
+
+            if let Some(owner) = owner
+                && is_outdented_field(entry)
+            {
+                // The fields of one resource that slipped left together are one mistake.
+                if entries[index - 1].key.span == owner.key.span {
+                    let field = literal(&entry.key);
+                    self.problems.push(LoadProblem::Outdented { field, owner: literal(&owner.key) });
+                }
+                continue;
+            }
+
+            let resource = self.resource(entry, entries.get(index + 1).copied());
+            self.declare(entry, Body::Resource(Box::new(resource)));
+            owner = Some(entry);
         }
     }
 
-    fn resource(&mut self, entry: &Entry, is_cut_short: bool) -> Resource {
-        let mut resource = Resource { is_partial: is_cut_short, ..Resource::default() };
+    /// `next` is the entry after it, which may be one of its own fields, outdented.
+    fn resource(&mut self, entry: &Entry, next: Option<&Entry>) -> Resource {
+        let mut resource = Resource { is_partial: next.is_some_and(is_outdented_field), ..Resource::default() };
         let Some(mapping) = entry.value.mapping() else {
-            match entry.value.is_null() {
-                true if is_cut_short => {}
-                true => self.problems.push(LoadProblem::NoType(literal(&entry.key))),
-                false => self.misshapen(entry, Area::Structure, "a resource: a mapping with `type` and `properties`"),
+            if !entry.value.is_null() {
+                self.misshapen(entry, Area::Structure, "a resource: a mapping with `type` and `properties`");
+            } else if !resource.is_partial {
+                self.problems.push(LoadProblem::NoType(literal(&entry.key)));
             }
             return resource;
         };
-        let strays = mapping.entries.iter().filter(|entry| language::RESOURCE.find(entry.name()).is_none());
-        resource.strays = strays.map(|entry| literal(&entry.key)).collect();
-        let misspells = |field: &str| {
-            resource.strays.iter().any(|stray| names::nearest(&stray.text, [field]).is_some() || &*stray.text == "<<")
-        };
+
+        resource.strays = strays(&entry.value, &RESOURCE).map(|stray| literal(&stray.key)).collect();
         resource.is_partial |= mapping.damaged;
-        if !has_type(entry) && !resource.is_partial && !misspells("type") {
+        if !has_type(entry) && !resource.is_partial && !may_hide(&resource.strays, "type") {
             self.problems.push(LoadProblem::NoType(literal(&entry.key)));
         }
-        resource.is_partial |= misspells("properties") || misspells("get");
-        let fields = self.record(entry, &language::RESOURCE, Area::Structure);
-        self.note_references_in_strays(&entry.value, &language::RESOURCE);
-        for &(word, field) in &fields {
-            match word.name {
-                "type" => resource.token = self.literal_string(field, Area::Structure),
-                "name" => {
-                    resource.name = self.literal_string(field, Area::Structure).filter(|name| !name.text.is_empty())
-                }
-                "defaultProvider" => {
-                    resource.is_default_provider = self.literal_bool(field, Area::Structure) == Some(true)
-                }
-                "options" => resource.options = self.options(field, &language::RESOURCE_OPTIONS),
-                "properties" => resource.properties = Some(self.properties(field)),
-                _ => self.get(field, &mut resource),
-            }
+        resource.is_partial |= may_hide(&resource.strays, "properties") || may_hide(&resource.strays, "get");
+
+        let fields = self.record(entry, &RESOURCE, Area::Structure);
+        self.note_references_in_strays(&entry.value, &RESOURCE);
+        for &field in &fields {
+            self.resource_field(field, &mut resource);
         }
-        for &(word, field) in &fields {
-            let has_inputs =
-                |inputs: &Expr| !matches!(&inputs.kind, ExprKind::Object { fields, .. } if fields.is_empty());
-            let expected = match word.name {
-                "defaultProvider" if resource.token.is_some() && resource.provides().is_none() => {
-                    "left out, except on a `pulumi:providers:` resource"
-                }
-                "get" if resource.is_read() && resource.properties.as_ref().is_some_and(has_inputs) => {
-                    "used without `properties`: it reads a resource, and they create one"
-                }
-                _ => continue,
-            };
-            self.problems.push(LoadProblem::Shape {
-                span: field.key.span,
-                area: Area::Structure,
-                subject: format!("`{}`", word.name),
-                expected,
-            });
+        for &field in &fields {
+            self.check_field_belongs(field, &resource);
         }
         resource
     }
 
-    fn properties(&mut self, field: &Entry) -> Expr {
-        if field.value.mapping().is_some() {
-            return self.object(&field.value, false);
+    fn resource_field(&mut self, field: KnownField, resource: &mut Resource) {
+        let entry = field.entry;
+        match field.keyword.name {
+            "type" => resource.token = self.literal_string(entry, Area::Structure),
+            "name" => resource.name = self.literal_string(entry, Area::Structure).filter(|name| !name.text.is_empty()),
+            "defaultProvider" => resource.is_default_provider = self.literal_bool(entry, Area::Structure) == Some(true),
+            "options" => resource.options = self.options(entry, &RESOURCE_OPTIONS),
+            "properties" => resource.properties = Some(self.properties(entry)),
+            "get" => self.get(entry, resource),
+            _ => {}
         }
-        let value = self.expr(&field.value);
-        if !matches!(value.kind, ExprKind::Reference(_) | ExprKind::Invalid) {
-            self.misshapen(field, Area::Structure, "a mapping of inputs (`{}` for none), or a `${...}` that gives one");
-            return Expr { kind: ExprKind::Invalid, ..value };
+    }
+
+    /// Reports a field that the resource's other fields rule out.
+    fn check_field_belongs(&mut self, field: KnownField, resource: &Resource) {
+        let name = field.keyword.name;
+        let expected = match name {
+            "defaultProvider" if resource.token.is_some() && resource.provides().is_none() => {
+                "left out, except on a `pulumi:providers:` resource"
+            }
+            "get" if resource.is_read() && has_inputs(resource) => {
+                "used without `properties`: it reads a resource, and they create one"
+            }
+            _ => return,
+        };
+        self.problems.push(LoadProblem::shape_of_key(field.entry.key.span, Area::Structure, name, expected));
+    }
+
+    fn properties(&mut self, entry: &Entry) -> Expr {
+        if entry.value.mapping().is_some() {
+            return self.object(&entry.value, KeyReading::Verbatim);
         }
-        value
+
+        let value = self.expr(&entry.value);
+        if matches!(value.kind, ExprKind::Reference(_) | ExprKind::Invalid) {
+            return value;
+        }
+        self.misshapen(entry, Area::Structure, "a mapping of inputs (`{}` for none), or a `${...}` that gives one");
+        Expr { span: value.span, kind: ExprKind::Invalid }
     }
 
     fn get(&mut self, owner: &Entry, resource: &mut Resource) {
-        let fields = self.record(owner, &language::GET, Area::Structure);
-        resource.is_partial |=
-            owner.value.mapping().is_none_or(|mapping| mapping.damaged || mapping.entries.len() > fields.len());
-        for (word, field) in fields {
-            if word.name == "id" {
-                resource.get_id = Some(self.expr(&field.value));
-            } else if field.value.mapping().is_some() {
-                resource.get_state = Some(self.object(&field.value, false));
+        let fields = self.record(owner, &GET, Area::Structure);
+        resource.is_partial |= is_read_in_part(&owner.value, fields.len());
+
+        for KnownField { keyword, entry } in fields {
+            if keyword.name == "id" {
+                resource.get_id = Some(self.expr(&entry.value));
+            } else if entry.value.mapping().is_some() {
+                resource.get_state = Some(self.object(&entry.value, KeyReading::Verbatim));
             } else {
-                self.misshapen(field, Area::Structure, "a mapping");
+                self.misshapen(entry, Area::Structure, "a mapping");
             }
         }
     }
+}
 
-    pub fn options(&mut self, owner: &Entry, record: &'static Record) -> Options {
-        let fields = self.record(owner, record, Area::Structure);
-        self.note_references_in_strays(&owner.value, record);
-        let option = |(word, field): (&'static Keyword, &Entry)| {
-            Some((word, field.key.span, Expr { span: field.value.span, kind: self.option(word, field)? }))
-        };
-        Options(fields.into_iter().filter_map(option).collect())
-    }
-
-    fn option(&mut self, word: &Keyword, field: &Entry) -> Option<ExprKind> {
-        match word.takes {
-            Takes::LiteralBool => self.literal_bool(field, Area::Option).map(ExprKind::Bool),
-            Takes::LiteralString => {
-                let text = self.literal_string(field, Area::Option)?.text;
-                if word.name == "version" && !text.is_empty() && parse_version(&text).is_none() {
-                    self.misshapen(field, Area::Option, "one exact version, such as `6.2.0`");
-                    return None;
-                }
-                Some(ExprKind::String(text))
-            }
-            Takes::LiteralStrings => {
-                let value = self.expr(&field.value);
-                let misfit = match &value.kind {
-                    ExprKind::List(items) => items
-                        .iter()
-                        .find(|item| !matches!(item.kind, ExprKind::String(_) | ExprKind::Invalid))
-                        .map(|item| item.span),
-                    ExprKind::Invalid => None,
-                    _ => Some(blame(field)),
-                };
-                let (subject, expected) =
-                    (format!("`{}`", word.name), "a list of strings, written out with no `${...}`");
-                self.problems.extend(misfit.map(|span| LoadProblem::Shape {
-                    span,
-                    area: Area::Option,
-                    subject,
-                    expected,
-                }));
-                misfit.is_none().then_some(value.kind)
-            }
-            Takes::Timeouts => {
-                let timeouts = self.record(field, &language::TIMEOUTS, Area::Option);
-                let timeout = |(word, entry): (&Keyword, &Entry)| Field {
-                    key: Expr { span: entry.key.span, kind: ExprKind::String(word.name.into()) },
-                    value: self.expr(&entry.value),
-                };
-                Some(ExprKind::Object { fields: timeouts.into_iter().map(timeout).collect(), partial: false })
-            }
-            Takes::Aliases => {
-                for entry in field
-                    .value
-                    .items()
-                    .iter()
-                    .filter(|alias| alias.entries().len() > 1 || !is_call(alias))
-                    .flat_map(|alias| alias.entries())
-                {
-                    // Here the runtime minds case.
-                    if language::ALIAS.names().all(|name| name != entry.name()) {
-                        self.problems
-                            .push(LoadProblem::UnknownField { field: literal(&entry.key), record: &language::ALIAS });
-                    }
-                }
-                Some(self.expr(&field.value).kind)
-            }
-            _ => Some(self.expr(&field.value).kind),
-        }
-    }
+/// Whether an entry of `resources` is really a field of the resource before it.
+fn is_outdented_field(entry: &Entry) -> bool {
+    RESOURCE.find(entry.name()).is_some() && !has_type(entry)
 }
 
 fn has_type(resource: &Entry) -> bool {
-    let is_type = |field: &Entry| field.name().eq_ignore_ascii_case("type");
-    // A property called `type`, under an outdented `properties`, holds no token.
-    let is_token =
-        |field: &Entry| resource.name() != "properties" || field.value.string().is_some_and(|text| text.contains(':'));
-    matches!(resource.value.kind, NodeKind::Broken)
-        || resource.value.entries().iter().any(|field| is_type(field) && is_token(field))
+    if matches!(resource.value.kind, NodeKind::Broken) {
+        return true;
+    }
+
+    let mut types = resource.value.entries().iter().filter(|field| field.name().eq_ignore_ascii_case("type"));
+    if resource.name() == "properties" {
+        // A property called `type`, under an outdented `properties`, holds no token.
+        return types.any(|field| field.value.string().is_some_and(|text| text.contains(':')));
+    }
+    types.next().is_some()
 }
 
-fn is_call(node: &crate::syntax::Node) -> bool {
-    node.entries().iter().any(|entry| language::has_builtin_prefix(entry.name()))
+/// Whether one of the keys is `field` misspelt, or a merge that could bring it in.
+fn may_hide(strays: &[Literal], field: &str) -> bool {
+    strays.iter().any(|stray| names::nearest(&stray.text, [field]).is_some() || &*stray.text == "<<")
+}
+
+fn has_inputs(resource: &Resource) -> bool {
+    let Some(properties) = &resource.properties else { return false };
+    match &properties.kind {
+        ExprKind::Object { fields, .. } => !fields.is_empty(),
+        _ => true,
+    }
 }
