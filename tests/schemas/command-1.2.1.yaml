@@ -1,0 +1,7 @@
+name: command
+resources:
+  command:local:Command:
+    inputProperties:
+      create: {type: string}
+    properties:
+      stdout: {type: string}
