@@ -1,0 +1,3 @@
+config:
+  app:domain: dev.example.com
+  app:dbPassword: {secure: "v1:placeholder"}

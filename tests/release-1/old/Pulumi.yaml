@@ -1,0 +1,4 @@
+name: old
+runtime: yaml
+outputs:
+  stack: ${pulumi.stak}
