@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, assert_valid, root};
+use crate::support::{Sandbox, assert_valid, read, root};
 
 fn outputs(sandbox: &Sandbox, flags: &str) -> Value {
     sandbox.run(format!("eval --format json {flags}").trim_end()).json()["outputs"].take()
@@ -14,7 +14,7 @@ fn the_plan_has_what_would_be_sent_and_what_it_waits_for() {
     sandbox.run("eval").exits(2).says("dev, prod");
     sandbox.run("eval --stack dve").exits(2).says("`dev` and `prod`");
     let plan = sandbox.run("eval --stack dev --format json").exits(0).json();
-    assert_valid(&root().join("schemas/plan.schema.json"), &plan);
+    assert_valid(&read(root().join("schemas/plan.schema.json")), &plan);
     let inputs = json!({"zoneId": {"$unknown": "cloud:dns:getZone().id"}, "name": "www", "target": {"$unknown": "site.endpoint"}, "ttl": 300});
     assert_eq!(
         plan["resources"][1],

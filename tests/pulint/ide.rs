@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::lsp::{Client, apply, offset, position};
+use crate::support::lsp::{Client, apply, bytes_of, position};
 use crate::support::{HEAD, Sandbox, text};
 
 const FILE: &str = "Pulumi.yaml";
@@ -189,7 +189,7 @@ fn a_rename_leaves_the_dry_run_as_it_was() {
         let mut editor = Editor::new(&body.replacen(&format!("{name}:"), marked, 1));
         editor.sandbox.commit();
         let range = editor.ask("prepareRename");
-        assert_eq!(&editor.text[offset(&editor.text, &range["start"])..offset(&editor.text, &range["end"])], name);
+        assert_eq!(&editor.text[bytes_of(&editor.text, &range)], name);
         for (uri, edits) in editor.ask("rename")["changes"].as_object().unwrap() {
             let file = uri.rsplit('/').next().unwrap();
             editor.sandbox.write(file, apply(&editor.sandbox.read(file), edits));

@@ -1,123 +1,174 @@
-//! The real programs, cases and recordings in `../shared`.
+//! The real programs, schemas and recordings in `../shared`. `.ci/run` leaves this module out where that is absent.
 
 use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
 
-use crate::support::{PULINT, Sandbox, files_below, isolated, root, run, shared, text};
+use serde_json::json;
 
-fn tool(name: &str, argument: Option<&str>) -> Option<String> {
-    Some(
-        run(isolated("python3")
-            .current_dir(root())
-            .arg("-B")
-            .arg(shared()?.join("tools").join(name))
-            .arg(PULINT)
-            .args(argument))
-        .exits(0)
-        .out,
-    )
+use crate::support::case::{assert_all_hold, rule_examples, written_cases};
+use crate::support::{PULINT, Ran, Sandbox, files_below, isolated, number, read, root, run, text};
+use crate::typing::{assert_edits_give_the_findings_of_check, assert_every_request_answers};
+
+#[test]
+#[ignore = "needs the real schemas in ../shared"]
+fn the_cases_and_the_rules_examples_hold_with_the_real_schemas() {
+    let mut cases = written_cases();
+    cases.extend(rule_examples());
+    // The `cloud` provider is made up.
+    assert_all_hold(&cases, &[shared("schemas"), root().join("corpus/website/schemas")]);
 }
 
 #[test]
-fn the_shared_cases_hold() {
-    assert!(tool("cases.py", None).is_none_or(|out| out.contains("cases hold")));
-}
-
-#[test]
+#[ignore = "needs the recordings in ../shared, and python3"]
 fn check_agrees_with_the_engine() {
-    assert!(tool("recordings.py", Some("check")).is_none_or(|out| out.contains("errors on 0 of")));
+    compare_with_the_recordings("check").says("errors on 0 of");
 }
 
 #[test]
+#[ignore = "needs the recordings in ../shared, and python3"]
 fn eval_agrees_with_the_engine() {
-    assert!(tool("recordings.py", Some("eval")).is_none_or(|out| out.starts_with("0 wrong")));
-}
-
-fn copy_of(folder: &str) -> Option<Sandbox> {
-    let sandbox = Sandbox::with_shared_schemas()?;
-    sandbox.copy(&shared()?.join("programs").join(folder), "");
-    Some(sandbox)
+    let report = compare_with_the_recordings("eval").out;
+    assert!(report.starts_with("0 wrong"), "{report}");
 }
 
 #[test]
+#[ignore = "needs the real programs in ../shared"]
 fn the_talos_reports_are_explained() {
-    let Some(sandbox) = copy_of("reports") else { return };
-    let ran = sandbox.run("check --format json").omits("talosadmin");
+    let sandbox = copy_of("programs/reports");
     let expected = [
-        "azure/Pulumi.yaml:20 secret-object",
-        "azure/Pulumi.yaml:24 secret-object",
-        "azure/Pulumi.yaml:127 resource-as-string",
-        "azure/Pulumi.yaml:136 plaintext-secret",
-        "registry-example/Pulumi.yaml:12 secret-object",
-        "registry-example/Pulumi.yaml:21 secret-object",
-        "registry-example/Pulumi.yaml:33 secret-object",
+        "talos-80-azure/Pulumi.yaml:20 secret-object",
+        "talos-80-azure/Pulumi.yaml:24 secret-object",
+        "talos-80-azure/Pulumi.yaml:127 resource-as-string",
+        "talos-80-azure/Pulumi.yaml:136 plaintext-secret",
+        "talos-80-registry-example/Pulumi.yaml:12 secret-object",
+        "talos-80-registry-example/Pulumi.yaml:21 secret-object",
+        "talos-80-registry-example/Pulumi.yaml:33 secret-object",
     ];
+
+    let findings = sandbox.run("check --format json").omits("talosadmin").findings();
     for finding in expected {
-        assert!(ran.findings().contains(&format!("talos-80-{finding}")), "{finding}");
+        assert!(findings.iter().any(|each| each == finding), "{finding}");
     }
     sandbox.run("check talos-80-workaround").exits(0).says("warning[secret-object]");
 }
 
 #[test]
+#[ignore = "needs the real programs in ../shared"]
 fn the_talos_fix_makes_every_key_arrive_as_a_secret() {
-    let Some(sandbox) = copy_of("reports/talos-80-registry-example") else { return };
-    assert_eq!(
-        sandbox.run("eval --format json").json()["invokes"][0]["arguments"]["machineSecrets"]["certs"]["os"]["key"],
-        serde_json::json!({})
-    );
+    let sandbox = copy_of("programs/reports/talos-80-registry-example");
+    let before = sandbox.run("eval --format json").json();
+    assert_eq!(before["invokes"][0]["arguments"]["machineSecrets"]["certs"]["os"]["key"], json!({}));
+
     sandbox.run("check --fix --unsafe-fixes").exits(0);
+
     let plan = sandbox.run("eval").exits(0).omits("{}").out;
-    let keys: Vec<&str> = plan.lines().filter(|line| line.contains("key: ") || line.contains("clientKey: ")).collect();
-    assert!(keys.len() == 7 && keys.iter().all(|line| line.ends_with("[secret]")), "{plan}");
+    let keys: Vec<_> = plan.lines().filter(|line| line.contains("key: ") || line.contains("clientKey: ")).collect();
+    assert_eq!(keys.len(), 7, "{plan}");
+    assert!(keys.iter().all(|line| line.ends_with("[secret]")), "{plan}");
 }
 
 #[test]
+#[ignore = "needs the real programs in ../shared"]
 fn no_fix_breaks_a_real_program_and_a_second_run_changes_nothing() {
-    let Some(sandbox) = copy_of("") else { return };
-    let errors = |ran: crate::support::Ran| {
-        let errors = ran.diagnostics().into_iter().filter(|each| each["severity"] == "error");
-        errors
-            .map(|each| format!("{} {} {}", each["path"], each["rule"], text(&each["node"]).to_lowercase()))
-            .collect::<BTreeSet<_>>()
-    };
-    let before = errors(sandbox.run("check --format json"));
-    let fixed = sandbox.run("check --fix --unsafe-fixes --format json");
-    assert!(fixed.json()["summary"]["fixed"].as_u64() > Some(50));
-    assert_eq!(errors(fixed).difference(&before).collect::<Vec<_>>(), [""; 0]);
-    let contents = || files_below(&sandbox.path).iter().map(|file| std::fs::read(file).unwrap()).collect::<Vec<_>>();
-    let once = contents();
-    assert_eq!(sandbox.run("check --fix --unsafe-fixes --format json").json()["summary"]["fixed"], 0);
-    assert!(once == contents());
+    let sandbox = copy_of("programs");
+    let contents = || files_below(&sandbox.path).iter().map(|file| fs::read(file).unwrap()).collect::<Vec<_>>();
+    let before = errors(&sandbox.run("check --format json"));
+
+    let first = sandbox.run("check --fix --unsafe-fixes --format json");
+    assert!(number(&first.json()["summary"]["fixed"]) > 50);
+    assert_eq!(errors(&first).difference(&before).collect::<Vec<_>>(), [""; 0]);
+
+    let after_first = contents();
+    let second = sandbox.run("check --fix --unsafe-fixes --format json");
+    assert_eq!(second.json()["summary"]["fixed"], 0);
+    assert!(contents() == after_first);
+}
+
+/// Each error, named so that neither a moved line nor a mended case makes it another.
+fn errors(ran: &Ran) -> BTreeSet<String> {
+    let errors = ran.diagnostics().into_iter().filter(|each| each["severity"] == "error");
+    errors.map(|each| format!("{} {} {}", each["path"], each["rule"], text(&each["node"]).to_lowercase())).collect()
 }
 
 #[test]
+#[ignore = "needs the real programs in ../shared"]
 fn programs_cut_short_or_damaged_are_still_checked() {
-    let Some(sandbox) = copy_of("") else { return };
+    let sandbox = copy_of("programs");
     let mut random = fastrand::Rng::with_seed(3);
-    for file in
-        files_below(&sandbox.path).iter().filter(|file| file.extension().is_some_and(|extension| extension == "yaml"))
-    {
-        let mut bytes = std::fs::read(file).unwrap();
-        let at = random.usize(..=bytes.len());
-        match random.u8(..3) {
-            0 => bytes.truncate(at),
-            1 => drop(bytes.drain(at..(at + random.usize(..40)).min(bytes.len()))),
-            _ => bytes.insert(at, *random.choice(b"\"'[{:-#\t\n&*|\xff\0").unwrap()),
+    for file in files_below(&sandbox.path) {
+        if file.extension().is_some_and(|extension| extension == "yaml") {
+            fs::write(&file, damaged(fs::read(&file).unwrap(), &mut random)).unwrap();
         }
-        std::fs::write(file, bytes).unwrap();
     }
-    assert!(sandbox.run("check --format json").exits(1).json()["summary"]["projects"].as_u64() > Some(600));
+
+    let report = sandbox.run("check --format json").exits(1).json();
+    assert!(number(&report["summary"]["projects"]) > 600);
     sandbox.run("check --fix --unsafe-fixes").exits(1).omits("panicked");
 }
 
+fn damaged(mut bytes: Vec<u8>, random: &mut fastrand::Rng) -> Vec<u8> {
+    let at = random.usize(..=bytes.len());
+    match random.u8(..3) {
+        0 => bytes.truncate(at),
+        1 => drop(bytes.drain(at..bytes.len().min(at + random.usize(..40)))),
+        _ => bytes.insert(at, *random.choice(b"\"'[{:-#\t\n&*|\xff\0").unwrap()),
+    }
+    bytes
+}
+
 #[test]
+#[ignore = "needs the real programs in ../shared"]
+fn after_any_edits_the_servers_findings_are_those_of_check() {
+    assert_edits_give_the_findings_of_check(&sandbox(), programs_with_resources());
+}
+
+#[test]
+#[ignore = "needs the real programs in ../shared"]
+fn every_request_answers_on_damaged_programs() {
+    assert_every_request_answers(&sandbox(), programs_with_resources());
+}
+
+#[test]
+#[ignore = "needs the real schemas in ../shared"]
 fn schema_lint_would_have_caught_both_halves_of_the_talos_fault() {
-    let Some(sandbox) = Sandbox::with_shared_schemas() else { return };
-    let lint = |version| {
-        sandbox.run(&format!("schema lint {}/talos-{version}.json.gz", sandbox.schemas[0].display())).exits(1)
-    };
-    let names = ["k8s_aggregator", "k8s_serviceaccount", "bootstrap_token", "secretbox_encryption_secret"];
-    names
-        .iter()
-        .fold(lint("0.2.0").says("error[secret-object]"), |ran, name| ran.says(&format!("`{name}`: the bridge fills")));
-    lint("0.2.1").says("error[secret-object] talos:machine/secrets:Secrets, `machineSecrets`").omits("schema-casing");
+    let sandbox = sandbox();
+    let lint = |file| run(sandbox.command("schema lint").arg(shared("schemas").join(file))).exits(1);
+
+    let mut before = lint("talos-0.2.0.json.gz").says("error[secret-object]");
+    for name in ["k8s_aggregator", "k8s_serviceaccount", "bootstrap_token", "secretbox_encryption_secret"] {
+        before = before.says(&format!("`{name}`: the bridge fills"));
+    }
+
+    lint("talos-0.2.1.json.gz")
+        .says("error[secret-object] talos:machine/secrets:Secrets, `machineSecrets`")
+        .omits("schema-casing");
+}
+
+#[track_caller]
+fn shared(name: &str) -> PathBuf {
+    let path = root().parent().unwrap().join("shared").join(name);
+    assert!(path.exists(), "{} is absent", path.display());
+    path
+}
+
+fn sandbox() -> Sandbox {
+    Sandbox::with_schemas(&[shared("schemas"), shared("schemas/conformance")])
+}
+
+fn copy_of(folder: &str) -> Sandbox {
+    let sandbox = sandbox();
+    sandbox.copy(&shared(folder), "");
+    sandbox
+}
+
+fn programs_with_resources() -> Vec<String> {
+    let manifests = files_below(&shared("programs")).into_iter().filter(|file| file.ends_with("Pulumi.yaml"));
+    manifests.map(read).filter(|program| program.contains("resources:")).collect()
+}
+
+fn compare_with_the_recordings(command: &str) -> Ran {
+    let mut python = isolated("python3");
+    python.current_dir(root()).arg("-B").arg(shared("tools/recordings.py")).args([PULINT, command]);
+    run(&mut python).exits(0)
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::registry::WIDGET;
 use crate::support::lsp::{Client, position};
 use crate::support::registry::{Fault, Registry};
-use crate::support::{HEAD, Sandbox, files_below, shared, text};
+use crate::support::{HEAD, Sandbox, text};
 
 #[test]
 fn it_exits_with_the_status_that_the_protocol_asks_for() {
@@ -103,111 +103,4 @@ fn values_that_double_do_not_hang_it() {
     let mut client = Client::start(&sandbox);
     client.open("Pulumi.yaml", &format!("{HEAD}variables:\n  v0: x\n{doubling}outputs: {{a: '${{v59}}'}}\n"));
     assert!(text(&client.diagnostics("Pulumi.yaml")[0]["message"]).contains("limit of 32 MiB"));
-}
-
-fn real_programs(every: usize) -> Option<Vec<String>> {
-    let files = files_below(&shared()?.join("programs")).into_iter().filter(|file| file.ends_with("Pulumi.yaml"));
-    Some(
-        files
-            .map(|file| std::fs::read_to_string(file).unwrap())
-            .filter(|text| text.contains("resources:"))
-            .step_by(every)
-            .collect(),
-    )
-}
-
-/// A place between characters, and not inside a line ending.
-fn boundary(text: &str, random: &mut fastrand::Rng) -> usize {
-    let at = text.floor_char_boundary(random.usize(..=text.len()));
-    at - usize::from(text[..at].ends_with('\r'))
-}
-
-const TYPED: [&str; 12] = ["😀", "é", "\r\n", "\n", "  ", ": ", "- ", "${", "}", "\"", "[", "x"];
-
-#[test]
-fn after_any_edits_the_findings_are_those_of_check() {
-    let (Some(programs), Some(sandbox)) = (real_programs(12), Sandbox::with_shared_schemas()) else { return };
-    let (mut client, mut random) = (Client::start(&sandbox), fastrand::Rng::with_seed(7));
-    for (number, program) in programs.iter().enumerate() {
-        let mut content = program.replace('\r', "").replace('\n', ["\n", "\r\n"][number % 2]);
-        client.open("Pulumi.yaml", &content);
-        for _ in 0..random.usize(1..15) {
-            let start = boundary(&content, &mut random);
-            let end = start + boundary(&content[start..content.floor_char_boundary(start + 12)], &mut random);
-            let typed = TYPED[random.usize(..TYPED.len())];
-            client.change(
-                "Pulumi.yaml",
-                json!({"range": {"start": position(&content, start), "end": position(&content, end)}, "text": typed}),
-            );
-            content.replace_range(start..end, typed);
-        }
-        let checked = sandbox.write("Pulumi.yaml", &content).run("check --format json").diagnostics();
-        if !checked.is_empty() {
-            let place = |start: &Value| {
-                let line = start["line"].as_u64().unwrap() as usize - 1;
-                let before =
-                    content.split('\n').nth(line).unwrap().chars().take(start["column"].as_u64().unwrap() as usize - 1);
-                json!({"line": line, "character": before.map(char::len_utf16).sum::<usize>()})
-            };
-            let expected: Vec<_> = checked
-                .iter()
-                .map(|each| {
-                    json!([each["rule"], place(&each["range"]["start"]), text(&each["message"]).lines().next()])
-                })
-                .collect();
-            let pushed: Vec<_> = client
-                .diagnostics("Pulumi.yaml")
-                .iter()
-                .map(|each| json!([each["code"], each["range"]["start"], text(&each["message"]).lines().next()]))
-                .collect();
-            assert_eq!(pushed, expected, "{content}");
-        } else {
-            client.await_rules("Pulumi.yaml", &[]);
-        }
-        client.close("Pulumi.yaml");
-    }
-}
-
-#[test]
-fn every_request_answers_on_damaged_programs() {
-    let methods = [
-        "completion",
-        "hover",
-        "definition",
-        "references",
-        "documentHighlight",
-        "documentSymbol",
-        "documentLink",
-        "inlayHint",
-        "semanticTokens/full",
-        "prepareRename",
-        "rename",
-        "codeAction",
-    ];
-    let (Some(programs), Some(sandbox)) = (real_programs(6), Sandbox::with_shared_schemas()) else { return };
-    let (mut client, mut random) = (Client::start(&sandbox), fastrand::Rng::with_seed(11));
-    for mut content in programs {
-        let at = boundary(&content, &mut random);
-        if random.bool() {
-            content.truncate(at)
-        } else {
-            content.insert_str(at, TYPED[random.usize(..TYPED.len())])
-        }
-        client.open("Pulumi.yaml", &content);
-        let places = [
-            position(&content, at),
-            position(&content, boundary(&content, &mut random)),
-            json!({"line": 9999, "character": 9999}),
-        ];
-        for (method, place) in methods.iter().flat_map(|method| places.iter().map(move |place| (method, place))) {
-            let error =
-                client.ask(&format!("textDocument/{method}"), client.place("Pulumi.yaml", place))["error"].take();
-            assert!(error.is_null() || error["code"] == -32803, "{method} at {place}: {error}\n{content}");
-        }
-        client.request(
-            "workspace/executeCommand",
-            json!({"command": "pulint.server.plan", "arguments": [client.uri("Pulumi.yaml")]}),
-        );
-        client.request("workspace/symbol", json!({"query": "a"}));
-    }
 }
