@@ -3,3 +3,5 @@
 pub mod fuzz;
 #[cfg(test)]
 mod mutations;
+#[cfg(test)]
+mod properties;
