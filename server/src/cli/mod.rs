@@ -7,7 +7,6 @@ mod eval;
 mod explain;
 mod output;
 mod schema;
-mod schema_show;
 mod terminal;
 
 use std::path::{Path, PathBuf};

@@ -1,11 +1,13 @@
 //! `pulint schema`.
 
+mod show;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::args::{Projects, Schema, SchemaSources};
-use super::{Outcome, Status, discover, output, schema_show, terminal, working_folder};
+use super::{Outcome, Status, discover, output, terminal, working_folder};
 use crate::base::wording::{count, printable};
 use crate::files::{self, Disk, Files};
 use crate::schema::request::{PackageRequest, is_package_name, parse_version};
@@ -18,7 +20,7 @@ pub fn run(command: &Schema) -> Outcome {
     match command {
         Schema::Fetch { wanted, sources } => fetch(wanted, sources),
         Schema::List { sources } => list(sources),
-        Schema::Show { token, sources } => schema_show::run(token, sources),
+        Schema::Show { token, sources } => show::run(token, sources),
         Schema::Lock { update, projects } => lock(projects, *update),
         Schema::Vendor(projects) => vendor(projects),
         Schema::Clean => clean(),

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::args::SchemaSources;
-use super::{Outcome, Status, schema, terminal, working_folder};
 use crate::base::wording::printable;
+use crate::cli::args::SchemaSources;
+use crate::cli::{Outcome, Status, schema, terminal, working_folder};
 use crate::files::Disk;
 use crate::schema::request::package_of;
 use crate::schema::{MemberKind, ObjectType, Schemas, Type, docs, token};
@@ -29,7 +29,7 @@ pub fn run(argument: &str, sources: &SchemaSources) -> Outcome {
             .iter()
             .map(|advice| format!("Deprecated: {advice}"))
             .chain(member.description.as_deref().map(docs::clean));
-        description.for_each(|text| out.extend(["\n", &super::output::without_escapes(&text), "\n"]));
+        description.for_each(|text| out.extend(["\n", &crate::cli::output::without_escapes(&text), "\n"]));
         fields(&mut out, if member.kind == MemberKind::Function { "Arguments" } else { "Inputs" }, &member.inputs);
         match member.output_fields() {
             Some(outputs) => fields(&mut out, "Outputs", outputs),
