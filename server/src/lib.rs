@@ -22,18 +22,23 @@ pub mod testing;
 mod workspace;
 
 use std::process::ExitCode;
+use std::thread;
+
+use clap::Parser;
 
 use crate::base::limits;
+use crate::cli::{CommandLine, Status};
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let command = <cli::Arguments as clap::Parser>::parse().command;
+    let command_line = CommandLine::parse();
+
     // The main thread's stack is too small on Windows.
-    let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(|| cli::run(command, lsp::serve));
-    match worker.map(std::thread::JoinHandle::join) {
-        Ok(Ok(status)) => return ExitCode::from(status as u8),
+    let worker = thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(|| cli::run(command_line, lsp::serve));
+    match worker.map(thread::JoinHandle::join) {
+        Ok(Ok(status)) => return status.into(),
         Ok(Err(_)) => eprintln!("error: pulint crashed. That is a bug in pulint, and not a fault in your program."),
         Err(error) => eprintln!("error: cannot start a thread: {error}"),
     }
-    ExitCode::from(cli::Status::Trouble as u8)
+    Status::Trouble.into()
 }

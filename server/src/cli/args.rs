@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Result, bail};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::diagnostics::Rule;
 use crate::rules;
 
 /// A linter, language server and offline dry run for Pulumi YAML programs.
@@ -13,17 +15,20 @@ use crate::rules;
     version,
     after_help = "Exit status: 0 no errors, 1 errors found, 2 pulint could not do its job."
 )]
-pub struct Arguments {
+pub struct CommandLine {
     #[command(subcommand)]
     pub command: Command,
+    /// Write a log to standard error, for a bug report (also PULINT_LOG=debug)
+    #[arg(short, long, global = true, display_order = 100)]
+    pub verbose: bool,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Find faults in projects
-    Check(Check),
+    Check(CheckArguments),
     /// Show what a program would send, with no cloud
-    Eval(Eval),
+    Eval(EvalArguments),
     /// Run the language server on standard input and output
     Serve {
         #[command(flatten)]
@@ -35,15 +40,10 @@ pub enum Command {
     /// Fetch, show, lock, vendor or lint provider schemas
     Schema {
         #[command(subcommand)]
-        command: Schema,
+        command: SchemaCommand,
     },
     /// Explain a rule, or list them all
-    Explain {
-        rule: Option<String>,
-        /// Print every rule's docs as one Markdown page
-        #[arg(long, conflicts_with = "rule")]
-        all: bool,
-    },
+    Explain(ExplainArguments),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -63,7 +63,7 @@ pub struct SchemaSources {
 }
 
 #[derive(Args)]
-pub struct Check {
+pub struct CheckArguments {
     /// Folders to search, or files of a project; `-` reads standard input [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -121,7 +121,7 @@ pub enum Format {
 }
 
 #[derive(Args)]
-pub struct Eval {
+pub struct EvalArguments {
     /// The project's folder, or one of its files
     #[arg(default_value = ".")]
     pub path: PathBuf,
@@ -152,7 +152,7 @@ pub enum PlanFormat {
 }
 
 #[derive(Subcommand)]
-pub enum Schema {
+pub enum SchemaCommand {
     /// Download the schemas that projects need, or named ones
     Fetch {
         /// Folders to search for projects, or packages as NAME or NAME@VERSION [default: .]
@@ -174,30 +174,39 @@ pub enum Schema {
         sources: SchemaSources,
     },
     /// Write each schema's version and SHA-256 to pulint.lock
-    Lock {
-        /// Choose versions anew, in place of keeping the locked ones
-        #[arg(long)]
-        update: bool,
-        #[command(flatten)]
-        projects: Projects,
-    },
+    Lock(LockArguments),
     /// Copy the schemas that projects need into .pulint/schemas
-    Vendor(Projects),
+    Vendor(ProjectArguments),
     /// Empty pulint's cache
     Clean,
     /// Find faults in a schema, for its provider's authors
     Lint {
         file: PathBuf,
         /// How to print findings
-        #[arg(long, default_value = "text", value_parser = ["text", "json"])]
-        format: String,
+        #[arg(long, value_enum, default_value_t = LintFormat::Text)]
+        format: LintFormat,
         #[command(flatten)]
         sources: SchemaSources,
     },
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum LintFormat {
+    Text,
+    Json,
+}
+
 #[derive(Args)]
-pub struct Projects {
+pub struct LockArguments {
+    /// Choose versions anew, in place of keeping the locked ones
+    #[arg(long)]
+    pub update: bool,
+    #[command(flatten)]
+    pub projects: ProjectArguments,
+}
+
+#[derive(Args)]
+pub struct ProjectArguments {
     /// Folders to search for projects [default: the whole repository]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -205,10 +214,45 @@ pub struct Projects {
     pub sources: SchemaSources,
 }
 
-pub fn rule_name(name: &str) -> Result<String, String> {
-    match (rules::find(name), rules::nearest(name)) {
-        (Some(_), _) => Ok(name.to_owned()),
-        (None, Some(near)) => Err(format!("there is no rule `{name}`; did you mean `{near}`?")),
-        (None, None) => Err(format!("there is no rule `{name}`; `pulint explain` lists them")),
+#[derive(Args)]
+pub struct ExplainArguments {
+    pub rule: Option<String>,
+    /// Print every rule's docs as one Markdown page
+    #[arg(long, conflicts_with = "rule")]
+    pub all: bool,
+}
+
+impl Command {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Check(_) => "check",
+            Self::Eval(_) => "eval",
+            Self::Serve { .. } => "serve",
+            Self::Schema { command } => match command {
+                SchemaCommand::Fetch { .. } => "schema fetch",
+                SchemaCommand::List { .. } => "schema list",
+                SchemaCommand::Show { .. } => "schema show",
+                SchemaCommand::Lock(_) => "schema lock",
+                SchemaCommand::Vendor(_) => "schema vendor",
+                SchemaCommand::Clean => "schema clean",
+                SchemaCommand::Lint { .. } => "schema lint",
+            },
+            Self::Explain(_) => "explain",
+            Self::Completions { .. } => "completions",
+        }
     }
+}
+
+pub fn find_rule(name: &str) -> Result<&'static Rule> {
+    if let Some(rule) = rules::find(name) {
+        return Ok(rule);
+    }
+    match rules::nearest(name) {
+        Some(near) => bail!("there is no rule `{name}`; did you mean `{near}`?"),
+        None => bail!("there is no rule `{name}`; `pulint explain` lists them"),
+    }
+}
+
+fn rule_name(name: &str) -> Result<String> {
+    Ok(find_rule(name)?.name.to_owned())
 }

@@ -2,163 +2,181 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::{Eval, Format, PlanFormat};
-use super::output::{self, Results, Summary};
-use super::{Outcome, Status, absolute, terminal, working_folder};
-use crate::analysis::{Mocks, Scenario};
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::args::{EvalArguments, Format, PlanFormat};
+use super::output::{self, Detail, Results};
+use super::{Status, report_troubles, terminal, working_folder};
 use crate::base::{names, wording};
-use crate::diagnostics::Policy;
-use crate::driver::dry_run::{DryRun, dry_run};
+use crate::diagnostics::Severity;
+use crate::driver::dry_run::DryRun;
+use crate::driver::evaluate::{self, ConfigOverride, EvaluateOptions};
+use crate::driver::totals::Totals;
 use crate::files::git::Revision;
 use crate::files::{self, Disk, FileKind, Files};
-use crate::plan::{self, Plan, diff};
+use crate::plan::diff::{self, Difference};
+use crate::plan::{self, Plan};
 use crate::program::{self, Project, config_name, locate};
-use crate::syntax::validation;
 use crate::workspace::{self, Surroundings};
 
-pub fn run(arguments: &Eval) -> Outcome {
-    let (cwd, workspace, path) = (working_folder()?, arguments.sources.workspace()?, absolute(&arguments.path)?);
+pub fn run(arguments: &EvalArguments) -> Result<Status> {
+    let cwd = working_folder()?;
+    let workspace = arguments.sources.workspace()?;
+
+    let path = workspace::absolute(&arguments.path)?;
     let manifest =
-        manifest(&path).ok_or_else(|| format!("there is no Pulumi project at {}", arguments.path.display()))?;
+        manifest(&path).with_context(|| format!("there is no Pulumi project at {}", arguments.path.display()))?;
     let surroundings = workspace.surroundings(files::parent(&manifest), &Disk)?;
     let project = program::load(&manifest, &Disk, None)
-        .ok_or_else(|| format!("{} is not a YAML project", files::relative(&manifest, &cwd)))?;
+        .with_context(|| format!("{} is not a YAML project", files::relative(&manifest, &cwd)))?;
+
     let stack = choose_stack(&project, arguments.stack.as_deref().or(locate::stack_name(files::file_name(&path))))?;
-    warn_of_unread_keys(&project, &arguments.config);
-    let (name, root) = (project.name.clone(), project.root.clone());
-    let now = evaluate(project, &surroundings, &Disk, stack.as_deref(), arguments)?;
+    let options = evaluate_options(arguments, stack.as_deref())?;
+    warn_of_unread_keys(&project, &options.config);
 
-    let mut difference = None;
+    let project_name = project.name.clone();
+    let repository = project.root.clone();
+    let now = evaluate::evaluate(project, &surroundings, &Disk, &options)?;
+
+    let mut comparison = None;
     if let Some(against) = &arguments.against {
-        difference = Some(if Path::new(against).is_file() || against.ends_with(".json") {
-            terminal::complain("note", "a saved plan holds no secrets, so a changed secret does not show");
-            diff::compare(&saved_plan(Path::new(against))?, &now.plan, &surroundings.resolver)
+        let difference = if Path::new(against).is_file() || against.ends_with(".json") {
+            since_saved_plan(Path::new(against), &now, &surroundings)?
         } else {
-            let revision = Revision::open(&root, against)?;
-            let earlier = locate::project_file_in(files::parent(&manifest), &revision)
-                .and_then(|manifest| program::load(&manifest, &revision, None));
-            let earlier = earlier
-                .map(|project| evaluate(project, &surroundings, &revision, stack.as_deref(), arguments))
-                .transpose()?;
-            if earlier
-                .iter()
-                .flat_map(|earlier| &earlier.diagnostics)
-                .any(|each| each.finding.severity == crate::diagnostics::Severity::Error)
-            {
-                terminal::complain(
-                    "warning",
-                    &format!("the program has errors at {against}, so some of its values may be unknown"),
-                );
-            }
-            diff::compare(
-                &earlier.map(|earlier| earlier.fingerprinted).unwrap_or_default(),
-                &now.fingerprinted,
-                &surroundings.resolver,
-            )
-        });
+            let earlier = plan_at_revision(against, &repository, files::parent(&manifest), &surroundings, &options)?;
+            diff::compare(&earlier, &now.fingerprinted, &surroundings.resolver)
+        };
+        comparison = Some(Comparison { against, difference });
     }
 
-    let mut summary = Summary { projects: 1, unchecked: now.unchecked, ..Summary::default() };
-    summary.count(&now.diagnostics);
-    let report = Results { diagnostics: &now.diagnostics, summary: &summary, cwd: &cwd };
-    let findings = || {
-        if now.diagnostics.is_empty() {
-            String::new()
-        } else {
-            format!("\n{}", output::render(&report, Format::Text, false))
-        }
-    };
-    match (arguments.format, difference.as_ref().zip(arguments.against.as_ref())) {
-        (PlanFormat::Text, Some((difference, against))) => {
-            terminal::print(&(plan::text::difference(difference, against, terminal::paint) + &findings()))?
-        }
-        (PlanFormat::Text, None) => {
-            terminal::print(&(plan::text::plan(&now.plan, &name, terminal::paint) + &findings()))?
-        }
-        (PlanFormat::Json, _) => terminal::print(&output::json::plan(&now.plan, difference.as_ref(), &report))?,
-        (PlanFormat::Mermaid, _) => {
-            terminal::print(&plan::mermaid::graph(&now.plan))?;
-            terminal::print_aside(&findings());
-        }
-    }
-    workspace.store.troubles().iter().for_each(|trouble| terminal::complain("warning", trouble));
-    Ok(if summary.errors > 0 { Status::Faults } else { Status::Clean })
+    let mut totals = Totals { projects: 1, unchecked: now.unchecked, ..Totals::default() };
+    totals.count_findings(&now.diagnostics);
+    let results = Results { diagnostics: &now.diagnostics, totals: &totals, cwd: &cwd };
+    print(&now.plan, &project_name, comparison.as_ref(), &results, arguments.format)?;
+
+    report_troubles(&workspace.store, &[]);
+    Ok(if totals.errors > 0 { Status::Faults } else { Status::Clean })
+}
+
+/// The answer to `--against`.
+struct Comparison<'a> {
+    against: &'a str,
+    difference: Difference,
 }
 
 fn manifest(path: &Path) -> Option<PathBuf> {
     match Disk.kind(path)? {
         FileKind::Folder => locate::project_file_in(path, &Disk),
-        FileKind::File => locate::manifests_for(path, &Disk)
-            .into_iter()
-            .find(|manifest| files::file_name(manifest) != locate::PLUGIN_FILE),
+        FileKind::File => {
+            let manifests = locate::manifests_for(path, &Disk);
+            manifests.into_iter().find(|manifest| files::file_name(manifest) != locate::PLUGIN_FILE)
+        }
     }
 }
 
-fn choose_stack(project: &Project, asked: Option<&str>) -> Result<Option<String>, String> {
+fn choose_stack(project: &Project, asked: Option<&str>) -> Result<Option<String>> {
     let real: Vec<&str> = project.stacks.iter().filter(|stack| !stack.is_model()).map(|stack| &*stack.name).collect();
+    let Some(asked) = asked else {
+        if real.len() > 1 {
+            bail!("choose a stack with --stack: {}", real.join(", "));
+        }
+        return Ok(real.first().map(|&only| only.to_owned()));
+    };
+
     // A stack may be named with its organization and project.
-    match (asked.and_then(|name| name.rsplit('/').next()), &real[..]) {
-        (Some(name), _) if real.is_empty() || project.stacks.iter().any(|stack| &*stack.name == name) => {
-            Ok(Some(name.to_owned()))
-        }
-        (Some(name), _) => Err(format!("there is no stack `{name}`; the stacks are {}", wording::list(&real, "and"))),
-        (None, [] | [_]) => Ok(real.first().map(|&only| only.to_owned())),
-        (None, _) => Err(format!("choose a stack with --stack: {}", real.join(", "))),
+    let name = asked.rsplit('/').next().unwrap_or(asked);
+    let has_file = project.stacks.iter().any(|stack| &*stack.name == name);
+    if !has_file && !real.is_empty() {
+        bail!("there is no stack `{name}`; the stacks are {}", wording::list(&real, "and"));
     }
+    Ok(Some(name.to_owned()))
 }
 
-fn warn_of_unread_keys(project: &Project, settings: &[String]) {
-    let Some(program) = &project.program else { return };
-    for (key, _) in settings.iter().filter_map(|setting| setting.split_once('=')) {
-        let name = config_name(key, &project.name);
-        if program.declaration(key).is_none()
-            && program.references().all(|reference| config_name(&reference.root.text, &project.name) != name)
-        {
-            let near = names::nearest(&name, program.config_keys().map(|(key, _)| &*key.name))
-                .map(|near| format!("; did you mean `{near}`?"));
-            terminal::complain(
-                "warning",
-                &format!("--config: the program does not read `{key}`{}", near.unwrap_or_default()),
-            );
-        }
-    }
-}
-
-fn evaluate(
-    mut project: Project,
-    surroundings: &Surroundings,
-    files: &dyn Files,
-    stack: Option<&str>,
-    arguments: &Eval,
-) -> Result<DryRun, String> {
-    let mut scenario =
-        Scenario { stack_name: stack.map(Into::into), is_compared: arguments.against.is_some(), ..Scenario::default() };
+fn evaluate_options<'a>(arguments: &'a EvalArguments, stack: Option<&'a str>) -> Result<EvaluateOptions<'a>> {
+    let mut config = Vec::new();
     for setting in &arguments.config {
         // The text is not repeated, since it may be a secret.
-        let (key, value) = setting.split_once('=').ok_or("--config takes KEY=VALUE")?;
-        scenario.config.push((config_name(key, &project.name), value.to_owned()));
+        let (key, value) = setting.split_once('=').context("--config takes KEY=VALUE")?;
+        config.push(ConfigOverride { key, value });
     }
-    if let Some(path) = &arguments.mocks {
-        let (_, source) = project.sources.add(&absolute(path)?, Disk.read(path), None);
-        let root = validation::MOCKS.accept(&source).map_err(|cause| format!("{}: {cause}", path.display()))?;
-        scenario.mocks = root.as_ref().map(Mocks::read).unwrap_or_default();
-    }
-    workspace::prefetch(
-        workspace::requests(&project).into_iter().map(|request| (&surroundings.resolver, request)).collect(),
-    );
-    let place = project.stacks.iter().position(|each| Some(&*each.name) == stack);
-    Ok(dry_run(&project, &surroundings.resolver, files, place, scenario, &surroundings.policy(&Policy::default())))
+    Ok(EvaluateOptions { stack, config, mocks: arguments.mocks.as_deref(), is_compared: arguments.against.is_some() })
 }
 
-fn saved_plan(path: &Path) -> Result<Plan, String> {
-    let fail = |cause: &dyn std::fmt::Display| {
-        format!("{} is not a plan from `pulint eval --format json`: {cause}", path.display())
-    };
-    let text = crate::syntax::source::decode_text(
-        &std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?,
-    );
-    match serde_json::from_str::<Plan>(&text).map_err(|error| fail(&error))? {
-        saved if saved.version == plan::VERSION => Ok(saved),
-        saved => Err(fail(&format_args!("its format is version {}", saved.version))),
+fn warn_of_unread_keys(project: &Project, config: &[ConfigOverride]) {
+    let Some(program) = &project.program else { return };
+    for &ConfigOverride { key, .. } in config {
+        let name = config_name(key, &project.name);
+        let is_read = program.declaration(key).is_some()
+            || program.references().any(|reference| config_name(&reference.root.text, &project.name) == name);
+        if is_read {
+            continue;
+        }
+
+        let mut message = format!("--config: the program does not read `{key}`");
+        if let Some(near) = names::nearest(&name, program.config_keys().map(|(key, _)| &*key.name)) {
+            message += &format!("; did you mean `{near}`?");
+        }
+        terminal::complain(Severity::Warning, message);
     }
+}
+
+fn since_saved_plan(path: &Path, now: &DryRun, surroundings: &Surroundings) -> Result<Difference> {
+    terminal::complain(Severity::Note, "a saved plan holds no secrets, so a changed secret does not show");
+    Ok(diff::compare(&evaluate::read_saved_plan(path)?, &now.plan, &surroundings.resolver))
+}
+
+/// The plan with its secrets' fingerprints. It is empty if the project did not exist then.
+fn plan_at_revision(
+    name: &str,
+    repository: &Path,
+    folder: &Path,
+    surroundings: &Surroundings,
+    options: &EvaluateOptions,
+) -> Result<Plan> {
+    let revision = Revision::open(repository, name).map_err(|cause| anyhow!("--against: {cause}"))?;
+    let Some(earlier) = evaluate::evaluate_at(&revision, folder, surroundings, options)? else {
+        return Ok(Plan::default());
+    };
+
+    if earlier.diagnostics.iter().any(|each| each.finding.severity == Severity::Error) {
+        let message = format!("the program has errors at {name}, so some of its values may be unknown");
+        terminal::complain(Severity::Warning, message);
+    }
+    Ok(earlier.fingerprinted)
+}
+
+fn print(
+    plan: &Plan,
+    project_name: &str,
+    comparison: Option<&Comparison>,
+    results: &Results,
+    format: PlanFormat,
+) -> Result<()> {
+    match format {
+        PlanFormat::Text => {
+            let text = match comparison {
+                Some(Comparison { against, difference }) => {
+                    plan::text::difference(difference, against, terminal::paint)
+                }
+                None => plan::text::plan(plan, project_name, terminal::paint),
+            };
+            terminal::print(&(text + &findings(results)))
+        }
+        PlanFormat::Json => {
+            let difference = comparison.map(|comparison| &comparison.difference);
+            terminal::print(&output::json::plan(plan, difference, results))
+        }
+        PlanFormat::Mermaid => {
+            terminal::print(&plan::mermaid::graph(plan))?;
+            terminal::print_aside(&findings(results));
+            Ok(())
+        }
+    }
+}
+
+fn findings(results: &Results) -> String {
+    if results.diagnostics.is_empty() {
+        return String::new();
+    }
+    format!("\n{}", output::render(results, Format::Text, Detail::Findings))
 }

@@ -1,6 +1,9 @@
 //! `pulint explain`.
 
-use super::{Outcome, Status, args, terminal};
+use anyhow::Result;
+
+use super::args::{self, ExplainArguments};
+use super::{Status, terminal};
 use crate::diagnostics::Rule;
 use crate::rules;
 
@@ -13,40 +16,64 @@ a comment marks each line that draws a finding.
 `pulint explain --all` generates this page from the rules' own files.
 ";
 
-pub fn run(name: Option<&str>, all: bool) -> Outcome {
-    let rules = rules::by_name().into_iter();
-    let text = match name.map(args::rule_name).transpose()?.and_then(|name| rules::find(&name)) {
-        Some(rule) => format!("{} ({})\n\n{}", terminal::bold(rule.name), rule.severity, docs(rule)),
-        None if all => {
-            let row = |rule: &Rule| {
-                format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.name, rule.severity, first_sentence(rule))
-            };
-            let sections: String = rules.clone().map(|rule| format!("\n## {}\n\n{}", rule.name, docs(rule))).collect();
-            format!(
-                "{INTRODUCTION}\n| Rule | Level | Finds |\n| --- | --- | --- |\n{}{sections}",
-                rules.map(row).collect::<String>()
-            )
-        }
-        None => rules
-            .map(|rule| format!("{:24} {:8} {}\n", rule.name, rule.severity.to_string(), first_sentence(rule)))
-            .collect(),
+pub fn run(arguments: &ExplainArguments) -> Result<Status> {
+    let text = match &arguments.rule {
+        Some(name) => section(args::find_rule(name)?),
+        None if arguments.all => page(),
+        None => list(),
     };
-    terminal::print(&text).map(|()| Status::Clean)
+    terminal::print(&text)?;
+    Ok(Status::Clean)
+}
+
+fn section(rule: &Rule) -> String {
+    format!("{} ({})\n\n{}", terminal::bold(rule.name), rule.severity, docs(rule))
+}
+
+/// `docs/rules.md`.
+fn page() -> String {
+    let mut page = format!("{INTRODUCTION}\n| Rule | Level | Finds |\n| --- | --- | --- |\n");
+    for rule in rules::by_name() {
+        page += &format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.name, rule.severity, first_sentence(rule));
+    }
+    for rule in rules::by_name() {
+        page += &format!("\n## {}\n\n{}", rule.name, docs(rule));
+    }
+    page
+}
+
+fn list() -> String {
+    let mut list = String::new();
+    for rule in rules::by_name() {
+        list += &format!("{:24} {:8} {}\n", rule.name, rule.severity.to_string(), first_sentence(rule));
+    }
+    list
 }
 
 fn first_sentence(rule: &Rule) -> String {
     let summary = rule.summary();
-    summary.split_once(". ").map_or(summary.clone(), |(first, _)| format!("{first}."))
+    match summary.split_once(". ") {
+        Some((first, _)) => format!("{first}."),
+        None => summary,
+    }
 }
 
 /// The docs for reading: a file's name above its example, and marks without the words that the tests look for.
 fn docs(rule: &Rule) -> String {
-    let line = |line: &str| match line.strip_prefix("```").and_then(|rest| rest.split_once(' ')) {
-        Some((language, file)) => format!("\n`{file}`:\n\n```{language}\n"),
-        None => {
-            let mark = line.find(&format!(": {} \"", rule.name)).map_or(line.len(), |at| at + rule.name.len() + 2);
-            format!("{}\n", &line[..mark])
+    let mark = format!(": {}", rule.name);
+    let mark_with_words = format!("{mark} \"");
+
+    let mut docs = String::new();
+    for line in rule.docs.lines() {
+        if let Some(fence) = line.strip_prefix("```")
+            && let Some((language, file)) = fence.split_once(' ')
+        {
+            docs += &format!("\n`{file}`:\n\n```{language}\n");
+        } else if let Some((example, _)) = line.split_once(&mark_with_words) {
+            docs += &format!("{example}{mark}\n");
+        } else {
+            docs += &format!("{line}\n");
         }
-    };
-    rule.docs.lines().map(line).collect()
+    }
+    docs
 }

@@ -2,24 +2,45 @@
 
 mod args;
 mod check;
-mod discover;
 mod eval;
 mod explain;
+mod log;
 mod output;
 mod schema;
+mod sources;
 mod terminal;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::process::ExitCode;
 
-pub use args::{Arguments, Command, SchemaSources};
+use anyhow::Result;
+use args::Command;
+pub use args::CommandLine;
 use clap::CommandFactory;
+use clap_complete::Shell;
+use foldhash::HashSet;
+#[cfg(any(test, fuzzing))]
+pub use output::render_every_format;
 
-use crate::files;
-use crate::store::{Scope, Store, StoreOptions};
-use crate::workspace::Workspace;
+use crate::diagnostics::Severity;
+use crate::store::{Store, StoreOptions};
+use crate::syntax::validation;
+use crate::workspace;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Runs a command. `serve` is handed in, since the two front ends do not know each other.
+pub fn run(command_line: CommandLine, serve: Serve) -> Status {
+    let status = dispatch(&command_line, serve).unwrap_or_else(|error| {
+        terminal::complain(Severity::Error, format_args!("{error:#}"));
+        Status::Trouble
+    });
+    tracing::info!(status = status as u8, "finished");
+    status
+}
+
+/// Runs the language server, and says whether its client left in good order.
+type Serve = fn(StoreOptions) -> bool;
+
+#[derive(Clone, Copy)]
 pub enum Status {
     Clean = 0,
     Faults = 1,
@@ -27,73 +48,56 @@ pub enum Status {
     Trouble = 2,
 }
 
-/// The error is a whole message for the user.
-type Outcome = Result<Status, String>;
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(status as u8)
+    }
+}
 
-/// Runs a command. `serve` is handed in, since the two front ends do not know each other.
-pub fn run(command: Command, serve: fn(StoreOptions) -> bool) -> Status {
+fn dispatch(command_line: &CommandLine, serve: Serve) -> Result<Status> {
+    log::start(command_line)?;
+
+    let command = &command_line.command;
     if matches!(command, Command::Check(_) | Command::Eval(_) | Command::Serve { .. }) {
-        crate::syntax::validation::PROJECT.prepare();
+        validation::PROJECT.prepare();
     }
-    let outcome = match command {
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Eval(arguments) => eval::run(&arguments),
+
+    match command {
+        Command::Check(arguments) => check::run(arguments),
+        Command::Eval(arguments) => eval::run(arguments),
         Command::Serve { sources, .. } => {
-            sources.options().map(|options| if serve(options) { Status::Clean } else { Status::Faults })
+            let is_orderly = serve(sources.options()?);
+            Ok(if is_orderly { Status::Clean } else { Status::Faults })
         }
-        Command::Schema { command } => schema::run(&command),
-        Command::Explain { rule, all } => explain::run(rule.as_deref(), all),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "pulint", &mut script);
-            terminal::print(&String::from_utf8_lossy(&script)).map(|()| Status::Clean)
+        Command::Schema { command } => schema::run(command),
+        Command::Explain(arguments) => explain::run(arguments),
+        Command::Completions { shell } => completions(*shell),
+    }
+}
+
+fn completions(shell: Shell) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut CommandLine::command(), "pulint", &mut script);
+    terminal::print(&String::from_utf8_lossy(&script))?;
+    Ok(Status::Clean)
+}
+
+/// Ends a command that went on past what went wrong: the store's troubles are warnings, and its own are errors.
+fn report_troubles(store: &Store, troubles: &[anyhow::Error]) {
+    for trouble in store.troubles() {
+        terminal::complain(Severity::Warning, trouble);
+    }
+
+    // Projects that share a faulty file, or lack the same schema, each bring the same trouble.
+    let mut told = HashSet::default();
+    for trouble in troubles {
+        let message = format!("{trouble:#}");
+        if told.insert(message.clone()) {
+            terminal::complain(Severity::Error, message);
         }
-    };
-    outcome.unwrap_or_else(|message| {
-        terminal::complain("error", &message);
-        Status::Trouble
-    })
-}
-
-impl SchemaSources {
-    fn options(&self) -> Result<StoreOptions, String> {
-        let folder = |written: &PathBuf| {
-            if written.is_dir() {
-                absolute(written)
-            } else {
-                Err(format!("--schemas: there is no folder {}", written.display()))
-            }
-        };
-        Ok(StoreOptions {
-            folders: self.schemas.iter().map(folder).collect::<Result<_, _>>()?,
-            offline: self.offline,
-            run_plugins: self.run_plugins,
-        })
-    }
-
-    fn store(&self) -> Result<Arc<Store>, String> {
-        Ok(Store::new(self.options()?, Some(Arc::new(terminal::Bars::default()))))
-    }
-
-    fn workspace(&self) -> Result<Workspace, String> {
-        Ok(Workspace::new(self.store()?, Scope::default()))
     }
 }
 
-fn absolute(path: &Path) -> Result<PathBuf, String> {
-    std::path::absolute(path)
-        .map(|path| files::normalize(&path))
-        .map_err(|error| format!("{}: {error}", path.display()))
-}
-
-fn working_folder() -> Result<PathBuf, String> {
-    absolute(Path::new("."))
-}
-
-#[cfg(any(test, fuzzing))]
-pub fn render_every_format(diagnostics: &[crate::diagnostics::Diagnostic]) {
-    let report = output::Results { diagnostics, summary: &output::Summary::default(), cwd: Path::new("/") };
-    for &format in <args::Format as clap::ValueEnum>::value_variants() {
-        assert!(!output::render(&report, format, false).contains('\u{7}'));
-    }
+fn working_folder() -> Result<PathBuf> {
+    Ok(workspace::absolute(Path::new("."))?)
 }

@@ -1,27 +1,23 @@
 //! Standard output and error: colour where it is wanted, progress on a terminal, and no panic on a closed pipe.
 
-use std::io::{ErrorKind, Write};
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
 use std::sync::OnceLock;
 
 use annotate_snippets::renderer::{AnsiColor, Style};
+use anyhow::{Context, Result};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::base::wording::printable;
+use crate::diagnostics::Severity;
 use crate::store::Progress;
 
-/// Honours `NO_COLOR` and `CLICOLOR_FORCE`.
-pub fn has_colour() -> bool {
-    static CHOICE: OnceLock<bool> = OnceLock::new();
-    *CHOICE.get_or_init(|| anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never)
-}
-
-pub fn print(text: &str) -> Result<(), String> {
+pub fn print(text: &str) -> Result<()> {
     let write = |out: &mut dyn Write| out.write_all(text.as_bytes()).and_then(|()| out.flush());
-    let written =
-        if has_colour() { write(&mut anstream::stdout().lock()) } else { write(&mut std::io::stdout().lock()) };
+    let written = if has_colour() { write(&mut anstream::stdout().lock()) } else { write(&mut io::stdout().lock()) };
     match written {
         // The reader has seen enough; the exit status still tells the result.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
         _ => Ok(()),
     }
 }
@@ -31,9 +27,15 @@ pub fn print_aside(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
-pub fn complain(level: &str, message: &str) {
-    let style = if level == "error" { AnsiColor::Red } else { AnsiColor::Yellow }.on_default().bold();
-    print_aside(&format!("{style}{level}{style:#}: {}\n", printable(message)));
+pub fn complain(level: Severity, message: impl Display) {
+    let style = if level == Severity::Error { AnsiColor::Red } else { AnsiColor::Yellow }.on_default().bold();
+    print_aside(&format!("{style}{level}{style:#}: {}\n", printable(&message.to_string())));
+}
+
+/// Honours `NO_COLOR` and `CLICOLOR_FORCE`.
+pub fn has_colour() -> bool {
+    static CHOICE: OnceLock<bool> = OnceLock::new();
+    *CHOICE.get_or_init(|| anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never)
 }
 
 pub fn bold(text: &str) -> String {
@@ -67,12 +69,14 @@ impl Progress for Bars {
             "downloading {msg:20} {bytes}"
         };
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+
         let bar = ProgressBar::new(total.unwrap_or(0))
             .with_style(style)
             .with_message(title.to_owned())
             .with_finish(ProgressFinish::AndClear);
         let bar = self.0.get_or_init(MultiProgress::new).add(bar);
         bar.tick();
+
         Box::new(move |bytes| bar.set_position(bytes))
     }
 }

@@ -1,5 +1,13 @@
 //! Check, the fix loop and the dry run, as both front ends call them.
+//!
+//! [`check`], [`fix`] and [`dry_run`] know one project and its schemas. [`sift`] and [`evaluate`] put it in its
+//! surroundings, and [`batch`] takes many.
 
+pub mod batch;
 pub mod check;
 pub mod dry_run;
+pub mod evaluate;
 pub mod fix;
+pub mod preview;
+pub mod sift;
+pub mod totals;

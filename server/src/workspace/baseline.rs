@@ -1,11 +1,14 @@
 //! Findings that a repository has accepted for now, known by rule and path so that moved lines do not matter.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
+use tracing::info;
 
+use super::Cause;
 use crate::base::Span;
 use crate::diagnostics::Diagnostic;
 use crate::files::{self, Disk, Files, versioned};
@@ -13,20 +16,34 @@ use crate::program::Literal;
 use crate::rules;
 use crate::syntax::source::Sources;
 
-/// A file, relative to the baseline; a rule; and a path in the file.
-type Key = (String, String, String);
-
-#[derive(Clone)]
 pub struct Baseline {
     path: PathBuf,
-    counts: BTreeMap<Key, usize>,
+    counts: BTreeMap<FindingKey, usize>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BaselineError {
+    #[error("the baseline cannot be used: {0}")]
+    Read(Cause),
+    #[error("{0}")]
+    Write(Cause),
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct FindingKey {
+    /// The file, relative to the baseline.
+    path: String,
+    rule: String,
+    /// The path within the file.
+    node: String,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Content {
+struct BaselineFile {
     findings: Vec<Accepted>,
 }
 
+/// It repeats the fields of [`FindingKey`], since serde loses the line of a fault in a flattened one.
 #[derive(Serialize, Deserialize)]
 struct Accepted {
     path: String,
@@ -40,64 +57,93 @@ impl Baseline {
         Self { path: path.to_owned(), counts: BTreeMap::new() }
     }
 
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let content: Content =
-            versioned::read(path).map_err(|cause| format!("the baseline cannot be used: {cause}"))?;
-        let counts = content.findings.into_iter().map(|each| ((each.path, each.rule, each.node), each.count));
-        Ok(Self { path: path.to_owned(), counts: counts.collect() })
+    pub fn read(path: &Path) -> Result<Self, BaselineError> {
+        info!(?path, "reading the baseline");
+        let file: BaselineFile = versioned::read(path).map_err(|cause| BaselineError::Read(cause.into()))?;
+
+        let mut baseline = Self::empty(path);
+        for Accepted { path, rule, node, count } in file.findings {
+            baseline.counts.insert(FindingKey { path, rule, node }, count);
+        }
+        Ok(baseline)
     }
 
-    /// Replaces what it holds for the files that were checked, and writes it. Other files' entries stay.
-    pub fn record(mut self, checked: &foldhash::HashSet<PathBuf>, diagnostics: &[Diagnostic]) -> Result<usize, String> {
-        let folder = files::parent(&self.path).to_owned();
-        let is_unchecked = |path: PathBuf| !checked.contains(&path) && path.exists();
-        self.counts.retain(|(path, ..), _| is_unchecked(files::normalize(&folder.join(path))));
-        for diagnostic in diagnostics.iter().filter(|each| !each.finding.rule.is_about_coverage()) {
-            *self.counts.entry(self.key(diagnostic)).or_default() += 1;
+    pub fn write(&self) -> Result<(), BaselineError> {
+        let mut findings = Vec::new();
+        for (key, &count) in &self.counts {
+            findings.push(Accepted { path: key.path.clone(), rule: key.rule.clone(), node: key.node.clone(), count });
         }
-        let total = self.counts.values().fold(0, |total: usize, count| total.saturating_add(*count));
-        let findings = self.counts.into_iter().map(|((path, rule, node), count)| Accepted { path, rule, node, count });
-        versioned::write(&self.path, &Content { findings: findings.collect() }).map(|()| total)
+
+        versioned::write(&self.path, &BaselineFile { findings }).map_err(|cause| BaselineError::Write(cause.into()))?;
+        info!(path = ?self.path, findings = self.total(), "wrote the baseline");
+        Ok(())
+    }
+
+    /// How many findings it accepts.
+    pub fn total(&self) -> usize {
+        self.counts.values().copied().fold(0, usize::saturating_add)
+    }
+
+    /// Replaces what it holds for the files that were checked. Other files' entries stay while the files exist.
+    pub fn record(&mut self, checked: &HashSet<PathBuf>, diagnostics: &[Diagnostic]) {
+        let folder = files::parent(&self.path);
+        self.counts.retain(|key, _| {
+            let path = files::normalize(&folder.join(&key.path));
+            !checked.contains(&path) && path.exists()
+        });
+
+        for diagnostic in diagnostics {
+            if !diagnostic.finding.rule.is_about_coverage() {
+                *self.counts.entry(self.key(diagnostic)).or_default() += 1;
+            }
+        }
     }
 
     /// Takes out the findings that it has accepted, and says how many.
     pub fn filter(&self, diagnostics: &mut Vec<Diagnostic>) -> usize {
-        let (before, mut used) = (diagnostics.len(), foldhash::HashMap::<Key, usize>::default());
+        let before = diagnostics.len();
+        let mut seen = HashMap::<FindingKey, usize>::default();
         diagnostics.retain(|diagnostic| {
             let key = self.key(diagnostic);
-            let allowed = self.counts.get(&key).copied().unwrap_or(0);
-            let used = used.entry(key).or_default();
-            *used += 1;
-            *used > allowed
+            let accepted = self.counts.get(&key).copied().unwrap_or(0);
+            let seen = seen.entry(key).or_default();
+            *seen += 1;
+            *seen > accepted
         });
         before - diagnostics.len()
     }
 
     /// Findings about the file itself: the rules in it that this release does not have.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let unknown: std::collections::BTreeSet<&String> =
-            self.counts.keys().map(|(_, rule, _)| rule).filter(|rule| rules::find(rule).is_none()).collect();
+        let names = self.counts.keys().map(|key| key.rule.as_str());
+        let unknown: BTreeSet<&str> = names.filter(|name| rules::find(name).is_none()).collect();
         if unknown.is_empty() {
             return Vec::new();
         }
+
         let mut sources = Sources::default();
         let (file, source) = sources.add(&self.path, Disk.read(&self.path), None);
         let sources = Arc::new(sources);
-        let diagnostic = |name: &String| {
-            let range =
-                source.text.find(&format!("\"{name}\"")).map_or(0..0, |quote| quote + 1..quote + 1 + name.len());
-            let finding =
-                rules::unknown_rule_finding(&Literal { text: name.as_str().into(), span: Span::new(file, range) })?;
-            Some(Diagnostic::new(finding, &sources, &Arc::default()))
-        };
-        unknown.into_iter().filter_map(diagnostic).collect()
+
+        let mut diagnostics = Vec::new();
+        for name in unknown {
+            let range = match source.text.find(&format!("\"{name}\"")) {
+                Some(quote) => quote + 1..quote + 1 + name.len(),
+                None => 0..0,
+            };
+            let name = Literal { text: name.into(), span: Span::new(file, range) };
+            if let Some(finding) = rules::unknown_rule_finding(&name) {
+                diagnostics.push(Diagnostic::new(finding, &sources, &Arc::default()));
+            }
+        }
+        diagnostics
     }
 
-    fn key(&self, diagnostic: &Diagnostic) -> Key {
-        (
-            files::relative(&diagnostic.source().path, files::parent(&self.path)),
-            diagnostic.finding.rule.name.into(),
-            diagnostic.node.clone(),
-        )
+    fn key(&self, diagnostic: &Diagnostic) -> FindingKey {
+        FindingKey {
+            path: files::relative(&diagnostic.source().path, files::parent(&self.path)),
+            rule: diagnostic.finding.rule.name.into(),
+            node: diagnostic.node.clone(),
+        }
     }
 }

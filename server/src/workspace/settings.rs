@@ -6,17 +6,19 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::Cause;
 use crate::diagnostics::{Diagnostic, Severity};
 use crate::files::{self, FileKind, Files};
 use crate::program::Literal;
 use crate::rules;
-use crate::syntax::source::Sources;
-use crate::syntax::{Node, validation};
+use crate::syntax::source::{Source, Sources};
+use crate::syntax::{Entry, Node, validation};
 
 pub const SETTINGS_FILE: &str = ".pulint.yml";
 
 #[derive(Default)]
 pub struct Settings {
+    /// By rule. `None` turns it off.
     pub levels: HashMap<String, Option<Severity>>,
     pub schema_folders: Vec<PathBuf>,
     pub baseline: Option<PathBuf>,
@@ -25,48 +27,103 @@ pub struct Settings {
     excluded: Option<Gitignore>,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {fault}", path.display())]
+pub struct SettingsError {
+    path: PathBuf,
+    fault: SettingsFault,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum SettingsFault {
+    /// It is not YAML, or does not fit the settings' schema.
+    #[error("{0}")]
+    Invalid(Cause),
+    #[error("line {line}: there is no folder `{written}`")]
+    NoSchemaFolder { line: usize, written: String },
+    #[error("line {line}: {cause}")]
+    BadPattern { line: usize, cause: Box<ignore::Error> },
+    #[error("{0}")]
+    UnusablePatterns(Box<ignore::Error>),
+}
+
 impl Settings {
-    /// The error names the file and the line.
-    pub fn read(path: &Path, files: &dyn Files) -> Result<Self, String> {
-        let mut sources = Sources::default();
-        let (_, source) = sources.add(path, files.read(path), None);
-        let fail = |cause: String| format!("{}: {cause}", path.display());
-        let Some(root) = validation::SETTINGS.accept(&source).map_err(fail)? else { return Ok(Self::default()) };
-        let at = |node: &Node, cause: &dyn std::fmt::Display| {
-            fail(format!("line {}: {cause}", source.position(node.span.start).line))
-        };
-        let strings =
-            |key| root.get(key).map_or(&[][..], Node::items).iter().filter_map(|node| Some((node, node.string()?)));
-        let (folder, sources, mut settings) = (files::parent(path), Arc::new(sources), Self::default());
-        for entry in root.get("rules").map_or(&[][..], Node::entries) {
-            let levels = [Severity::Error, Severity::Warning, Severity::Note];
-            let level =
-                levels.into_iter().find(|level| entry.value.string().is_some_and(|text| **text == level.to_string()));
-            settings.levels.insert(entry.name().to_owned(), level);
-            let finding = rules::unknown_rule_finding(&Literal { text: entry.name().into(), span: entry.key.span });
-            settings.diagnostics.extend(finding.map(|finding| Diagnostic::new(finding, &sources, &Arc::default())));
-        }
-        for (node, written) in strings("schemas") {
-            let schemas = files::normalize(&folder.join(&**written));
-            if files.kind(&schemas) != Some(FileKind::Folder) {
-                return Err(at(node, &format_args!("there is no folder `{written}`")));
-            }
-            settings.schema_folders.push(schemas);
-        }
-        let mut excluded = GitignoreBuilder::new(folder);
-        for (node, pattern) in strings("exclude") {
-            excluded.add_line(None, pattern.trim_start_matches("./")).map_err(|error| at(node, &error))?;
-        }
-        settings.excluded = Some(excluded.build().map_err(|error| fail(error.to_string()))?);
-        settings.baseline = root.get_string("baseline").map(|written| files::normalize(&folder.join(&**written)));
-        Ok(settings)
+    pub fn read(path: &Path, files: &dyn Files) -> Result<Self, SettingsError> {
+        Self::parse(path, files).map_err(|fault| SettingsError { path: path.to_owned(), fault })
     }
 
     pub fn excludes(&self, file: &Path) -> bool {
-        let applies = |excluded: &&Gitignore| file.starts_with(excluded.path());
-        self.excluded
-            .as_ref()
-            .filter(applies)
-            .is_some_and(|excluded| excluded.matched_path_or_any_parents(file, false).is_ignore())
+        let Some(excluded) = &self.excluded else { return false };
+        file.starts_with(excluded.path()) && excluded.matched_path_or_any_parents(file, false).is_ignore()
     }
+
+    fn parse(path: &Path, files: &dyn Files) -> Result<Self, SettingsFault> {
+        let mut sources = Sources::default();
+        let (_, source) = sources.add(path, files.read(path), None);
+        let root = validation::SETTINGS.accept(&source).map_err(|cause| SettingsFault::Invalid(cause.into()))?;
+        let Some(root) = root else { return Ok(Self::default()) };
+
+        let rules = root.get("rules").map(Node::entries).unwrap_or_default();
+        Ok(Self {
+            levels: rules.iter().map(|entry| (entry.name().to_owned(), level(&entry.value))).collect(),
+            schema_folders: schema_folders(&root, &source, files)?,
+            baseline: root.get_string("baseline").map(|written| beside(&source, written)),
+            diagnostics: unknown_rules(rules, &Arc::new(sources)),
+            excluded: Some(exclusions(&root, &source)?),
+        })
+    }
+}
+
+/// `None` for `off`, the only other value that the schema allows.
+fn level(value: &Node) -> Option<Severity> {
+    match &**value.string()? {
+        "error" => Some(Severity::Error),
+        "warning" => Some(Severity::Warning),
+        "note" => Some(Severity::Note),
+        _ => None,
+    }
+}
+
+fn unknown_rules(entries: &[Entry], sources: &Arc<Sources>) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for entry in entries {
+        let name = Literal { text: entry.name().into(), span: entry.key.span };
+        if let Some(finding) = rules::unknown_rule_finding(&name) {
+            diagnostics.push(Diagnostic::new(finding, sources, &Arc::default()));
+        }
+    }
+    diagnostics
+}
+
+fn schema_folders(root: &Node, source: &Source, files: &dyn Files) -> Result<Vec<PathBuf>, SettingsFault> {
+    let mut folders = Vec::new();
+    for item in root.get("schemas").map(Node::items).unwrap_or_default() {
+        let Some(written) = item.string() else { continue };
+        let folder = beside(source, written);
+        if files.kind(&folder) != Some(FileKind::Folder) {
+            return Err(SettingsFault::NoSchemaFolder { line: line_of(item, source), written: written.to_string() });
+        }
+        folders.push(folder);
+    }
+    Ok(folders)
+}
+
+fn exclusions(root: &Node, source: &Source) -> Result<Gitignore, SettingsFault> {
+    let mut builder = GitignoreBuilder::new(files::parent(&source.path));
+    for item in root.get("exclude").map(Node::items).unwrap_or_default() {
+        let Some(pattern) = item.string() else { continue };
+        if let Err(cause) = builder.add_line(None, pattern.trim_start_matches("./")) {
+            return Err(SettingsFault::BadPattern { line: line_of(item, source), cause: cause.into() });
+        }
+    }
+    builder.build().map_err(|cause| SettingsFault::UnusablePatterns(cause.into()))
+}
+
+/// Paths in the settings are relative to their file.
+fn beside(source: &Source, written: &str) -> PathBuf {
+    files::normalize(&files::parent(&source.path).join(written))
+}
+
+fn line_of(node: &Node, source: &Source) -> usize {
+    source.position(node.span.start).line
 }

@@ -1,51 +1,68 @@
 //! GitHub's workflow commands and GitLab's code quality report.
 
-use serde_json::json;
+use std::path::Path;
+
+use serde_json::{Value as Json, json};
 
 use super::json::pretty;
-use super::{Results, locate, sentence};
+use super::{Location, PositionRange, Results, locate, sentence};
 use crate::base::wording::printable;
 use crate::diagnostics::{Diagnostic, Severity};
 
-pub fn github(report: &Results) -> String {
-    let top = report.top();
-    let data = |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned();
-    let command = |diagnostic: &Diagnostic| {
-        let (finding, (path, range)) = (&diagnostic.finding, locate(diagnostic, diagnostic.finding.span, &top));
-        let level = if finding.severity == Severity::Note { "notice".into() } else { finding.severity.to_string() };
-        let (file, start, end) = (data(&path).replace(':', "%3A").replace(',', "%2C"), range.start, range.end);
-        // GitHub takes columns only for a place within one line.
-        let columns = if start.line == end.line {
-            format!(",col={},endColumn={}", start.column, end.column)
-        } else {
-            String::new()
-        };
-        format!(
-            "::{level} file={file},line={},endLine={}{columns},title={}::{}\n",
-            start.line,
-            end.line,
-            finding.rule.name,
-            data(&sentence(diagnostic))
-        )
-    };
-    report.diagnostics.iter().map(command).collect()
+pub fn github(results: &Results) -> String {
+    let top = results.top();
+    results.diagnostics.iter().map(|diagnostic| workflow_command(diagnostic, &top)).collect()
 }
 
-pub fn gitlab(report: &Results) -> String {
-    let top = report.top();
-    let issue = |(diagnostic, fingerprint): (&Diagnostic, String)| {
-        let (finding, (path, range)) = (&diagnostic.finding, locate(diagnostic, diagnostic.finding.span, &top));
-        json!({
-            "description": sentence(diagnostic),
-            "check_name": finding.rule.name,
-            "fingerprint": fingerprint,
-            "severity": match finding.severity {
-                Severity::Error => "major",
-                Severity::Warning => "minor",
-                Severity::Note => "info",
-            },
-            "location": {"path": path, "lines": {"begin": range.start.line, "end": range.end.line}},
-        })
+pub fn gitlab(results: &Results) -> String {
+    let top = results.top();
+    let mut issues = Vec::new();
+    for (diagnostic, fingerprint) in results.diagnostics.iter().zip(results.fingerprints(&top)) {
+        issues.push(quality_issue(diagnostic, &fingerprint, &top));
+    }
+    pretty(&issues)
+}
+
+fn workflow_command(diagnostic: &Diagnostic, top: &Path) -> String {
+    let finding = &diagnostic.finding;
+    let level = match finding.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "notice",
     };
-    pretty(&report.diagnostics.iter().zip(report.fingerprints(&top)).map(issue).collect::<Vec<_>>())
+
+    let Location { path, range: PositionRange { start, end } } = locate(diagnostic, finding.span, top);
+    let mut place = format!("file={},line={},endLine={}", escape_property(&path), start.line, end.line);
+    // GitHub takes columns only for a place within one line.
+    if start.line == end.line {
+        place += &format!(",col={},endColumn={}", start.column, end.column);
+    }
+
+    format!("::{level} {place},title={}::{}\n", finding.rule.name, escape_data(&sentence(diagnostic)))
+}
+
+fn escape_data(text: &str) -> String {
+    printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).into_owned()
+}
+
+fn escape_property(text: &str) -> String {
+    escape_data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+fn quality_issue(diagnostic: &Diagnostic, fingerprint: &str, top: &Path) -> Json {
+    let finding = &diagnostic.finding;
+    let severity = match finding.severity {
+        Severity::Error => "major",
+        Severity::Warning => "minor",
+        Severity::Note => "info",
+    };
+
+    let Location { path, range } = locate(diagnostic, finding.span, top);
+    json!({
+        "description": sentence(diagnostic),
+        "check_name": finding.rule.name,
+        "fingerprint": fingerprint,
+        "severity": severity,
+        "location": {"path": path, "lines": {"begin": range.start.line, "end": range.end.line}},
+    })
 }

@@ -3,146 +3,141 @@
 mod hosted;
 pub mod json;
 mod sarif;
+mod snippets;
 mod text;
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::iter;
+use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 
 use super::args::Format;
-use crate::analysis::Analysis;
-use crate::base::Span;
+use crate::base::{Span, wording};
 use crate::diagnostics::{Diagnostic, Severity};
+use crate::driver::totals::Totals;
 use crate::files::{self, Disk, Files};
 use crate::syntax::Position;
 
+pub fn render(results: &Results, format: Format, detail: Detail) -> String {
+    match format {
+        Format::Text | Format::Concise if detail == Detail::Statistics => {
+            text::statistics(results) + &text::summary(results)
+        }
+        Format::Text => snippets::render(results) + &text::summary(results),
+        Format::Concise => text::concise(results) + &text::summary(results),
+        Format::Json => json::check(results, detail),
+        Format::Github => hosted::github(results) + &text::summary(results),
+        Format::Gitlab => hosted::gitlab(results),
+        Format::Sarif => sarif::log(results),
+    }
+}
+
 pub struct Results<'a> {
     pub diagnostics: &'a [Diagnostic],
-    pub summary: &'a Summary,
+    pub totals: &'a Totals,
     pub cwd: &'a Path,
 }
 
-#[derive(Default, Serialize)]
-pub struct Summary {
-    pub projects: usize,
-    pub errors: usize,
-    pub warnings: usize,
-    pub notes: usize,
-    pub unchecked: usize,
-    pub fixed: usize,
-    pub baselined: usize,
-    pub packages: BTreeSet<UsedPackage>,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Findings,
+    /// How many findings each rule has. The formats for code hosts have no place for that.
+    Statistics,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct UsedPackage {
-    name: String,
-    version: Option<semver::Version>,
-    source: &'static str,
-}
-
-impl Summary {
-    pub fn of(analysis: &Analysis) -> Self {
-        let mut seen = foldhash::HashSet::default();
-        let bindings =
-            analysis.outcomes().flat_map(|outcome| &outcome.evaluated.sinks).filter_map(|sink| sink.binding());
-        let used =
-            bindings.filter(|binding| seen.insert(std::sync::Arc::as_ptr(binding)) && binding.request.name != "pulumi");
-        let packages = used.filter_map(|binding| {
-            Some(UsedPackage {
-                name: binding.request.name.clone(),
-                version: binding.package()?.version.clone(),
-                source: binding.source,
-            })
-        });
-        Self { projects: 1, unchecked: analysis.unchecked(), packages: packages.collect(), ..Self::default() }
-    }
-
-    pub fn absorb(&mut self, mut other: Self) {
-        self.projects += other.projects;
-        self.unchecked += other.unchecked;
-        self.fixed += other.fixed;
-        self.baselined += other.baselined;
-        self.packages.append(&mut other.packages);
-    }
-
-    pub fn count(&mut self, diagnostics: &[Diagnostic]) {
-        let count = |severity| diagnostics.iter().filter(|each| each.finding.severity == severity).count();
-        [self.errors, self.warnings, self.notes] = [Severity::Error, Severity::Warning, Severity::Note].map(count);
-    }
-}
-
-pub fn render(report: &Results, format: Format, statistics: bool) -> String {
-    match format {
-        Format::Text | Format::Concise if statistics => text::statistics(report) + &text::summary(report),
-        Format::Text => text::snippets(report) + &text::summary(report),
-        Format::Concise => text::concise(report) + &text::summary(report),
-        Format::Json => json::report(report, statistics),
-        Format::Github => hosted::github(report) + &text::summary(report),
-        Format::Gitlab => hosted::gitlab(report),
-        Format::Sarif => sarif::log(report),
-    }
-}
-
-#[derive(Serialize)]
-struct Range {
-    start: Position,
-    end: Position,
-}
-
-/// A span's file as seen from `base`, and its range.
-fn locate(diagnostic: &Diagnostic, span: Span, base: &Path) -> (String, Range) {
-    let source = diagnostic.sources.get(span.file);
-    (files::relative(&source.path, base), Range { start: source.position(span.start), end: source.position(span.end) })
+struct RuleCount {
+    rule: &'static str,
+    highest: Severity,
+    count: usize,
 }
 
 impl Results<'_> {
     /// Code hosts want paths from the top of the repository.
-    fn top(&self) -> std::path::PathBuf {
+    fn top(&self) -> PathBuf {
         Disk.repository_root(self.cwd).unwrap_or_else(|| self.cwd.to_owned())
     }
 
-    /// Each rule with its highest level and its count, the most frequent first.
-    fn tally(&self) -> Vec<(&'static str, Severity, usize)> {
-        let mut tally = std::collections::BTreeMap::new();
-        for finding in self.diagnostics.iter().map(|each| &each.finding) {
-            let (_, level, count) = tally.entry(finding.rule.name).or_insert((finding.rule.name, finding.severity, 0));
-            (*level, *count) = (finding.severity.max(*level), *count + 1);
+    /// The most frequent rule comes first.
+    fn rule_counts(&self) -> Vec<RuleCount> {
+        let mut by_rule = BTreeMap::new();
+        for Diagnostic { finding, .. } in self.diagnostics {
+            let rule = finding.rule.name;
+            let row = by_rule.entry(rule).or_insert(RuleCount { rule, highest: finding.severity, count: 0 });
+            row.highest = row.highest.max(finding.severity);
+            row.count += 1;
         }
-        let mut rows: Vec<_> = tally.into_values().collect();
-        rows.sort_by_key(|&(.., count)| std::cmp::Reverse(count));
+
+        let mut rows: Vec<_> = by_rule.into_values().collect();
+        rows.sort_by_key(|row| Reverse(row.count));
         rows
     }
 
     /// For each finding, a name that survives moved lines.
     fn fingerprints(&self, top: &Path) -> Vec<String> {
-        let mut seen = foldhash::HashMap::<String, usize>::default();
-        let fingerprint = |each: &Diagnostic| {
-            let identity =
-                format!("{}\0{}\0{}", files::relative(&each.source().path, top), each.finding.rule.name, each.node);
-            let ordinal = seen.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
-            crate::base::hex(&<sha2::Sha256 as sha2::Digest>::digest(format!("{identity}\0{ordinal}"))[..16])
-        };
-        self.diagnostics.iter().map(fingerprint).collect()
+        let mut fingerprints = Vec::new();
+        let mut seen = HashMap::<String, usize>::default();
+        for diagnostic in self.diagnostics {
+            let path = files::relative(&diagnostic.source().path, top);
+            let identity = format!("{path}\0{}\0{}", diagnostic.finding.rule.name, diagnostic.node);
+
+            let ordinal = seen.entry(identity.clone()).or_default();
+            fingerprints.push(hex::encode(&Sha256::digest(format!("{identity}\0{ordinal}"))[..16]));
+            *ordinal += 1;
+        }
+        fingerprints
     }
+}
+
+/// A span as users see it.
+#[derive(Serialize)]
+struct Location {
+    path: String,
+    range: PositionRange,
+}
+
+#[derive(Serialize)]
+struct PositionRange {
+    start: Position,
+    end: Position,
+}
+
+/// The path is as seen from `base`.
+fn locate(diagnostic: &Diagnostic, span: Span, base: &Path) -> Location {
+    let source = diagnostic.sources.get(span.file);
+    let range = PositionRange { start: source.position(span.start), end: source.position(span.end) };
+    Location { path: files::relative(&source.path, base), range }
 }
 
 /// The message and its help as one line of text.
 fn sentence(diagnostic: &Diagnostic) -> String {
     let finding = &diagnostic.finding;
-    finding.help.as_ref().map_or_else(|| finding.message.clone(), |help| format!("{}; {help}", finding.message))
+    match &finding.help {
+        Some(help) => format!("{}; {help}", finding.message),
+        None => finding.message.clone(),
+    }
 }
 
 /// Lines of a file with `?` for each byte of a character that a terminal would obey, so that offsets hold.
 pub fn without_escapes(text: &str) -> String {
     let mut clean = String::with_capacity(text.len());
     for found in text.chars() {
-        if crate::base::wording::is_unprintable(found) && !matches!(found, '\n' | '\r' | '\t') {
-            clean.extend(std::iter::repeat_n('?', found.len_utf8()))
+        if wording::is_unprintable(found) && !matches!(found, '\n' | '\r' | '\t') {
+            clean.extend(iter::repeat_n('?', found.len_utf8()));
         } else {
-            clean.push(found)
+            clean.push(found);
         }
     }
     clean
+}
+
+#[cfg(any(test, fuzzing))]
+pub fn render_every_format(diagnostics: &[Diagnostic]) {
+    let results = Results { diagnostics, totals: &Totals::default(), cwd: Path::new("/") };
+    for &format in <Format as clap::ValueEnum>::value_variants() {
+        assert!(!render(&results, format, Detail::Findings).contains('\u{7}'));
+    }
 }

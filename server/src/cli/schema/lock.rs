@@ -1,0 +1,83 @@
+//! `pulint schema lock`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result};
+
+use super::needs::{self, Need, SearchArea};
+use super::{exact, finish};
+use crate::base::wording::count;
+use crate::cli::args::LockArguments;
+use crate::cli::{Status, working_folder};
+use crate::files;
+use crate::store::Scope;
+use crate::store::lock::{LOCK_FILE, Lock, Locked};
+use crate::workspace::Workspace;
+
+pub fn run(arguments: &LockArguments) -> Result<Status> {
+    let workspace = workspace(arguments)?;
+    let area = SearchArea::new(&arguments.projects.paths)?;
+
+    let mut troubles = Vec::new();
+    let mut locks = BTreeMap::<PathBuf, Lock>::new();
+    for need in needs::below(&area.paths, &workspace, &mut troubles) {
+        let path = need.surroundings.places.lock.clone().unwrap_or_else(|| area.top.join(LOCK_FILE));
+        if let Err(trouble) = add(&need, locks.entry(path).or_default()) {
+            troubles.push(trouble);
+        }
+    }
+
+    // A lock that lacked a package would let its version drift unseen.
+    if !troubles.is_empty() {
+        return finish(Vec::new(), &workspace.store, &troubles);
+    }
+
+    let mut lines = Vec::new();
+    for (path, lock) in locks {
+        let total = write(lock, &path, &area)?;
+        lines.push(format!("Locked {} in {}", count(total, "schema"), files::relative(&path, &working_folder()?)));
+    }
+    if lines.is_empty() {
+        lines.push("No project needs a schema.".into());
+    }
+    finish(lines, &workspace.store, &[])
+}
+
+fn workspace(arguments: &LockArguments) -> Result<Workspace> {
+    let store = arguments.projects.sources.store()?;
+    let scope = Scope { shuns_pulumi_cache: !store.is_offline(), ..Scope::default() };
+    let workspace = Workspace::new(store, scope);
+    if !arguments.update {
+        return Ok(workspace);
+    }
+
+    workspace.store.cache.forget_answers();
+    Ok(workspace.without_locks())
+}
+
+fn add(need: &Need, lock: &mut Lock) -> Result<()> {
+    let package = exact(&need.binding)?;
+    let Some(version) = need.lasting_version() else { return Ok(()) };
+
+    let request = &need.binding.request;
+    lock.packages.push(Locked {
+        name: request.name.clone(),
+        version: version.clone(),
+        sha256: package.index.header.sha256.clone(),
+        default: request.version.is_none(),
+    });
+    Ok(())
+}
+
+/// Says how many schemas the file has.
+fn write(mut lock: Lock, path: &Path, area: &SearchArea) -> Result<usize> {
+    // A lock above the searched folders also serves projects that were not looked at.
+    if !area.contains(path) && path.exists() {
+        lock.keep_others(Lock::read(path).map_err(Error::msg)?);
+    }
+
+    let total = lock.write(path).map_err(Error::msg)?;
+    tracing::info!(?path, schemas = total, "wrote the lock");
+    Ok(total)
+}

@@ -1,0 +1,60 @@
+//! `pulint schema vendor`.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::needs::{self, Need, SearchArea};
+use super::{exact, finish};
+use crate::cli::args::ProjectArguments;
+use crate::cli::{Status, working_folder};
+use crate::files;
+use crate::schema::{Package, SchemaSource};
+use crate::store::VENDOR_FOLDER;
+
+pub fn run(arguments: &ProjectArguments) -> Result<Status> {
+    let cwd = working_folder()?;
+    let workspace = arguments.sources.workspace()?;
+    let area = SearchArea::new(&arguments.paths)?;
+
+    let mut troubles = Vec::new();
+    let mut vendored = BTreeSet::new();
+    for need in needs::below(&area.paths, &workspace, &mut troubles) {
+        let package = match exact(&need.binding) {
+            Ok(package) => package,
+            Err(trouble) => {
+                troubles.push(trouble);
+                continue;
+            }
+        };
+        let Some(path) = destination(&need, package, &area) else { continue };
+
+        let shown = files::relative(&path, &cwd);
+        if need.binding.found_in != Some(SchemaSource::Vendored) && !vendored.contains(&shown) {
+            pack(package, &path).with_context(|| format!("cannot write {shown}"))?;
+            tracing::info!(?path, "vendored a schema");
+        }
+        vendored.insert(shown);
+    }
+    finish(Vec::from_iter(vendored), &workspace.store, &troubles)
+}
+
+fn destination(need: &Need, package: &Package, area: &SearchArea) -> Option<PathBuf> {
+    let version = need.lasting_version()?;
+    let folder = need.surroundings.places.vendor.clone().unwrap_or_else(|| area.top.join(VENDOR_FOLDER));
+    let extension = if package.index.header.is_yaml { "yaml" } else { "json" };
+    Some(folder.join(format!("{}-{version}.{extension}.gz", need.binding.request.name)))
+}
+
+fn pack(package: &Package, path: &Path) -> io::Result<()> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+    packer.write_all(package.index.source())?;
+
+    fs::create_dir_all(files::parent(path))?;
+    files::write_atomically(path, &packer.finish()?)
+}

@@ -1,0 +1,182 @@
+//! From the paths that a user gives to loaded projects.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use tracing::{debug, info};
+
+use super::settings::SETTINGS_FILE;
+use super::{PathError, Surroundings, SurroundingsError, Workspace, absolute, in_parallel, prefetch, requests};
+use crate::files::{self, Disk, FileKind, Files};
+use crate::program::{self, Project, locate};
+use crate::store;
+use crate::store::lock::LOCK_FILE;
+
+/// The YAML projects at or below `paths`, with their schemas downloaded.
+pub fn projects(paths: &[PathBuf], files: &dyn Files, workspace: &Workspace) -> Discovery {
+    let mut discovery = Discovery::default();
+    let mut manifests = BTreeSet::new();
+    for written in paths {
+        match discovery.manifests_at(written, files) {
+            Ok(found) => manifests.extend(found),
+            Err(trouble) => discovery.troubles.push(trouble),
+        }
+    }
+
+    for loaded in in_parallel(Vec::from_iter(manifests), |manifest| load(&manifest, files, workspace)) {
+        match loaded {
+            Ok(Some(project)) => discovery.projects.push(project),
+            Ok(None) => {}
+            Err(trouble) => discovery.troubles.push(trouble),
+        }
+    }
+    info!(projects = discovery.projects.len(), troubles = discovery.troubles.len(), "searched for projects");
+
+    if !workspace.store.is_offline() {
+        download_schemas(&discovery.projects);
+    }
+    discovery
+}
+
+#[derive(Default)]
+pub struct Discovery {
+    pub projects: Vec<FoundProject>,
+    /// The stack files among the paths.
+    pub named_stack_files: Vec<PathBuf>,
+    /// What went wrong on the way. The rest is still checked.
+    pub troubles: Vec<DiscoveryError>,
+}
+
+pub struct FoundProject {
+    pub project: Project,
+    pub surroundings: Arc<Surroundings>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DiscoveryError {
+    #[error("there is no file or folder {}", .0.display())]
+    NoSuchPath(PathBuf),
+    #[error("there is no Pulumi project in or below {}", .0.display())]
+    NoProject(PathBuf),
+    #[error("cannot search a folder: {0}")]
+    Search(ignore::Error),
+    #[error(transparent)]
+    Path(#[from] PathError),
+    #[error(transparent)]
+    Surroundings(#[from] Arc<SurroundingsError>),
+}
+
+impl Discovery {
+    fn manifests_at(&mut self, written: &Path, files: &dyn Files) -> Result<Vec<PathBuf>, DiscoveryError> {
+        let path = absolute(written)?;
+        match files.kind(&path) {
+            Some(FileKind::Folder) => {
+                let manifests = manifests_below(&path, &mut self.troubles);
+                if manifests.is_empty() {
+                    return Err(DiscoveryError::NoProject(written.to_owned()));
+                }
+                Ok(manifests)
+            }
+            Some(FileKind::File) => {
+                if locate::stack_name(files::file_name(&path)).is_some() {
+                    self.named_stack_files.push(path.clone());
+                }
+                let manifests = affected_by(&path, files, &mut self.troubles);
+                if manifests.is_empty() {
+                    debug!(?path, "skipped a file of no project");
+                }
+                Ok(manifests)
+            }
+            None => match fs::metadata(&path) {
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                    Err(PathError { path: written.to_owned(), cause }.into())
+                }
+                _ => Err(DiscoveryError::NoSuchPath(written.to_owned())),
+            },
+        }
+    }
+}
+
+/// The project and plugin files at or below a folder, but for those that git ignores.
+pub fn manifests_below(folder: &Path, troubles: &mut Vec<DiscoveryError>) -> Vec<PathBuf> {
+    let mut walker = ignore::WalkBuilder::new(folder);
+    // A user's global ignore file would make a laptop and CI disagree.
+    walker.hidden(false).ignore(false).git_global(false).require_git(Disk.repository_root(folder).is_some());
+    walker.filter_entry(|entry| !matches!(files::file_name(entry.path()), ".git" | "node_modules"));
+
+    let mut manifests = Vec::new();
+    for entry in walker.build() {
+        let path = match entry {
+            Ok(entry) => entry.into_path(),
+            Err(error) if error.io_error().is_some() => {
+                troubles.push(DiscoveryError::Search(error));
+                continue;
+            }
+            // Git skips a bad pattern too.
+            Err(_) => continue,
+        };
+
+        let name = files::file_name(&path);
+        if name == locate::PLUGIN_FILE {
+            manifests.push(path);
+        } else if locate::is_manifest(name) {
+            // Of several project files in a folder, Pulumi reads one.
+            manifests.push(locate::project_file_in(files::parent(&path), &Disk).unwrap_or(path));
+        }
+    }
+    manifests
+}
+
+/// A project's own file stands for it; the settings and the lock, for every project below them; and a schema,
+/// which any project may use, for the whole repository.
+fn affected_by(file: &Path, files: &dyn Files, troubles: &mut Vec<DiscoveryError>) -> Vec<PathBuf> {
+    let folder = files::parent(file);
+    let name = files::file_name(file);
+    if matches!(name, SETTINGS_FILE | LOCK_FILE) {
+        return manifests_below(folder, troubles);
+    }
+    if !is_schema_or_baseline(name) {
+        return locate::manifests_for(file, files);
+    }
+
+    match files.repository_root(folder).or_else(|| enclosing_project(folder, files)) {
+        Some(top) => manifests_below(&top, troubles),
+        None => Vec::new(),
+    }
+}
+
+fn is_schema_or_baseline(name: &str) -> bool {
+    matches!(name, "schema.json" | "pulint-baseline.json") || (!name.ends_with(".yaml") && store::is_schema_file(name))
+}
+
+fn enclosing_project(folder: &Path, files: &dyn Files) -> Option<PathBuf> {
+    folder.ancestors().find(|above| locate::project_file_in(above, files).is_some()).map(Path::to_owned)
+}
+
+/// `None` for a project that is excluded or not YAML.
+fn load(manifest: &Path, files: &dyn Files, workspace: &Workspace) -> Result<Option<FoundProject>, DiscoveryError> {
+    let surroundings = workspace.surroundings(files::parent(manifest), files)?;
+    if surroundings.settings.excludes(manifest) {
+        debug!(?manifest, "skipped a project that the settings exclude");
+        return Ok(None);
+    }
+    let Some(project) = program::load(manifest, files, None) else {
+        debug!(?manifest, "skipped a project of another runtime");
+        return Ok(None);
+    };
+
+    debug!(?manifest, stacks = project.stacks.len(), "found a project");
+    Ok(Some(FoundProject { project, surroundings }))
+}
+
+fn download_schemas(projects: &[FoundProject]) {
+    let mut wanted = Vec::new();
+    for FoundProject { project, surroundings } in projects {
+        for request in requests(project) {
+            wanted.push((&surroundings.resolver, request));
+        }
+    }
+    prefetch(wanted);
+}
