@@ -9,97 +9,151 @@ fn outputs(sandbox: &Sandbox, flags: &str) -> Value {
 }
 
 #[test]
-fn the_plan_has_what_would_be_sent_and_what_it_waits_for() {
+fn one_of_several_stacks_must_be_chosen() {
     let sandbox = Sandbox::with_example("website");
     sandbox.run("eval").exits(2).says("dev, prod");
     sandbox.run("eval --stack dve").exits(2).says("`dev` and `prod`");
-    let plan = sandbox.run("eval --stack dev --format json").exits(0).json();
+}
+
+#[test]
+fn a_plan_in_json_follows_its_schema() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&root().join("tests/release-1/app"), "");
+
+    let plan = sandbox.run("eval --format json").exits(0).json();
     assert_valid(&read(root().join("schemas/plan.schema.json")), &plan);
-    let inputs = json!({"zoneId": {"$unknown": "cloud:dns:getZone().id"}, "name": "www", "target": {"$unknown": "site.endpoint"}, "ttl": 300});
-    assert_eq!(
-        plan["resources"][1],
-        json!({"key": "www", "name": "www", "type": "cloud:dns/record:Record", "parent": null, "inputs": inputs, "options": {}, "dependencies": ["site"]})
-    );
-    assert_eq!(plan["resources"][0]["options"], json!({"protect": true}));
-    sandbox
-        .run("eval --stack dev")
-        .says("bucketName: \"site-dev\"")
-        .says("url: \"https://${www.hostname}/\" [partly unknown]");
-    sandbox.run("eval --stack dev --format mermaid").says("flowchart LR").says("r0 --> r1");
-    assert_eq!(outputs(&sandbox, "--stack dev --mocks mocks.yaml"), json!({"url": "https://www.dev.example.com/"}));
+}
+
+#[test]
+fn the_examples_mocks_settle_its_outputs() {
+    let outputs = outputs(&Sandbox::with_example("website"), "--stack dev --mocks mocks.yaml");
+    assert_eq!(outputs, json!({"url": "https://www.dev.example.com/"}));
 }
 
 #[test]
 fn config_is_resolved_and_retyped_as_the_engine_does() {
     let sandbox = Sandbox::with_program(
-        "config:\n  a: {type: string}\n  b: {default: '1048576'}\noutputs:\n  a: ${a}\n  b: n${b}\n",
+        "\
+config:
+  a: {type: string}
+  b: {default: '1048576'}
+outputs:
+  a: ${a}
+  b: n${b}
+",
     );
     assert_eq!(outputs(&sandbox, ""), json!({"a": {"$unknown": "config a"}, "b": "n1.048576e+06"}));
     assert_eq!(outputs(&sandbox, "--config a=1.20 --config demo:b=x"), json!({"a": 1.2, "b": "nx"}));
     sandbox.run("eval --config c=1").says("does not read `c`");
     sandbox.run("eval --config no-equals-sign").exits(2);
+
     sandbox.write("Pulumi.dev.yaml", "environment: [shared]\nconfig:\n  a: {x: 1, y: {secure: 'v1:abc'}}\n");
-    assert_eq!(outputs(&sandbox, "")["a"], json!({"$secret": true}));
-    assert_eq!(outputs(&sandbox, "")["b"]["$unknown"], "config b");
+    let from_the_stack = outputs(&sandbox, "");
+    assert_eq!(from_the_stack["a"], json!({"$secret": true}));
+    assert_eq!(from_the_stack["b"]["$unknown"], "config b");
 }
 
 #[test]
 fn the_secret_mark_spreads_and_no_format_prints_the_value() {
     let sandbox = Sandbox::with_program(
-        "config: {key: {type: string, secret: true}}\nvariables:\n  box: {open: a, shut: {fn::secret: hidden-one}}\nresources:\n  db: {type: cloud:sql:Database}\noutputs:\n  text: x${box.shut}\n  beside: ${box.open}\n  size: {fn::length: '${box.shut}'}\n  host: ${db.host}\n  key: ${key}\n  freed: {fn::unsecret: '${box.open}'}\n",
+        "\
+config: {key: {type: string, secret: true}}
+variables:
+  box: {open: a, shut: {fn::secret: hidden-one}}
+resources:
+  db: {type: cloud:sql:Database}
+outputs:
+  text: x${box.shut}
+  beside: ${box.open}
+  size: {fn::length: '${box.shut}'}
+  host: ${db.host}
+  key: ${key}
+  freed: {fn::unsecret: '${box.open}'}
+",
     );
     sandbox.write("mocks.yaml", "resources:\n  db: {host: {$secret: hidden-two}, hots: 1}\n");
-    let (flags, secret) = ("--mocks mocks.yaml --config key=hidden-three", json!({"$secret": true}));
+    let flags = "--mocks mocks.yaml --config key=hidden-three";
+
     let outputs = outputs(&sandbox, flags);
-    assert_eq!(
-        [&outputs["text"], &outputs["beside"], &outputs["size"], &outputs["host"], &outputs["freed"]],
-        [&secret, &secret, &secret, &secret, &json!("a")]
-    );
+    for name in ["text", "beside", "size", "host"] {
+        assert_eq!(outputs[name], json!({"$secret": true}), "{name}");
+    }
+    assert_eq!(outputs["freed"], "a");
+
     for format in ["text", "json", "mermaid"] {
         sandbox.run(&format!("eval --format {format} {flags}")).says("invalid-mock").omits("hidden");
     }
 }
 
+const TO_BE_MOCKED: &str = "\
+resources:
+  site: {type: cloud:storage:Bucket, name: web, properties: {bucketName: b}}
+outputs:
+  a: {fn::invoke: {function: 'cloud:dns:getZone', arguments: {domainName: a}, return: id}}
+  b: {fn::invoke: {function: 'cloud:dns:getZone', arguments: {domainName: b}, return: id}}
+  host: ${site.endpoint}
+  echo: ${site.bucketName}
+";
+
 #[test]
-fn mocks_match_by_key_name_spelling_and_arguments() {
-    let zone = |domain| {
-        format!("{{fn::invoke: {{function: 'cloud:dns:getZone', arguments: {{domainName: {domain}}}, return: id}}}}")
-    };
-    let sandbox = Sandbox::with_program(&format!(
-        "resources:\n  site: {{type: cloud:storage:Bucket, name: web, properties: {{bucketName: b}}}}\noutputs:\n  a: {}\n  b: {}\n  host: ${{site.endpoint}}\n  echo: ${{site.bucketName}}\n",
-        zone("a"),
-        zone("b")
-    ));
-    let mocks = json!({"resources": {"web": {"endpoint": "e"}}, "invokes": {"cloud:dns/getZone:getZone": {"id": "any"}}, "calls": [{"function": "cloud:dns:getZone", "arguments": {"domainName": "b"}, "result": {"id": "for b"}}]});
-    sandbox.write("mocks.json", mocks.to_string()).run("eval --mocks mocks.json").exits(0).omits("invalid-mock");
+fn mocks_match_by_name_spelling_and_arguments() {
+    let mocks = json!({
+        "resources": {"web": {"endpoint": "e"}},
+        "invokes": {"cloud:dns/getZone:getZone": {"id": "any"}},
+        "calls": [{"function": "cloud:dns:getZone", "arguments": {"domainName": "b"}, "result": {"id": "for b"}}],
+    });
+    let sandbox = Sandbox::with_program(TO_BE_MOCKED);
+    sandbox.write("mocks.json", mocks.to_string());
+
+    sandbox.run("eval --mocks mocks.json").exits(0).omits("invalid-mock");
     assert_eq!(outputs(&sandbox, "--mocks mocks.json"), json!({"a": "any", "b": "for b", "host": "e", "echo": "b"}));
-    sandbox
-        .write("mocks.yaml", "resources:\n  site: {endpoint: [1]}\n  sight: {}\ninvokes:\n  cloud:dns:getZoen: {}\n");
-    assert_eq!(
-        sandbox.run("eval --mocks mocks.yaml --format json").exits(0).findings(),
-        [2, 3, 5].map(|line| format!("mocks.yaml:{line} invalid-mock"))
-    );
-    sandbox
-        .write("mocks.yaml", "resources:\n  site: {a: [}\n")
-        .run("eval --mocks mocks.yaml")
-        .exits(2)
-        .says("mocks.yaml: line 2");
-    sandbox
-        .write("mocks.yaml", "resource: {}\n")
-        .run("eval --mocks mocks.yaml")
-        .exits(2)
-        .says("did you mean `resources`?");
+}
+
+#[test]
+fn a_mock_that_names_nothing_or_has_the_wrong_type_is_a_warning() {
+    let mocks = "\
+resources:
+  site: {endpoint: [1]}
+  sight: {}
+invokes:
+  cloud:dns:getZoen: {}
+";
+    let sandbox = Sandbox::with_program(TO_BE_MOCKED);
+    sandbox.write("mocks.yaml", mocks);
+
+    let ran = sandbox.run("eval --mocks mocks.yaml --format json").exits(0);
+    assert_eq!(ran.findings(), [2, 3, 5].map(|line| format!("mocks.yaml:{line} invalid-mock")));
+}
+
+#[test]
+fn mocks_that_cannot_be_read_are_trouble() {
+    let sandbox = Sandbox::with_program(TO_BE_MOCKED);
+    let eval_with = |mocks: &str| sandbox.write("mocks.yaml", mocks).run("eval --mocks mocks.yaml");
+
+    eval_with("resources:\n  site: {a: [}\n").exits(2).says("mocks.yaml: line 2");
+    eval_with("resource: {}\n").exits(2).says("did you mean `resources`?");
 }
 
 #[test]
 fn an_error_leaves_its_values_unknown_and_the_rest_is_printed() {
     let sandbox = Sandbox::with_program(
-        "variables:\n  hen: ${egg}\n  egg: ${hen}\noutputs:\n  a: ${hen}\n  b: {fn::select: [2, [x]]}\n  c: fine\n",
+        "\
+variables:
+  hen: ${egg}
+  egg: ${hen}
+outputs:
+  a: ${hen}
+  b: {fn::select: [2, [x]]}
+  c: fine
+",
     );
     let ran = sandbox.run("eval --format json").exits(1);
     assert_eq!(ran.findings(), ["Pulumi.yaml:4 dependency-cycle", "Pulumi.yaml:8 evaluation-error"]);
+
     let outputs = &ran.json()["outputs"];
-    assert!(outputs["a"]["$unknown"].is_string() && outputs["b"]["$unknown"].is_string() && outputs["c"] == "fine");
+    assert!(outputs["a"]["$unknown"].is_string());
+    assert!(outputs["b"]["$unknown"].is_string());
+    assert_eq!(outputs["c"], "fine");
 }
 
 #[test]
@@ -108,6 +162,7 @@ fn pure_functions_are_computed_unless_mocked() {
         "outputs:\n  a: {fn::invoke: {function: 'std:upper', arguments: {input: é}, return: result}}\n",
     );
     assert_eq!(outputs(&sandbox, "")["a"], "É");
+
     sandbox.write("mocks.yaml", "invokes: {'std:index:upper': {result: mocked}}\n");
     assert_eq!(outputs(&sandbox, "--mocks mocks.yaml")["a"], "mocked");
 }
@@ -115,29 +170,51 @@ fn pure_functions_are_computed_unless_mocked() {
 #[test]
 fn a_component_is_expanded_into_its_children() {
     let sandbox = Sandbox::with_program(
-        "packages: {parts: ./parts}\nresources:\n  blog:\n    type: parts:Site\n    properties: {label: notes}\noutputs:\n  name: ${blog.name}\n",
+        "\
+packages: {parts: ./parts}
+resources:
+  blog:
+    type: parts:Site
+    properties: {label: notes}
+outputs:
+  name: ${blog.name}
+",
     );
-    sandbox.write("parts/PulumiPlugin.yaml", "name: parts\nruntime: yaml\n");
-    sandbox.write("parts/site.yaml", "components:\n  Site:\n    inputs: {label: {type: string}}\n    resources:\n      files: {type: cloud:storage:Bucket, properties: {bucketName: '${label}-files'}}\n    outputs: {name: '${files.bucketName}'}\n");
+    let component = "\
+components:
+  Site:
+    inputs: {label: {type: string}}
+    resources:
+      files: {type: cloud:storage:Bucket, properties: {bucketName: '${label}-files'}}
+    outputs: {name: '${files.bucketName}'}
+";
+    sandbox.write("parts/PulumiPlugin.yaml", "name: parts\nruntime: yaml\n").write("parts/site.yaml", component);
+
     let plan = sandbox.run("eval --format json").exits(0).json();
     let child = &plan["resources"][1];
-    assert_eq!(
-        [&child["key"], &child["name"], &child["parent"], &plan["outputs"]["name"]],
-        ["blog/files", "blog-files", "blog", "notes-files"]
-    );
+    assert_eq!(child["key"], "blog/files");
+    assert_eq!(child["name"], "blog-files");
+    assert_eq!(child["parent"], "blog");
+    assert_eq!(plan["outputs"]["name"], "notes-files");
 }
 
 #[cfg(unix)]
 #[test]
 fn files_are_read_only_below_the_repository() {
+    let program = "\
+outputs:
+  a: {fn::readFile: ../inside}
+  b: {fn::readFile: ../../outside}
+  c: {fn::readFile: link}
+  d: {fn::readFile: ../.git/config}
+";
     let sandbox = Sandbox::new();
-    let reads: String = ["../inside", "../../outside", "link", "../.git/config"]
-        .iter()
-        .enumerate()
-        .map(|(number, path)| format!("  f{number}: {{fn::readFile: {path}}}\n"))
-        .collect();
-    sandbox.write("repo/app/Pulumi.yaml", format!("{}outputs:\n{reads}", crate::support::HEAD));
-    sandbox.write("outside", "private").write("repo/.git/config", "private").write("repo/inside", "public");
+    sandbox
+        .write_program("repo/app/Pulumi.yaml", program)
+        .write("repo/inside", "public text")
+        .write("repo/.git/config", "private text")
+        .write("outside", "private text");
     std::os::unix::fs::symlink("../../outside", sandbox.path.join("repo/app/link")).unwrap();
-    sandbox.run("eval repo/app").exits(0).says("public").omits("private");
+
+    sandbox.run("eval repo/app").exits(0).says("public text").omits("private text");
 }

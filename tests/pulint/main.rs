@@ -10,11 +10,14 @@ mod eval_against;
 mod fixes;
 mod formats;
 mod ide;
+mod limits;
 mod outputs;
 mod real_programs;
 mod registry;
 mod release_1;
 mod schema_commands;
 mod server;
+#[cfg(unix)]
+mod signals;
 mod support;
 mod typing;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{HEAD, Sandbox, files_below, read, root, text};
+use super::{HEAD, Sandbox, files_of_kind, read, root, text};
 
 pub struct Case {
     pub title: String,
@@ -46,7 +46,7 @@ pub fn assert_all_hold(cases: &[Case], schemas: &[PathBuf]) {
 
 /// The cases of every file in `tests/cases`.
 pub fn written_cases() -> Vec<Case> {
-    files_below(&root().join("tests/cases")).iter().flat_map(|file| cases_in(file)).collect()
+    files_of_kind("tests/cases", "md").iter().flat_map(|file| cases_in(file)).collect()
 }
 
 fn cases_in(file: &Path) -> Vec<Case> {
@@ -61,7 +61,7 @@ fn cases_in(file: &Path) -> Vec<Case> {
 /// The example in each rule's docs, with the rule's name for its title.
 pub fn rule_examples() -> Vec<Case> {
     let mut examples = Vec::new();
-    for file in files_below(&root().join("server/src/rules")) {
+    for file in files_of_kind("server/src/rules", "rs") {
         let source = read(&file);
         let Some((_, rest)) = source.split_once("const DOCS: &str = r#\"") else { continue };
         let (docs, _) = rest.split_once("\"#;").unwrap();

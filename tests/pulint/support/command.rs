@@ -39,6 +39,22 @@ pub fn isolated(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
+/// `command`, started by a shell that has first run `script`.
+#[cfg(target_os = "linux")]
+pub fn after_shell(script: &str, command: &Command) -> Command {
+    let mut shell = Command::new("sh");
+    shell.arg("-c").arg(format!(r#"{script}; exec "$0" "$@""#)).arg(command.get_program()).args(command.get_args());
+    shell.current_dir(command.get_current_dir().unwrap());
+
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => shell.env(name, value),
+            None => shell.env_remove(name),
+        };
+    }
+    shell
+}
+
 /// `PATH` with the binary under test first.
 pub fn path_with_pulint() -> OsString {
     let mut folders = vec![Path::new(PULINT).parent().unwrap().to_owned()];

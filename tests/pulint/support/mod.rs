@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
+#[cfg(target_os = "linux")]
+pub use command::after_shell;
 pub use command::{PULINT, Ran, isolated, path_with_pulint, run, run_with_input};
 pub use sandbox::Sandbox;
 
@@ -26,6 +28,13 @@ pub fn root() -> &'static Path {
 pub fn files_below(folder: &Path) -> Vec<PathBuf> {
     let entries = ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build();
     entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file()).collect()
+}
+
+/// The files below one of the repository's folders that end in `.extension`.
+pub fn files_of_kind(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let mut files = files_below(&root().join(folder));
+    files.retain(|file| file.extension().is_some_and(|found| found == extension));
+    files
 }
 
 #[track_caller]
@@ -47,6 +56,10 @@ pub fn items(value: &Value) -> &[Value] {
 #[track_caller]
 pub fn number(value: &Value) -> usize {
     value.as_u64().unwrap_or_else(|| panic!("{value} is not a whole number")) as usize
+}
+
+pub fn utf16(text: &str, bytes_of_unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes_of_unit).collect()
 }
 
 /// `schema` is the text of a JSON schema.

@@ -1,40 +1,20 @@
 //! A registry on loopback, which can be told to misbehave.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::Command;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::{mem, thread};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
-use super::Sandbox;
+use super::{Ran, Sandbox, run};
 
-#[derive(Clone, Copy, Debug)]
-pub enum Fault {
-    Status(u16),
-    Stall,
-    Cut,
-    Html,
-    Huge,
-    Redirect,
-}
-
-#[derive(Clone)]
-pub struct Published {
-    pub source: &'static str,
-    pub publisher: &'static str,
-    pub name: &'static str,
-    pub version: &'static str,
-}
-
-#[derive(Default)]
-struct State {
-    packages: Vec<Published>,
-    /// A part of a path, its fault, and how many more times.
-    faults: Vec<(&'static str, Fault, usize)>,
-    /// Each request's path, and whether it had a token.
-    log: Vec<(String, bool)>,
-}
+/// A program that needs the registry's `gadgets`.
+pub const WIDGET: &str = "resources:\n  a:\n    type: gadgets:Widget\n";
 
 #[derive(Clone)]
 pub struct Registry {
@@ -42,16 +22,42 @@ pub struct Registry {
     state: Arc<Mutex<State>>,
 }
 
-/// Each version has an input of its own, so that a finding shows which was used.
-pub fn schema(package: &Published) -> String {
-    let input = format!("{}{}", package.publisher, package.version.replace('.', "x"));
-    json!({"name": package.name, "resources": {format!("{}:index:Widget", package.name): {"inputProperties": {input: {"type": "string"}}}}}).to_string()
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    Status(u16),
+    /// Half of the body, and then silence.
+    Stall,
+    /// Half of the body, and then the end.
+    Cut,
+    Html,
+    Huge,
+    Redirect,
 }
 
-fn gzip(text: &str) -> Vec<u8> {
-    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    packer.write_all(text.as_bytes()).unwrap();
-    packer.finish().unwrap()
+#[derive(Debug, PartialEq)]
+pub struct Request {
+    pub path: String,
+    pub has_token: bool,
+}
+
+#[derive(Default)]
+struct State {
+    packages: Vec<Published>,
+    planned: Option<PlannedFault>,
+    requests: Vec<Request>,
+}
+
+struct PlannedFault {
+    part_of_path: &'static str,
+    fault: Fault,
+    times_left: usize,
+}
+
+struct Published {
+    source: &'static str,
+    publisher: &'static str,
+    name: &'static str,
+    version: &'static str,
 }
 
 impl Registry {
@@ -61,32 +67,33 @@ impl Registry {
         let registry = Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
         registry.publish("pulumi", "pulumi", "gadgets", "1.0.0");
         registry.publish("pulumi", "pulumi", "gadgets", "1.2.0");
+
         let server = registry.clone();
-        std::thread::spawn(move || {
-            for (stream, server) in listener.incoming().flatten().zip(std::iter::repeat(server)) {
-                std::thread::spawn(move || server.answer(stream));
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                let server = server.clone();
+                thread::spawn(move || server.answer(stream));
             }
         });
         registry
     }
 
-    pub fn publish(
-        &self,
-        source: &'static str,
-        publisher: &'static str,
-        name: &'static str,
-        version: &'static str,
-    ) -> Published {
-        self.state.lock().unwrap().packages.push_mut(Published { source, publisher, name, version }).clone()
+    pub fn publish(&self, source: &'static str, publisher: &'static str, name: &'static str, version: &'static str) {
+        self.state().packages.push(Published { source, publisher, name, version });
     }
 
+    /// Spoils the next answers to the paths that hold `part_of_path`, in place of any earlier fault.
     pub fn fail(&self, part_of_path: &'static str, fault: Fault, times: usize) {
-        self.state.lock().unwrap().faults = vec![(part_of_path, fault, times)];
+        self.state().planned = Some(PlannedFault { part_of_path, fault, times_left: times });
+    }
+
+    pub fn recover(&self) {
+        self.state().planned = None;
     }
 
     /// The requests since the last call.
-    pub fn requests(&self) -> Vec<(String, bool)> {
-        std::mem::take(&mut self.state.lock().unwrap().log)
+    pub fn requests(&self) -> Vec<Request> {
+        mem::take(&mut self.state().requests)
     }
 
     /// pulint with this registry, and the sandbox's own cache and Pulumi home.
@@ -97,83 +104,130 @@ impl Registry {
         command
     }
 
-    pub fn run(&self, sandbox: &Sandbox, arguments: &str) -> super::Ran {
-        super::run(&mut self.command(sandbox, arguments))
+    pub fn run(&self, sandbox: &Sandbox, arguments: &str) -> Ran {
+        run(&mut self.command(sandbox, arguments))
     }
 
-    fn answer(&self, mut stream: TcpStream) -> std::io::Result<()> {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap()
+    }
+
+    fn answer(&self, mut stream: TcpStream) -> io::Result<()> {
         let head: Vec<String> =
             BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-        let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or_default().to_owned();
+        let first_line = head.first().map_or("", String::as_str);
+        let path = first_line.split(' ').nth(1).unwrap_or_default();
         let has_token = head.iter().any(|line| line.to_lowercase().starts_with("authorization: token "));
-        let fault = {
-            let mut state = self.state.lock().unwrap();
-            state.log.push((path.clone(), has_token));
-            let due = state.faults.iter_mut().find(|(part, _, times)| path.contains(part) && *times > 0);
-            due.map(|(_, fault, times)| {
-                *times -= 1;
-                *fault
-            })
-        };
-        if head.first().is_some_and(|line| line.starts_with("CONNECT ")) {
+
+        let request = Request { path: path.to_owned(), has_token };
+        let content = self.content(&request);
+        let fault = self.state().take_fault(path);
+        self.state().requests.push(request);
+
+        // As a proxy, it answers in place of the host that was asked for.
+        if first_line.starts_with("CONNECT ") {
             stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
             return self.answer(stream);
         }
-        let (status, body) = match (fault, self.content(&path, has_token)) {
-            (Some(Fault::Status(status)), _) => (status, b"{\"message\": \"no\"}".to_vec()),
-            (Some(Fault::Html), _) => (200, b"<html>Please sign in</html>".to_vec()),
-            (Some(Fault::Redirect), _) => (302, Vec::new()),
-            (_, Some(content)) => (200, gzip(&content)),
-            (_, None) => (404, Vec::new()),
-        };
-        let length = if matches!(fault, Some(Fault::Huge)) { 1 << 40 } else { body.len() };
-        let moved = format!("{}/moved{path}", self.url);
-        write!(
-            stream,
-            "HTTP/1.1 {status} X\r\nConnection: close\r\nContent-Encoding: gzip\r\nRetry-After: 0\r\nLocation: {moved}\r\nContent-Length: {length}\r\n\r\n"
-        )?;
-        stream.write_all(
-            &body[..if matches!(fault, Some(Fault::Cut | Fault::Stall)) { body.len() / 2 } else { body.len() }],
-        )?;
-        if matches!(fault, Some(Fault::Stall)) {
-            stream.read_to_end(&mut Vec::new())?;
-        }
-        Ok(())
+        respond(stream, content, fault, &format!("{}/moved{path}", self.url))
     }
 
-    fn content(&self, path: &str, has_token: bool) -> Option<String> {
-        let all = self.state.lock().unwrap().packages.clone();
-        let place = |each: &Published| format!("{}/{}/{}", each.source, each.publisher, each.name);
-        let metadata = |each: &Published| {
-            let (url, plugin) = (
-                format!("{}/files/{}/{}", self.url, place(each), each.version),
-                format!("github://api.github.com/{}", each.publisher),
-            );
-            json!({"name": each.name, "publisher": each.publisher, "source": each.source, "version": each.version, "schemaURL": url, "pluginDownloadURL": plugin})
-        };
-        let path = &path[path.find("/api/").or(path.find("/files/"))?..];
-        if let Some(file) = path.strip_prefix("/files/") {
-            return all.iter().find(|each| format!("{}/{}", place(each), each.version) == file).map(schema);
+    fn content(&self, request: &Request) -> Option<String> {
+        let state = self.state();
+        if let Some((_, file)) = request.path.split_once("/files/") {
+            return state.packages.iter().find(|each| each.file() == file).map(Published::schema);
         }
-        let mut visible = all.iter().filter(|each| each.source != "private" || has_token);
-        if let Some((package, version)) =
-            path.strip_prefix("/api/registry/packages/").and_then(|rest| rest.split_once("/versions/"))
-        {
-            return visible
-                .rfind(|each| place(each) == package && (version == "latest" || each.version == version))
-                .map(|each| metadata(each).to_string());
+
+        let mut visible = state.packages.iter().filter(|each| each.source != "private" || request.has_token);
+        let (_, rest) = request.path.split_once("/api/registry/packages")?;
+        if let Some(query) = rest.strip_prefix("?limit=499&name=") {
+            return Some(self.search(visible, query).to_string());
         }
-        // One package on each page, the latest version of each.
-        let query = path.strip_prefix("/api/registry/packages?limit=499&name=")?;
-        let (name, page) = query
-            .split_once("&continuationToken=page%2B")
-            .map_or((query, 0), |(name, page)| (name, page.parse().unwrap()));
-        let latest: std::collections::BTreeMap<String, Value> =
-            visible.filter(|each| each.name == name).map(|each| (place(each), metadata(each))).collect();
-        let next = (page + 1 < latest.len()).then(|| format!("page+{}", page + 1));
-        Some(
-            json!({"packages": latest.values().skip(page).take(1).collect::<Vec<_>>(), "continuationToken": next})
-                .to_string(),
-        )
+
+        let (id, version) = rest.strip_prefix('/')?.split_once("/versions/")?;
+        let package = visible.rfind(|each| each.id() == id && (version == "latest" || each.version == version))?;
+        Some(self.metadata(package).to_string())
     }
+
+    /// One package on each page, the latest version of each.
+    fn search<'a>(&self, visible: impl Iterator<Item = &'a Published>, query: &str) -> Value {
+        let (name, page) = query.split_once("&continuationToken=page%2B").unwrap_or((query, "0"));
+        let page: usize = page.parse().unwrap();
+        let latest: BTreeMap<_, _> = visible.filter(|each| each.name == name).map(|each| (each.id(), each)).collect();
+
+        let packages: Vec<_> = latest.values().skip(page).take(1).map(|each| self.metadata(each)).collect();
+        let next = if page + 1 < latest.len() { json!(format!("page+{}", page + 1)) } else { Value::Null };
+        json!({"packages": packages, "continuationToken": next})
+    }
+
+    fn metadata(&self, package: &Published) -> Value {
+        json!({
+            "name": package.name,
+            "publisher": package.publisher,
+            "source": package.source,
+            "version": package.version,
+            "schemaURL": format!("{}/files/{}", self.url, package.file()),
+            "pluginDownloadURL": format!("github://api.github.com/{}", package.publisher),
+        })
+    }
+}
+
+impl State {
+    fn take_fault(&mut self, path: &str) -> Option<Fault> {
+        let planned = self.planned.as_mut()?;
+        if planned.times_left == 0 || !path.contains(planned.part_of_path) {
+            return None;
+        }
+        planned.times_left -= 1;
+        Some(planned.fault)
+    }
+}
+
+impl Published {
+    fn id(&self) -> String {
+        format!("{}/{}/{}", self.source, self.publisher, self.name)
+    }
+
+    fn file(&self) -> String {
+        format!("{}/{}", self.id(), self.version)
+    }
+
+    fn schema(&self) -> String {
+        schema(self.name, &format!("{}{}", self.publisher, self.version.replace('.', "x")))
+    }
+}
+
+/// A package whose `Widget` has one input. Each version gets another, so that no two have the same hash.
+pub fn schema(package: &str, input: &str) -> String {
+    let widget = json!({"inputProperties": {input: {"type": "string"}}});
+    json!({"name": package, "resources": {format!("{package}:index:Widget"): widget}}).to_string()
+}
+
+fn respond(mut stream: TcpStream, content: Option<String>, fault: Option<Fault>, moved_to: &str) -> io::Result<()> {
+    let (status, mut body) = match (fault, content) {
+        (Some(Fault::Status(status)), _) => (status, br#"{"message": "no"}"#.to_vec()),
+        (Some(Fault::Html), _) => (200, b"<html>Please sign in</html>".to_vec()),
+        (Some(Fault::Redirect), _) => (302, Vec::new()),
+        (_, Some(content)) => (200, gzip(&content)),
+        (_, None) => (404, Vec::new()),
+    };
+    let length = if matches!(fault, Some(Fault::Huge)) { 1 << 40 } else { body.len() };
+    if matches!(fault, Some(Fault::Cut | Fault::Stall)) {
+        body.truncate(body.len() / 2);
+    }
+
+    write!(stream, "HTTP/1.1 {status} X\r\nConnection: close\r\nContent-Encoding: gzip\r\nRetry-After: 0\r\n")?;
+    write!(stream, "Location: {moved_to}\r\nContent-Length: {length}\r\n\r\n")?;
+    stream.write_all(&body)?;
+
+    if matches!(fault, Some(Fault::Stall)) {
+        stream.read_to_end(&mut Vec::new())?;
+    }
+    Ok(())
+}
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(text.as_bytes()).unwrap();
+    packer.finish().unwrap()
 }
