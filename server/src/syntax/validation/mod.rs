@@ -15,10 +15,10 @@ pub struct JsonSchema {
     compiled: OnceLock<(Value, jsonschema::Validator)>,
 }
 
-pub static PROJECT: JsonSchema = JsonSchema::new(include_str!("../../../schemas/project.schema.json"));
-pub static STACK: JsonSchema = JsonSchema::new(include_str!("../../../schemas/stack.schema.json"));
-pub static SETTINGS: JsonSchema = JsonSchema::new(include_str!("../../../schemas/settings.schema.json"));
-pub static MOCKS: JsonSchema = JsonSchema::new(include_str!("../../../schemas/mocks.schema.json"));
+pub static PROJECT: JsonSchema = JsonSchema::new(include_str!("../../../../schemas/project.schema.json"));
+pub static STACK: JsonSchema = JsonSchema::new(include_str!("../../../../schemas/stack.schema.json"));
+pub static SETTINGS: JsonSchema = JsonSchema::new(include_str!("../../../../schemas/settings.schema.json"));
+pub static MOCKS: JsonSchema = JsonSchema::new(include_str!("../../../../schemas/mocks.schema.json"));
 
 #[derive(Debug)]
 pub struct Violation {
