@@ -5,16 +5,18 @@ pub mod names;
 mod span;
 pub mod wording;
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 pub use span::{FileId, Span};
 
 /// A string that is cheap to clone.
-pub type Text = std::sync::Arc<str>;
+pub type Text = Arc<str>;
 
 /// Locks a mutex even if a panic poisoned it: in the server, a panic costs one request.
-pub fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(bytes)
 }

@@ -2,10 +2,6 @@
 
 use std::ops::Range;
 
-/// A file's place in the list of files that were loaded together.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FileId(pub u32);
-
 /// A range of bytes in a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
@@ -13,6 +9,10 @@ pub struct Span {
     pub start: u32,
     pub end: u32,
 }
+
+/// A file's place in the list of files that were loaded together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(pub u32);
 
 impl Span {
     pub fn new(file: FileId, range: Range<usize>) -> Self {
@@ -28,6 +28,7 @@ impl Span {
         Self::new(self.file, range)
     }
 
+    /// This span, stretched to the end of `last`.
     pub fn to(self, last: Self) -> Self {
         Self { end: last.end.max(self.end), ..self }
     }

@@ -5,19 +5,26 @@ use std::borrow::Cow;
 /// Names in backticks, as in "`a`, `b` and `c`". A long list is cut short.
 pub fn list<T: AsRef<str>>(names: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     const SHOWN: usize = 8;
+
     let mut names: Vec<String> = names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect();
+    // "1 more" would be no shorter than the name itself.
     if names.len() > SHOWN + 1 {
-        let more = names.drain(SHOWN..).count();
+        let more = names.len() - SHOWN;
+        names.truncate(SHOWN);
         names.push(format!("{more} more"));
     }
-    match names.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
-        _ => names.concat(),
+
+    let Some(last) = names.pop() else { return String::new() };
+    if names.is_empty() {
+        return last;
     }
+    format!("{} {conjunction} {last}", names.join(", "))
 }
 
+/// As in "1 file" and "2 files".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{number} {noun}{ending}")
 }
 
 /// Whether a terminal would obey the character, or reorder the text around it.
@@ -27,7 +34,17 @@ pub fn is_unprintable(found: char) -> bool {
 
 /// Users' text on one line, with an escape for each character that cannot be shown as it is.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let shown =
-        |found: char| if is_unprintable(found) { found.escape_default().to_string() } else { found.to_string() };
-    if text.contains(is_unprintable) { text.chars().map(shown).collect::<String>().into() } else { text.into() }
+    if !text.contains(is_unprintable) {
+        return text.into();
+    }
+
+    let mut shown = String::new();
+    for found in text.chars() {
+        if is_unprintable(found) {
+            shown.extend(found.escape_default());
+        } else {
+            shown.push(found);
+        }
+    }
+    shown.into()
 }
