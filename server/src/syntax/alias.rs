@@ -1,5 +1,7 @@
 //! Writes aliases and merge keys out, for the files in which they are allowed.
 
+use std::iter;
+
 use foldhash::{HashMap, HashSet};
 
 use super::{Entry, Mapping, Node, NodeKind};
@@ -8,67 +10,107 @@ use crate::base::{Span, Text};
 
 /// How many nodes aliases may add to one file.
 const EXPANSION: usize = 200_000;
+/// A long scalar counts as one more node for each so many bytes.
+const BYTES_PER_NODE: usize = 256;
 
 /// A copy of `root` with no aliases. One that is undefined or too large becomes broken, and is listed.
 pub fn expand_aliases(root: &Node) -> (Node, Vec<Span>) {
     let mut expander = Expander { anchors: HashMap::default(), budget: EXPANSION, failed: Vec::new() };
-    (expander.expand(root), expander.failed)
+    let expanded = expander.expand(root);
+    (expanded, expander.failed)
 }
 
 struct Expander {
-    /// Each anchored node with its size and depth.
-    anchors: HashMap<Text, (Node, usize, usize)>,
+    anchors: HashMap<Text, Anchored>,
     budget: usize,
     failed: Vec<Span>,
+}
+
+struct Anchored {
+    node: Node,
+    size: TreeSize,
+}
+
+struct TreeSize {
+    nodes: usize,
+    depth: usize,
 }
 
 impl Expander {
     fn expand(&mut self, node: &Node) -> Node {
         let kind = match &node.kind {
-            NodeKind::Alias(name) => match self.anchors.get(name) {
-                Some((target, size, depth)) if *size <= self.budget && *depth < VALUE_NESTING / 2 => {
-                    self.budget -= size;
-                    return target.clone();
+            NodeKind::Alias(name) => {
+                if let Some(target) = self.copy_anchored(name) {
+                    return target;
                 }
-                _ => {
-                    self.failed.push(node.span);
-                    NodeKind::Broken
-                }
-            },
+                self.failed.push(node.span);
+                NodeKind::Broken
+            }
             NodeKind::List { items, flow } => {
                 NodeKind::List { items: items.iter().map(|item| self.expand(item)).collect(), flow: *flow }
             }
-            NodeKind::Map(mapping) => NodeKind::Map(self.merge(mapping)),
+            NodeKind::Map(mapping) => NodeKind::Map(self.expand_mapping(mapping)),
             other => other.clone(),
         };
+
         let expanded = Node::new(node.span, kind);
-        if let Some(name) = &node.anchor {
-            let (size, depth) = measure(&expanded);
-            self.anchors.insert((**name).clone(), (expanded.clone(), size, depth));
+        if let Some(name) = node.anchor.as_deref() {
+            self.anchors.insert(name.clone(), Anchored { node: expanded.clone(), size: measure(&expanded) });
         }
         expanded
     }
 
-    fn merge(&mut self, mapping: &Mapping) -> Mapping {
-        let expanded = mapping
-            .entries
-            .iter()
-            .map(|entry| Entry { key: self.expand(&entry.key), value: self.expand(&entry.value) });
-        let (merges, mut entries): (Vec<_>, Vec<_>) = expanded.partition(|entry| entry.name() == "<<");
-        let mut damaged = mapping.damaged;
-        for merge in &merges {
-            let mut seen: HashSet<String> = entries.iter().map(|entry| entry.name().to_owned()).collect();
-            for source in std::iter::once(&merge.value).chain(merge.value.items()) {
-                damaged |= matches!(source.kind, NodeKind::Broken);
-                entries.extend(source.entries().iter().filter(|entry| seen.insert(entry.name().to_owned())).cloned());
+    /// The node that has this anchor, if the budget can pay for a copy.
+    fn copy_anchored(&mut self, name: &str) -> Option<Node> {
+        let Anchored { node, size } = self.anchors.get(name)?;
+        if size.nodes > self.budget || size.depth >= VALUE_NESTING / 2 {
+            return None;
+        }
+        self.budget -= size.nodes;
+        Some(node.clone())
+    }
+
+    fn expand_mapping(&mut self, mapping: &Mapping) -> Mapping {
+        let mut expanded = Mapping { entries: Vec::new(), ..*mapping };
+        let mut merged = Vec::new();
+        for entry in &mapping.entries {
+            let entry = Entry { key: self.expand(&entry.key), value: self.expand(&entry.value) };
+            if entry.name() == "<<" {
+                merged.push(entry.value);
+            } else {
+                expanded.entries.push(entry);
             }
         }
-        Mapping { entries, flow: mapping.flow, damaged }
+
+        for value in &merged {
+            merge(&mut expanded, value);
+        }
+        expanded
     }
 }
 
-fn measure(node: &Node) -> (usize, usize) {
-    let children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
-    let own = 1 + node.scalar().map_or(0, |scalar| scalar.text.len() / 256);
-    children.map(measure).fold((own, 1), |(size, depth), child| (size + child.0, depth.max(child.1 + 1)))
+/// Adds the entries that `mapping` lacks from the value of a `<<` key, which is a mapping or a list of them.
+fn merge(mapping: &mut Mapping, value: &Node) {
+    let mut seen: HashSet<String> = mapping.entries.iter().map(|entry| entry.name().to_owned()).collect();
+    for source in iter::once(value).chain(value.items()) {
+        mapping.damaged |= matches!(source.kind, NodeKind::Broken);
+        for entry in source.entries() {
+            if seen.insert(entry.name().to_owned()) {
+                mapping.entries.push(entry.clone());
+            }
+        }
+    }
+}
+
+fn measure(node: &Node) -> TreeSize {
+    let bytes = node.scalar().map_or(0, |scalar| scalar.text.len());
+    let mut size = TreeSize { nodes: 1 + bytes / BYTES_PER_NODE, depth: 1 };
+
+    let values = node.entries().iter().map(|entry| &entry.value);
+    for child in node.items().iter().chain(values) {
+        let child = measure(child);
+        size.nodes += child.nodes;
+        size.depth = size.depth.max(child.depth + 1);
+    }
+    size
 }

@@ -1,27 +1,42 @@
 //! Cuts a document into declarations, and cuts further around an error, so that a bad line costs one entry.
+//!
+//! Ranges of `lines` count the scan's logical lines.
 
+use std::mem;
 use std::ops::Range;
 
 use super::chunk::{self, Chunk, ChunkCache};
-use super::scan::{LineKind, Scan};
-use super::{Cause, Document, Entry, Mapping, Node, NodeKind, SyntaxError};
+use super::scan::{LineKind, LogicalLine, Scan};
+use super::{Cause, Dialect, Document, Entry, Mapping, Node, NodeKind, SyntaxError};
 use crate::base::{FileId, Span};
 
 /// Larger entries are cut up, which bounds the work of an edit and stays below tree-sitter's 32,767 rows.
 const CHUNK_LINES: usize = 60;
 
-pub fn assemble(text: &str, mut scan: Scan, file: FileId, cache: Option<&ChunkCache>) -> Document {
-    let (errors, comments) = (std::mem::take(&mut scan.errors), std::mem::take(&mut scan.comments));
+pub(super) fn assemble(
+    text: &str,
+    mut scan: Scan,
+    file: FileId,
+    dialect: Dialect,
+    cache: Option<&ChunkCache>,
+) -> Document {
+    let errors = mem::take(&mut scan.errors);
+    let comments = mem::take(&mut scan.comments);
     let document = Document { errors, comments, ..Document::default() };
-    let mut assembler = Assembler { text, scan: &scan, file, cache, document };
-    let root = (!scan.lines.is_empty()).then(|| assembler.block(0..scan.lines.len()));
-    Document { root, ..assembler.document }
+    if scan.lines.is_empty() {
+        return document;
+    }
+
+    let mut assembler = Assembler { text, scan: &scan, file, dialect, cache, document };
+    let root = assembler.block(0..scan.lines.len());
+    Document { root: Some(root), ..assembler.document }
 }
 
 struct Assembler<'a> {
     text: &'a str,
     scan: &'a Scan,
     file: FileId,
+    dialect: Dialect,
     cache: Option<&'a ChunkCache>,
     document: Document,
 }
@@ -29,165 +44,250 @@ struct Assembler<'a> {
 impl Assembler<'_> {
     /// The node that a run of lines makes.
     fn block(&mut self, lines: Range<usize>) -> Node {
-        let all = &self.scan.lines;
-        let indent = all[lines.start].indent;
-        let is_collection = |kind: &LineKind| *kind != LineKind::Value;
-        let mut kinds = all[lines.clone()].iter().filter(|line| line.indent <= indent).map(|line| line.kind);
-        let shape = kinds.find(is_collection);
-        if !is_collection(&all[lines.start].kind) {
-            match self.chunk(lines.clone()) {
+        let kind = collection_kind(&self.scan.lines[lines.clone()]);
+
+        if self.scan.lines[lines.start].kind == LineKind::Value {
+            match self.parse_lines(lines.clone()) {
                 Ok(node) => return node,
-                Err(error) if shape.is_none() => return self.lose(lines, Some(error)),
+                Err(error) if kind.is_none() => return self.lose(lines, Some(error)),
+                // A stray line, before the entries of a collection.
                 Err(_) => {}
             }
         }
-        let is_list = shape == Some(LineKind::Item);
-        let (mut mapping, mut items) = (Mapping::default(), Vec::new());
-        let mut first = lines.start;
-        while first < lines.end {
-            let entry = first..self.entry_end(first, lines.end, indent);
-            first = entry.end;
-            let line = &all[entry.start];
-            let misplaced = match line.kind {
-                _ if line.indent < indent => Some(Cause::Indentation),
-                LineKind::Item if !is_list => Some(Cause::ExpectedKey),
-                LineKind::Item => None,
-                _ if is_list => Some(Cause::ExpectedItem),
-                LineKind::Value => Some(Cause::ExpectedKey),
-                _ => None,
-            };
-            let node = match misplaced {
-                Some(cause) => {
-                    let own = self.chunk(entry.start..entry.start + 1).err();
-                    let error = own.unwrap_or_else(|| SyntaxError { span: self.first_line(entry.start), cause });
-                    // Lines that are out of place together are one mistake.
-                    let lost = self.lose(entry, (!mapping.damaged).then_some(error));
-                    mapping.damaged = true;
-                    lost
-                }
-                None => self.entry(entry),
-            };
-            match node.kind {
-                NodeKind::Map(part) => {
-                    mapping.entries.extend(part.entries);
-                    mapping.damaged |= part.damaged;
-                }
-                NodeKind::List { items: part, .. } => items.extend(part),
-                _ if is_list => items.push(node),
-                NodeKind::Broken => mapping.damaged = true,
-                _ => {
-                    self.document.errors.push(SyntaxError { span: node.span, cause: Cause::Unreadable });
-                    mapping.damaged = true;
-                }
-            }
-        }
-        let start = self.first_line(lines.start);
-        let last = items.last().map(|item| item.span).or(mapping.entries.last().map(Entry::span));
-        let kind = if is_list { NodeKind::List { items, flow: false } } else { NodeKind::Map(mapping) };
-        Node::new(Span { end: last.unwrap_or(start).end, ..start }, kind)
+        self.collection(lines, kind.unwrap_or(CollectionKind::Mapping))
     }
 
-    fn entry_end(&self, first: usize, limit: usize, indent: usize) -> usize {
-        let lines = &self.scan.lines[..limit];
-        let head = &lines[first];
-        let opens = matches!(head.kind, LineKind::Key { opens: true, .. });
-        let next = lines.get(first + 1);
-        // A line that starts too far left keeps the lines that could only be its own.
-        let owns_shallow = opens && head.indent < indent && next.is_some_and(|next| next.indent <= indent);
-        let indent = if owns_shallow { head.indent } else { indent };
-        let has_unindented_list =
-            opens && next.is_some_and(|next| next.kind == LineKind::Item && next.indent == indent);
-        let is_explicit = matches!(head.kind, LineKind::Explicit { .. });
-        let belongs = |line: &&super::scan::Line| match line.kind {
-            _ if line.indent != indent => line.indent > indent,
-            LineKind::Item => has_unindented_list || is_explicit,
-            LineKind::Explicit { is_value } => is_value && is_explicit,
-            _ => false,
-        };
-        first + 1 + lines[first + 1..].iter().take_while(belongs).count()
+    /// Parses a mapping or list entry by entry.
+    fn collection(&mut self, lines: Range<usize>, kind: CollectionKind) -> Node {
+        let indent = self.scan.lines[lines.start].indent;
+        let mut collection = Collection { kind, indent, mapping: Mapping::default(), items: Vec::new() };
+
+        let mut start = lines.start;
+        while start < lines.end {
+            let end = start + entry_length(&self.scan.lines[start..lines.end], indent);
+            let part = match collection.misplacement(&self.scan.lines[start]) {
+                Some(cause) => self.lose_misplaced(start..end, cause, &mut collection),
+                None => self.entry(start..end),
+            };
+            if let Err(error) = collection.add(part) {
+                self.document.errors.push(error);
+            }
+            start = end;
+        }
+        collection.into_node(self.line_span(lines.start))
     }
 
     /// A mapping or list with the one entry on these lines.
     fn entry(&mut self, lines: Range<usize>) -> Node {
-        let head = &self.scan.lines[lines.start];
-        let children = lines.start + 1..lines.end;
-        let opens = matches!(head.kind, LineKind::Key { opens: true, .. } | LineKind::Item) && !children.is_empty();
-        let is_large = opens && lines.len() > CHUNK_LINES;
-        let error = match (!is_large).then(|| self.chunk(lines.clone())) {
-            Some(Ok(node)) => return node,
-            Some(Err(error)) => Some(error),
-            None => None,
-        };
-        let reported = self.document.errors.len();
-        let (header, error) = match opens.then(|| self.chunk(lines.start..children.start)) {
-            Some(Ok(header)) => (Some(header), error),
-            Some(Err(own)) => (None, Some(own)),
-            None => (None, error),
-        };
-        let (mut node, mut value) = match (header, head.kind) {
-            (Some(header), _) => (header, self.block(children)),
-            (None, LineKind::Key { colon, .. }) => match self.parse(lines.start, colon + 1) {
-                Ok(header) => (header, Node::new(self.lose(lines, None).span, NodeKind::Broken)),
-                Err(_) => return self.lose(lines, error),
-            },
-            (None, _) => return self.lose(lines, error),
-        };
-        if self.document.errors.len() == reported {
-            self.document.errors.extend(error);
+        let opens = matches!(self.scan.lines[lines.start].kind, LineKind::Key { opens: true, .. } | LineKind::Item);
+        let has_children = opens && lines.len() > 1;
+        if has_children && lines.len() > CHUNK_LINES {
+            return self.entry_in_parts(lines, None);
         }
-        node.span = node.span.to(value.span);
-        let slot = match &mut node.kind {
-            NodeKind::Map(mapping) => {
-                // The lost text may have held entries that were indented too far.
-                mapping.damaged = matches!(value.kind, NodeKind::Broken);
-                mapping.entries.first_mut().map(|entry| &mut entry.value)
-            }
-            NodeKind::List { items, .. } => items.first_mut(),
-            _ => None,
-        };
-        if let Some(slot) = slot {
-            if matches!(value.kind, NodeKind::Broken) {
-                value.span.start = value.span.start.max(slot.span.end).min(value.span.end);
-            }
-            value.anchor = value.anchor.or(slot.anchor.take());
-            *slot = value;
+
+        match self.parse_lines(lines.clone()) {
+            Ok(node) => node,
+            Err(error) if has_children => self.entry_in_parts(lines, Some(error)),
+            Err(error) => self.entry_without_value(lines, error),
         }
-        node
     }
 
+    /// Parses an entry's first line apart from the rest. The error of the whole counts only if no part has one.
+    fn entry_in_parts(&mut self, lines: Range<usize>, error_of_whole: Option<SyntaxError>) -> Node {
+        let children = lines.start + 1..lines.end;
+        let head = match self.parse_lines(lines.start..children.start) {
+            Ok(head) => head,
+            Err(error) => return self.entry_without_value(lines, error),
+        };
+
+        let errors_before = self.document.errors.len();
+        let value = self.block(children);
+        if let Some(error) = error_of_whole
+            && self.document.errors.len() == errors_before
+        {
+            self.document.errors.push(error);
+        }
+        with_value(head, value)
+    }
+
+    /// Gives up on an entry, but keeps its key if that much can be read.
+    fn entry_without_value(&mut self, lines: Range<usize>, error: SyntaxError) -> Node {
+        let first = lines.start;
+        let lost = self.lose(lines, Some(error));
+
+        let LineKind::Key { colon, .. } = self.scan.lines[first].kind else { return lost };
+        match self.parse_up_to(first, colon + 1) {
+            Ok(head) => with_value(head, lost),
+            Err(_) => lost,
+        }
+    }
+
+    fn lose_misplaced(&mut self, lines: Range<usize>, cause: Cause, collection: &mut Collection) -> Node {
+        // Lines that are out of place together are one mistake.
+        if collection.mapping.damaged {
+            return self.lose(lines, None);
+        }
+        collection.mapping.damaged = true;
+
+        let error = match self.parse_lines(lines.start..lines.start + 1) {
+            Ok(_) => SyntaxError { span: self.line_span(lines.start), cause },
+            Err(own_error) => own_error,
+        };
+        self.lose(lines, Some(error))
+    }
+
+    /// Leaves lines out of the tree, and gives the broken node that stands for them.
     fn lose(&mut self, lines: Range<usize>, error: Option<SyntaxError>) -> Node {
+        if let Some(error) = error {
+            self.document.errors.push(error);
+        }
+
         let start = self.scan.lines[lines.start].at;
-        let length = self.text[start..self.end(lines.end)].trim_end().len();
+        let length = self.text[start..self.end_before(lines.end)].trim_end().len();
         let span = Span::new(self.file, start..start + length);
-        self.document.errors.extend(error);
         self.document.lost.push(span);
         Node::new(span, NodeKind::Broken)
     }
 
-    fn chunk(&self, lines: Range<usize>) -> Result<Node, SyntaxError> {
-        match self.scan.lines[lines.clone()].iter().find_map(|line| line.error.clone()) {
-            Some(error) => Err(error),
-            None => self.parse(lines.start, self.end(lines.end)),
+    fn parse_lines(&self, lines: Range<usize>) -> Result<Node, SyntaxError> {
+        if let Some(error) = self.scan.lines[lines.clone()].iter().find_map(|line| line.error.as_ref()) {
+            return Err(error.clone());
         }
+        self.parse_up_to(lines.start, self.end_before(lines.end))
     }
 
-    fn parse(&self, first: usize, end: usize) -> Result<Node, SyntaxError> {
-        let line = &self.scan.lines[first];
-        let chunk = Chunk { text: self.text, scan: self.scan, range: line.at - line.indent..end, indent: line.indent };
+    /// Parses the text from a line to the offset `end`.
+    fn parse_up_to(&self, first_line: usize, end: usize) -> Result<Node, SyntaxError> {
+        let LogicalLine { at, indent, .. } = self.scan.lines[first_line];
+        let chunk = Chunk { text: self.text, scan: self.scan, dialect: self.dialect, range: at - indent..end, indent };
         chunk::parse(&chunk, self.file, self.cache)
     }
 
-    /// Where the text before line `next` ends.
-    fn end(&self, next: usize) -> usize {
-        self.scan.lines.get(next).map_or(self.scan.end, |line| {
-            let start = line.at - line.indent;
-            if self.text.as_bytes()[start..line.at].iter().all(|&byte| byte == b' ') { start } else { line.at }
-        })
+    /// Where the text before a line ends.
+    fn end_before(&self, line: usize) -> usize {
+        let Some(line) = self.scan.lines.get(line) else { return self.scan.end };
+        let start = line.at - line.indent;
+        let is_first_on_its_line = self.text.as_bytes()[start..line.at].iter().all(|&byte| byte == b' ');
+        if is_first_on_its_line { start } else { line.at }
     }
 
-    fn first_line(&self, line: usize) -> Span {
+    /// From the start of a logical line to the end of the text's line.
+    fn line_span(&self, line: usize) -> Span {
         let start = self.scan.lines[line].at;
-        let length = self.text[start..].split(['\n', '\r']).next().unwrap_or_default().trim_end().len();
-        Span::new(self.file, start..start + length)
+        let text = self.text[start..].split(['\n', '\r']).next().unwrap_or_default();
+        Span::new(self.file, start..start + text.trim_end().len())
     }
+}
+
+/// A block mapping or list that is being put together.
+struct Collection {
+    kind: CollectionKind,
+    indent: usize,
+    /// In a list too, `damaged` says that an entry was out of place.
+    mapping: Mapping,
+    items: Vec<Node>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum CollectionKind {
+    Mapping,
+    List,
+}
+
+impl Collection {
+    /// Why `line` cannot start an entry here.
+    fn misplacement(&self, line: &LogicalLine) -> Option<Cause> {
+        if line.indent < self.indent {
+            return Some(Cause::Indentation);
+        }
+        match (self.kind, line.kind) {
+            (CollectionKind::List, LineKind::Item) => None,
+            (CollectionKind::List, _) => Some(Cause::ExpectedItem),
+            (CollectionKind::Mapping, LineKind::Item | LineKind::Value) => Some(Cause::ExpectedKey),
+            (CollectionKind::Mapping, _) => None,
+        }
+    }
+
+    /// Takes in the node that one entry was parsed to.
+    fn add(&mut self, part: Node) -> Result<(), SyntaxError> {
+        match part.kind {
+            NodeKind::Map(mapping) => {
+                self.mapping.entries.extend(mapping.entries);
+                self.mapping.damaged |= mapping.damaged;
+            }
+            NodeKind::List { items, .. } => self.items.extend(items),
+            _ if self.kind == CollectionKind::List => self.items.push(part),
+            NodeKind::Broken => self.mapping.damaged = true,
+            NodeKind::Scalar(_) | NodeKind::Alias(_) => {
+                self.mapping.damaged = true;
+                return Err(SyntaxError { span: part.span, cause: Cause::Unreadable });
+            }
+        }
+        Ok(())
+    }
+
+    fn into_node(self, first_line: Span) -> Node {
+        let last_item = self.items.last().map(|item| item.span);
+        let last_entry = self.mapping.entries.last().map(Entry::span);
+        let end = last_item.or(last_entry).unwrap_or(first_line).end;
+
+        let kind = match self.kind {
+            CollectionKind::Mapping => NodeKind::Map(self.mapping),
+            CollectionKind::List => NodeKind::List { items: self.items, flow: false },
+        };
+        Node::new(Span { end, ..first_line }, kind)
+    }
+}
+
+/// What the first key or item at the outermost level makes of `lines`. None if they hold only values.
+fn collection_kind(lines: &[LogicalLine]) -> Option<CollectionKind> {
+    let indent = lines[0].indent;
+    let first = lines.iter().find(|line| line.indent <= indent && line.kind != LineKind::Value)?;
+    Some(if first.kind == LineKind::Item { CollectionKind::List } else { CollectionKind::Mapping })
+}
+
+/// How many of `lines` make the first entry of a collection that is indented by `indent`.
+fn entry_length(lines: &[LogicalLine], mut indent: usize) -> usize {
+    let [head, next, ..] = lines else { return 1 };
+    let opens = matches!(head.kind, LineKind::Key { opens: true, .. });
+
+    // A line that starts too far left keeps the lines that could only be its own.
+    if opens && head.indent < indent && next.indent <= indent {
+        indent = head.indent;
+    }
+
+    let has_unindented_list = opens && next.kind == LineKind::Item && next.indent == indent;
+    let is_explicit = matches!(head.kind, LineKind::ExplicitKey | LineKind::ExplicitValue);
+    let belongs = |line: &&LogicalLine| match line.kind {
+        _ if line.indent != indent => line.indent > indent,
+        LineKind::Item => has_unindented_list || is_explicit,
+        LineKind::ExplicitValue => is_explicit,
+        _ => false,
+    };
+    1 + lines[1..].iter().take_while(belongs).count()
+}
+
+/// Puts `value` in the one entry of `head`, which was parsed without it.
+fn with_value(mut head: Node, mut value: Node) -> Node {
+    let is_broken = matches!(value.kind, NodeKind::Broken);
+    head.span = head.span.to(value.span);
+
+    let placeholder = match &mut head.kind {
+        NodeKind::Map(mapping) => {
+            // The lost text may have held entries that were indented too far.
+            mapping.damaged = is_broken;
+            mapping.entries.first_mut().map(|entry| &mut entry.value)
+        }
+        NodeKind::List { items, .. } => items.first_mut(),
+        _ => None,
+    };
+    let Some(placeholder) = placeholder else { return head };
+
+    if is_broken {
+        // The lost text may start with the key, which is no part of the value.
+        value.span.start = value.span.start.max(placeholder.span.end).min(value.span.end);
+    }
+    value.anchor = value.anchor.or(placeholder.anchor.take());
+    *placeholder = value;
+    head
 }

@@ -1,8 +1,48 @@
 //! The `${...}` language inside strings. Ranges count bytes of the string.
 
+use std::mem;
 use std::ops::Range;
 
 use crate::base::Text;
+
+/// Splits a string into text and accesses; `$$` is one dollar. The error's range starts at the faulty `${`.
+pub fn parse(text: &str) -> Result<Vec<Piece>, (Malformed, Range<usize>)> {
+    let mut pieces = Vec::new();
+    let mut literal = String::new();
+    let mut at = 0;
+
+    while let Some(length) = text[at..].find('$') {
+        let start = at + length;
+        literal.push_str(&text[at..start]);
+        if !text[start..].starts_with("${") {
+            literal.push('$');
+            at = start + if text[start..].starts_with("$$") { 2 } else { 1 };
+            continue;
+        }
+
+        let (path, end) = read_path(text, start + 2, Some(b'}')).map_err(|why| (why, malformed_range(text, start)))?;
+        if !literal.is_empty() {
+            pieces.push(Piece::Text(mem::take(&mut literal)));
+        }
+        pieces.push(Piece::Access { range: start..end, path });
+        at = end;
+    }
+
+    literal.push_str(&text[at..]);
+    if !literal.is_empty() {
+        pieces.push(Piece::Text(literal));
+    }
+    Ok(pieces)
+}
+
+/// Parses a path with no `${` around it, such as `tags["owner"]`.
+pub fn parse_path(text: &str) -> Result<AccessPath, Malformed> {
+    let (path, _) = read_path(text, 0, None)?;
+    Ok(path)
+}
+
+/// Each accessor with the range where it is written.
+type AccessPath = Vec<(Accessor, Range<usize>)>;
 
 #[derive(Debug, PartialEq)]
 pub enum Piece {
@@ -10,7 +50,7 @@ pub enum Piece {
     /// `range` runs from `${` to `}`.
     Access {
         range: Range<usize>,
-        path: Vec<(Accessor, Range<usize>)>,
+        path: AccessPath,
     },
 }
 
@@ -53,7 +93,9 @@ impl Accessor {
     pub fn append_to(&self, path: &mut String) {
         match self {
             Self::Name(name) => {
-                path.push_str(if path.is_empty() { "" } else { "." });
+                if !path.is_empty() {
+                    path.push('.');
+                }
                 path.push_str(name);
             }
             Self::Quoted(name) => path.push_str(&format!("[\"{}\"]", name.replace('"', "\\\""))),
@@ -61,6 +103,7 @@ impl Accessor {
         }
     }
 
+    /// `path` with the accessor appended.
     pub fn after(&self, path: &str) -> String {
         let mut path = path.to_owned();
         self.append_to(&mut path);
@@ -68,72 +111,68 @@ impl Accessor {
     }
 }
 
-/// Splits a string into text and accesses; `$$` is one dollar. The error's range starts at the faulty `${`.
-pub fn parse(text: &str) -> Result<Vec<Piece>, (Malformed, Range<usize>)> {
-    let (mut pieces, mut literal, mut at) = (Vec::new(), String::new(), 0);
-    while let Some(length) = text[at..].find('$') {
-        literal.push_str(&text[at..at + length]);
-        let start = at + length;
-        if !text[start..].starts_with("${") {
-            literal.push('$');
-            at = start + if text[start..].starts_with("$$") { 2 } else { 1 };
-            continue;
-        }
-        let (path, end) = path(text, start + 2, Some(b'}')).map_err(|malformed| {
-            let rest = &text[start..];
-            let line = &rest[..rest.find('\n').unwrap_or(rest.len())];
-            (malformed, start..start + line.find('}').map_or(line.len(), |brace| brace + 1))
-        })?;
-        if !literal.is_empty() {
-            pieces.push(Piece::Text(std::mem::take(&mut literal)));
-        }
-        pieces.push(Piece::Access { range: start..end, path });
-        at = end;
-    }
-    literal.push_str(&text[at..]);
-    pieces.extend((!literal.is_empty()).then_some(Piece::Text(literal)));
-    Ok(pieces)
-}
-
-type Path = Vec<(Accessor, Range<usize>)>;
-
-/// Parses a path with no `${` around it, such as `tags["owner"]`.
-pub fn parse_path(text: &str) -> Result<Path, Malformed> {
-    path(text, 0, None).map(|(path, _)| path)
-}
-
-fn path(text: &str, mut at: usize, closer: Option<u8>) -> Result<(Path, usize), Malformed> {
+/// Reads the path that starts at `at`, up to `closer` or else the end of the text. Gives the offset after that too.
+fn read_path(text: &str, mut at: usize, closer: Option<u8>) -> Result<(AccessPath, usize), Malformed> {
     let mut path = Vec::new();
-    loop {
-        let rest = &text[at..];
-        match rest.as_bytes().first().copied() {
-            next if next == closer => return if path.is_empty() { Err(Malformed::Empty) } else { Ok((path, at + 1)) },
-            None => return Err(Malformed::Unterminated),
-            Some(b'.') => at += 1,
-            Some(b'[') if rest.starts_with("[\"") => {
-                let quote = rest.match_indices('"').skip(1).find(|&(index, _)| !rest[..index].ends_with('\\'));
-                let (end, _) = quote.ok_or(Malformed::UnclosedQuote)?;
-                if !rest[end + 1..].starts_with(']') {
-                    return Err(Malformed::UnclosedBracket);
-                }
-                path.push((Accessor::Quoted(rest[2..end].replace("\\\"", "\"").into()), at + 2..at + end));
-                at += end + 2;
+    while text.as_bytes().get(at).copied() != closer {
+        let segment = match text.as_bytes()[at..] {
+            [] => return Err(Malformed::Unterminated),
+            [b'.', ..] => {
+                at += 1;
+                continue;
             }
-            Some(b'[') => {
-                let end = rest.find(']').ok_or(Malformed::UnclosedBracket)?;
-                let index = rest[1..end].parse().map_err(|_| Malformed::BadIndex)?;
-                if path.is_empty() {
-                    return Err(Malformed::IndexAsRoot);
-                }
-                path.push((Accessor::Index(index), at..at + end + 1));
-                at += end + 1;
-            }
-            Some(_) => {
-                let ends = |byte: u8| byte == b'.' || byte == b'[' || Some(byte) == closer;
-                let length = rest.bytes().position(ends).unwrap_or(rest.len());
-                path.push((Accessor::Name(rest[..length].into()), at..at + length));
-                at += length;
-            }
+            [b'[', b'"', ..] => read_quoted(text, at)?,
+            [b'[', ..] => read_index(text, at)?,
+            _ => read_name(text, at, closer),
+        };
+        if path.is_empty() && segment.accessor.name().is_none() {
+            return Err(Malformed::IndexAsRoot);
         }
+        path.push((segment.accessor, segment.range));
+        at = segment.end;
     }
+
+    if path.is_empty() {
+        return Err(Malformed::Empty);
+    }
+    Ok((path, at + 1))
+}
+
+struct WrittenAccessor {
+    accessor: Accessor,
+    /// Of a quoted name, only what is between the quotes.
+    range: Range<usize>,
+    /// Where the path goes on.
+    end: usize,
+}
+
+fn read_name(text: &str, start: usize, closer: Option<u8>) -> WrittenAccessor {
+    let ends_name = |byte: u8| byte == b'.' || byte == b'[' || Some(byte) == closer;
+    let end = text[start..].bytes().position(ends_name).map_or(text.len(), |length| start + length);
+    WrittenAccessor { accessor: Accessor::Name(text[start..end].into()), range: start..end, end }
+}
+
+fn read_quoted(text: &str, bracket: usize) -> Result<WrittenAccessor, Malformed> {
+    let start = bracket + "[\"".len();
+    let mut quotes = text[start..].match_indices('"').map(|(length, _)| start + length);
+    let quote = quotes.find(|&at| !text[..at].ends_with('\\')).ok_or(Malformed::UnclosedQuote)?;
+    if !text[quote..].starts_with("\"]") {
+        return Err(Malformed::UnclosedBracket);
+    }
+
+    let name = text[start..quote].replace("\\\"", "\"");
+    Ok(WrittenAccessor { accessor: Accessor::Quoted(name.into()), range: start..quote, end: quote + "\"]".len() })
+}
+
+fn read_index(text: &str, bracket: usize) -> Result<WrittenAccessor, Malformed> {
+    let closing = bracket + text[bracket..].find(']').ok_or(Malformed::UnclosedBracket)?;
+    let index = text[bracket + 1..closing].parse().map_err(|_| Malformed::BadIndex)?;
+    Ok(WrittenAccessor { accessor: Accessor::Index(index), range: bracket..closing + 1, end: closing + 1 })
+}
+
+/// What to blame for a malformed access: from its `${` to the next `}`, or else to the end of the line.
+fn malformed_range(text: &str, start: usize) -> Range<usize> {
+    let line = text[start..].split('\n').next().unwrap_or_default();
+    let length = line.find('}').map_or(line.len(), |brace| brace + 1);
+    start..start + length
 }

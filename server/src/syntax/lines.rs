@@ -2,13 +2,6 @@
 
 use std::ops::Range;
 
-/// A line and a column in characters, both counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-pub struct Position {
-    pub line: usize,
-    pub column: usize,
-}
-
 /// Where each line starts. A line ends at `\n`, `\r\n` or `\r`.
 #[derive(Debug)]
 pub struct LineIndex {
@@ -16,13 +9,23 @@ pub struct LineIndex {
     is_ascii: bool,
 }
 
+/// A line and a column in characters, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes)
-            .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'))
-            .map(|at| at as u32 + 1);
-        Self { starts: std::iter::once(0).chain(breaks).collect(), is_ascii: text.is_ascii() }
+        let mut starts = vec![0];
+        for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+            if !bytes[at..].starts_with(b"\r\n") {
+                starts.push(at as u32 + 1);
+            }
+        }
+        Self { starts, is_ascii: text.is_ascii() }
     }
 
     /// The line that holds `offset`, counted from 0.
@@ -37,6 +40,7 @@ impl LineIndex {
         start..start + text[start..end].trim_end_matches(['\n', '\r']).len()
     }
 
+    /// Where a line starts. Past the last line that is the end of the text.
     pub fn start(&self, text: &str, line: usize) -> usize {
         self.starts.get(line).map_or(text.len(), |&start| start as usize)
     }
@@ -46,7 +50,8 @@ impl LineIndex {
         let offset = text.floor_char_boundary(offset);
         let line = self.line_of(offset);
         let before = &text[self.start(text, line)..offset];
-        (line, if self.is_ascii { before.len() } else { measure(before) })
+        let width = if self.is_ascii { before.len() } else { measure(before) };
+        (line, width)
     }
 
     pub fn position(&self, text: &str, offset: usize) -> Position {

@@ -1,11 +1,16 @@
 //! Files as text and as trees.
 
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::encoding::{self, DecodedText};
+pub use super::encoding::{Encoding, decode_text};
+use super::{Cause, ChunkCache, Document, Entry, LineIndex, Node, Position, Step};
 use crate::base::{FileId, Span};
-use crate::syntax::{self, ChunkCache, Document, LineIndex, Node, Position, Step};
+
+const DEFAULT_INDENT_WIDTH: usize = 2;
 
 pub struct Source {
     pub path: PathBuf,
@@ -17,34 +22,61 @@ pub struct Source {
     lines: OnceLock<LineIndex>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Encoding {
-    Utf8,
-    Utf8WithMark,
-    Utf16 { big_endian: bool },
-}
-
+/// Why a file's text is missing or incomplete.
 pub enum Trouble {
     Unreadable(String),
     /// The offset of the first byte that is not text.
     NotText(usize),
 }
 
+/// What keeps a file of data from being used. The caller names the file.
+#[derive(Debug, thiserror::Error)]
+pub enum SourceError {
+    #[error("cannot be read: {0}")]
+    Unreadable(String),
+    #[error("line {line}: this is not UTF-8 text")]
+    NotText { line: usize },
+    #[error("line {line}: {cause}")]
+    Syntax { line: usize, cause: Cause },
+    #[error("line {line}: this key is written twice")]
+    DuplicateKey { line: usize },
+}
+
 impl Source {
     pub fn new(path: &Path, read: io::Result<Arc<[u8]>>, file: FileId, cache: Option<&ChunkCache>) -> Self {
-        let (text, encoding, trouble) = match read {
-            Ok(bytes) => decode(&bytes),
-            Err(error) => (String::new(), Encoding::Utf8, Some(Trouble::Unreadable(error.to_string()))),
+        let bytes = match read {
+            Ok(bytes) => bytes,
+            Err(error) => {
+                let trouble = Some(Trouble::Unreadable(error.to_string()));
+                return Self { trouble, ..Self::unparsed(path, String::new()) };
+            }
         };
-        let is_binary = trouble.is_some() && text.contains('\0');
+
+        let DecodedText { text, encoding, first_invalid } = encoding::decode(&bytes);
+        let is_binary = first_invalid.is_some() && text.contains('\0');
         // The runtime reads even `Main.json` with its YAML parser.
-        let is_json = path.extension().is_some_and(|extension| extension == "json") && !path.ends_with("Main.json");
-        let document = match is_json {
-            _ if is_binary => Document::default(),
-            true => syntax::parse_json(&text, file),
-            false => syntax::parse(&text, file, cache),
+        let is_json = has_json_extension(path) && !path.ends_with("Main.json");
+        let document = if is_binary {
+            Document::default()
+        } else if is_json {
+            super::parse_json(&text, file)
+        } else {
+            super::parse(&text, file, cache)
         };
+
+        let trouble = first_invalid.map(Trouble::NotText);
         Self { path: path.to_owned(), text, encoding, document, trouble, lines: OnceLock::new() }
+    }
+
+    fn unparsed(path: &Path, text: String) -> Self {
+        Self {
+            path: path.to_owned(),
+            text,
+            encoding: Encoding::Utf8,
+            document: Document::default(),
+            trouble: None,
+            lines: OnceLock::new(),
+        }
     }
 
     pub fn root(&self) -> Option<&Node> {
@@ -64,7 +96,7 @@ impl Source {
     }
 
     /// The bytes of the line that holds `offset`, without its ending.
-    pub fn line_at(&self, offset: u32) -> std::ops::Range<usize> {
+    pub fn line_at(&self, offset: u32) -> Range<usize> {
         self.lines().line(&self.text, self.lines().line_of(offset as usize))
     }
 
@@ -78,82 +110,50 @@ impl Source {
         offset as usize - self.line_at(offset).start
     }
 
+    /// The ending of the first line.
     pub fn newline(&self) -> &'static str {
-        match self.text.find(['\n', '\r']).map(|at| &self.text[at..]) {
-            Some(rest) if rest.starts_with("\r\n") => "\r\n",
-            Some(rest) if rest.starts_with('\r') => "\r",
+        let Some(at) = self.text.find(['\n', '\r']) else { return "\n" };
+        match self.text.as_bytes()[at..] {
+            [b'\r', b'\n', ..] => "\r\n",
+            [b'\r', ..] => "\r",
             _ => "\n",
         }
     }
 
     /// How far this file indents a nested mapping.
     pub fn indent_width(&self) -> usize {
-        let sections = self.root().map_or(&[][..], Node::entries).iter();
-        let mut nested = sections.filter(|section| section.value.mapping().is_some_and(|mapping| !mapping.flow));
-        let width = |section: &syntax::Entry| {
-            self.column(section.value.span.start).checked_sub(self.column(section.key.span.start))
-        };
-        nested.next().and_then(width).filter(|&width| width > 0).unwrap_or(2)
+        let sections = self.root().map_or(&[][..], Node::entries);
+        let holds_block_mapping = |section: &&Entry| section.value.mapping().is_some_and(|mapping| !mapping.flow);
+        let Some(section) = sections.iter().find(holds_block_mapping) else { return DEFAULT_INDENT_WIDTH };
+
+        let outer = self.column(section.key.span.start);
+        let inner = self.column(section.value.span.start);
+        if inner > outer { inner - outer } else { DEFAULT_INDENT_WIDTH }
     }
 
     pub fn steps_to(&self, span: Span) -> Vec<Step<'_>> {
         self.root().map(|root| root.steps_to(span)).unwrap_or_default()
     }
 
-    /// The first thing that keeps a file of data from being used, with its line.
-    pub fn first_error(&self) -> Option<String> {
-        let at = |offset: u32, words: &dyn std::fmt::Display| format!("line {}: {words}", self.position(offset).line);
+    /// The first thing that keeps a file of data from being used.
+    pub fn first_error(&self) -> Option<SourceError> {
+        let line = |offset: u32| self.position(offset).line;
         match &self.trouble {
-            Some(Trouble::Unreadable(cause)) => Some(format!("cannot be read: {cause}")),
-            Some(Trouble::NotText(offset)) => Some(at(*offset as u32, &"this is not UTF-8 text")),
-            None => {
-                let syntax = self.document.errors.first().map(|error| at(error.span.start, &error.cause));
-                syntax.or_else(|| {
-                    self.document.duplicates.first().map(|(key, _)| at(key.start, &"this key is written twice"))
-                })
-            }
+            Some(Trouble::Unreadable(cause)) => return Some(SourceError::Unreadable(cause.clone())),
+            Some(Trouble::NotText(offset)) => return Some(SourceError::NotText { line: line(*offset as u32) }),
+            None => {}
         }
-    }
-}
 
-/// The text of a file that is not YAML, in any encoding that [`Source`] reads.
-pub fn decode_text(bytes: &[u8]) -> String {
-    decode(bytes).0
-}
-
-fn decode(bytes: &[u8]) -> (String, Encoding, Option<Trouble>) {
-    let (encoding, bytes) = match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => (Encoding::Utf8WithMark, rest),
-        [0xff, 0xfe, rest @ ..] => (Encoding::Utf16 { big_endian: false }, rest),
-        [0xfe, 0xff, rest @ ..] => (Encoding::Utf16 { big_endian: true }, rest),
-        _ => (Encoding::Utf8, bytes),
-    };
-    if let Encoding::Utf16 { big_endian } = encoding {
-        let (pairs, odd) = bytes.as_chunks();
-        let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-        let text = String::from_utf16_lossy(&units);
-        let is_whole = odd.is_empty() && text.encode_utf16().eq(units);
-        let trouble = (!is_whole).then(|| Trouble::NotText(text.find('\u{fffd}').unwrap_or(text.len())));
-        return (text, encoding, trouble);
-    }
-    let invalid = std::str::from_utf8(bytes).err().map(|error| error.valid_up_to());
-    // UTF-16 without its mark passes for UTF-8, but for the zeros.
-    let trouble = invalid.or_else(|| bytes.iter().take(2).position(|&byte| byte == 0)).map(Trouble::NotText);
-    (String::from_utf8_lossy(bytes).into_owned(), encoding, trouble)
-}
-
-impl Encoding {
-    pub fn encode(self, text: &str) -> Vec<u8> {
-        match self {
-            Self::Utf8 => text.into(),
-            Self::Utf8WithMark => format!("\u{feff}{text}").into(),
-            Self::Utf16 { big_endian } => {
-                let unit = if big_endian { u16::to_be_bytes } else { u16::to_le_bytes };
-                std::iter::once(0xfeff).chain(text.encode_utf16()).flat_map(unit).collect()
-            }
+        if let Some(error) = self.document.errors.first() {
+            return Some(SourceError::Syntax { line: line(error.span.start), cause: error.cause.clone() });
         }
+        let (later_key, _) = self.document.duplicates.first()?;
+        Some(SourceError::DuplicateKey { line: line(later_key.start) })
     }
+}
+
+pub(super) fn has_json_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "json")
 }
 
 /// The files of one project; a [`FileId`] is a place in it.
@@ -175,15 +175,7 @@ impl Sources {
 
     /// Adds a file that is not to be judged as YAML.
     pub fn add_unparsed(&mut self, path: &Path, text: String) {
-        let (document, lines) = Default::default();
-        self.0.push(Arc::new(Source {
-            path: path.to_owned(),
-            text,
-            encoding: Encoding::Utf8,
-            document,
-            trouble: None,
-            lines,
-        }));
+        self.0.push(Arc::new(Source::unparsed(path, text)));
     }
 
     pub fn get(&self, file: FileId) -> &Arc<Source> {
