@@ -11,6 +11,8 @@ mod encoding;
 mod error;
 pub mod interpolation;
 mod lines;
+#[cfg(test)]
+mod properties;
 pub mod scalar;
 mod scan;
 pub mod source;
