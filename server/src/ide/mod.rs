@@ -2,9 +2,6 @@
 
 pub mod actions;
 pub mod complete;
-mod complete_reference;
-mod complete_token;
-mod cursor;
 mod expect;
 pub mod hover;
 pub mod navigate;

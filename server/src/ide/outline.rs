@@ -72,7 +72,7 @@ pub fn document_symbols(project: &Project, file: FileId) -> Vec<OutlineItem> {
 /// The declarations whose names answer a query.
 pub fn search(project: &Project, query: &str) -> Vec<OutlineItem> {
     let declarations = project.templates().flat_map(|template| &template.declarations);
-    declarations.filter(|each| super::complete_token::score(query, &each.name).is_some()).map(item).collect()
+    declarations.filter(|each| super::complete::token::score(query, &each.name).is_some()).map(item).collect()
 }
 
 /// The files that built-ins name.

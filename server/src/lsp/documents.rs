@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, Url};
 use crate::files;
 
 #[derive(Clone)]
-pub struct Document {
+pub struct OpenDocument {
     /// As the client spelt it.
     pub uri: Url,
     pub version: i32,
@@ -19,7 +19,7 @@ pub struct Document {
     pub manifests: Vec<PathBuf>,
 }
 
-impl Document {
+impl OpenDocument {
     pub fn new(uri: Url, version: i32, text: &str) -> Self {
         Self { uri, version, rope: Rope::from_str(text), bytes: text.as_bytes().into(), manifests: Vec::new() }
     }
@@ -65,7 +65,7 @@ mod tests {
     /// Any dependency that turned on ropey's `unicode_lines` would break this.
     #[test]
     fn lines_end_only_where_lsp_says_and_columns_count_utf16() {
-        let mut document = Document::new("file:///a".parse().unwrap(), 1, "a\u{c}\u{2028}b\r\n😀c\rd");
+        let mut document = OpenDocument::new("file:///a".parse().unwrap(), 1, "a\u{c}\u{2028}b\r\n😀c\rd");
         let insert = |line, character, text: &str| {
             let at = Position { line, character };
             TextDocumentContentChangeEvent { range: Some(Range::new(at, at)), range_length: None, text: text.into() }

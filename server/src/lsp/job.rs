@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use tower_lsp::lsp_types::Url;
 
-use super::documents::Document;
-use super::memo::Memo;
+use super::cached_disk::CachedDisk;
+use super::documents::OpenDocument;
 use crate::diagnostics::Policy;
 use crate::driver::check::{self, Checked};
 use crate::files::{self, Files, Overlay};
@@ -20,9 +20,9 @@ use crate::workspace::{Surroundings, Workspace};
 #[derive(Clone)]
 pub struct World {
     pub workspace: Arc<Workspace>,
-    pub disk: Arc<Memo>,
+    pub disk: Arc<CachedDisk>,
     pub chunks: Arc<ChunkCache>,
-    pub documents: Arc<HashMap<PathBuf, Document>>,
+    pub documents: Arc<HashMap<PathBuf, OpenDocument>>,
 }
 
 pub struct Job {

@@ -1,11 +1,11 @@
 //! The language server. Only this module knows LSP's types, URIs and UTF-16.
 
+mod cached_disk;
 mod convert;
 mod documents;
 mod features;
 mod guard;
 mod job;
-mod memo;
 mod publisher;
 mod server;
 mod state;

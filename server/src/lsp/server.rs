@@ -9,7 +9,7 @@ use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use super::convert;
-use super::documents::{Document, path_of};
+use super::documents::{OpenDocument, path_of};
 use super::features::{self, Asked, FIX_ALL, TOKEN_TYPES};
 use super::publisher::Shared;
 use super::state::State;
@@ -153,7 +153,7 @@ impl LanguageServer for Server {
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let TextDocumentItem { uri, version, text, .. } = params.text_document;
         if let Some(path) = path_of(&uri) {
-            self.0.change(|state| state.open(path, Document::new(uri, version, &text)));
+            self.0.change(|state| state.open(path, OpenDocument::new(uri, version, &text)));
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::Instant;
 use foldhash::HashMap;
 use tower_lsp::lsp_types::{ClientCapabilities, TextDocumentContentChangeEvent};
 
-use super::documents::Document;
+use super::documents::OpenDocument;
 use super::job::{Job, World};
 use crate::files;
 use crate::ide::hover::Docs;
@@ -61,7 +61,7 @@ impl State {
         }
     }
 
-    pub fn open(&mut self, path: PathBuf, document: Document) {
+    pub fn open(&mut self, path: PathBuf, document: OpenDocument) {
         Arc::make_mut(&mut self.world.documents).insert(path.clone(), document);
         self.note_settings(&path);
         self.reread_disk();

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::complete::{Completions, Item, ItemKind, Request};
-use super::hover::Docs;
+use super::{Completer, Completions, Item, ItemKind};
+use crate::ide::hover::Docs;
 use crate::schema::{Member, MemberKind, Package, token};
 
 /// More than a list can show. The editor asks again at each keystroke.
 const MOST: usize = 80;
 
 /// `prefix` is `fn::` for the short form of an invoke.
-pub fn complete(request: &Request, kind: MemberKind, prefix: &str) -> Completions {
+pub fn complete(request: &Completer, kind: MemberKind, prefix: &str) -> Completions {
     let (walker, typed) = (request.walker, &request.cursor.typed[prefix.len()..]);
     let in_use = walker.packages_in_use();
     let mut names = [in_use.clone(), walker.view.schemas.names_at_hand(), vec!["pulumi".into()]].concat();
@@ -91,7 +91,7 @@ pub fn score(typed: &str, candidate: &str) -> Option<u8> {
 }
 
 /// The token with its required inputs below it, unless the program has some already.
-fn snippet(request: &Request, label: &str, member: &Member, is_short: bool) -> Option<String> {
+fn snippet(request: &Completer, label: &str, member: &Member, is_short: bool) -> Option<String> {
     let section = if member.kind == MemberKind::Function { "arguments" } else { "properties" };
     let has_room = !request.in_flow
         && !request.cursor.is_quoted

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::View;
 use crate::base::Span;
+use crate::ide::View;
 use crate::syntax::{self, Node};
 
 pub const STAND_IN: &str = "pulint-cursor";

@@ -1,11 +1,15 @@
 //! Completion.
 
+mod cursor;
+mod reference;
+pub(super) mod token;
+
 use std::sync::Arc;
 
-use super::cursor::{Cursor, STAND_IN};
+use self::cursor::{Cursor, STAND_IN};
+use super::View;
 use super::expect::{Expect, Walker};
 use super::hover::Docs;
-use super::{View, complete_reference, complete_token};
 use crate::base::Span;
 use crate::program::language::{self, BUILTINS, Record, Takes};
 use crate::schema::{MemberKind, ObjectType, Property, Type};
@@ -75,16 +79,16 @@ pub fn complete(view: &View, at: Span) -> Option<Completions> {
     }
     let walker = Walker::new(view, at);
     if !walker.is_in_stack_file()
-        && let Some(open) = complete_reference::open_reference(view, at)
+        && let Some(open) = reference::open_reference(view, at)
     {
         let wanted = Cursor::new(view, open.start)
             .map(|cursor| walker.follow(&cursor.root, &cursor.root.steps_to(cursor.stand_in())));
-        return complete_reference::complete(view, &open, wanted.as_ref());
+        return reference::complete(view, &open, wanted.as_ref());
     }
     let cursor = Cursor::new(view, at)?;
     let steps = cursor.root.steps_to(cursor.stand_in());
     let (&last, above) = steps.split_last()?;
-    let request = Request {
+    let request = Completer {
         walker: &walker,
         cursor: &cursor,
         in_flow: last.is_flow(),
@@ -101,7 +105,7 @@ pub fn complete(view: &View, at: Span) -> Option<Completions> {
         .map(|_| request.values(walker.follow(&cursor.root, &steps)))
 }
 
-pub(super) struct Request<'a> {
+pub(super) struct Completer<'a> {
     pub walker: &'a Walker<'a>,
     pub cursor: &'a Cursor,
     pub in_flow: bool,
@@ -109,7 +113,7 @@ pub(super) struct Request<'a> {
     pub holder: &'a Node,
 }
 
-impl Request<'_> {
+impl Completer<'_> {
     pub fn offer(&self, items: Vec<Item>) -> Completions {
         Completions { span: self.cursor.word, items, chosen_for: None }
     }
@@ -121,9 +125,8 @@ impl Request<'_> {
             Expect::Record(record, _) => self.offer(self.keywords(record, owner.is_none())),
             Expect::StackKeys => self.offer(self.stack_keys()),
             Expect::Value(_) if self.cursor.typed.starts_with("fn::") => {
-                let mut completions = complete_token::complete(self, MemberKind::Function, "fn::");
-                let builtins =
-                    self.builtins().filter(|item| complete_token::score(&self.cursor.typed, &item.label).is_some());
+                let mut completions = token::complete(self, MemberKind::Function, "fn::");
+                let builtins = self.builtins().filter(|item| token::score(&self.cursor.typed, &item.label).is_some());
                 completions.items.splice(0..0, builtins);
                 completions
             }
@@ -146,7 +149,7 @@ impl Request<'_> {
     fn values(&self, expect: Expect) -> Completions {
         let value = |text: &str| Item::new(text, ItemKind::Value);
         self.offer(match expect {
-            Expect::Token { kind } => return complete_token::complete(self, kind, ""),
+            Expect::Token { kind } => return token::complete(self, kind, ""),
             Expect::OneOf(words) => words.iter().map(|word| value(word)).collect(),
             Expect::NameIn(object) => object.properties.iter().map(Item::of_property).collect(),
             Expect::Option(takes) => {
@@ -163,7 +166,7 @@ impl Request<'_> {
                     };
                     Item { text, label, ..item }
                 };
-                complete_reference::resources(self.walker.view, self.cursor.word, takes)
+                reference::resources(self.walker.view, self.cursor.word, takes)
                     .into_iter()
                     .flatten()
                     .map(written)

@@ -1,11 +1,11 @@
 //! Completion inside `${...}`, which works from the text, since the reference is not finished.
 
-use super::View;
-use super::complete::{Completions, Item, ItemKind};
-use super::expect::Expect;
-use super::hover::Docs;
+use super::{Completions, Item, ItemKind};
 use crate::analysis::FieldValue;
 use crate::base::Span;
+use crate::ide::View;
+use crate::ide::expect::Expect;
+use crate::ide::hover::Docs;
 use crate::program::language::{PULUMI_OBJECT, Takes};
 use crate::program::{Body, Declaration, Segment};
 use crate::schema::Type;

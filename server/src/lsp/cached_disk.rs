@@ -12,7 +12,7 @@ use crate::files::{Disk, FileKind, Files, Listing};
 type Answers<T> = Mutex<HashMap<PathBuf, T>>;
 
 #[derive(Default)]
-pub struct Memo {
+pub struct CachedDisk {
     contents: Answers<Result<Arc<[u8]>, Arc<io::Error>>>,
     listings: Answers<Listing>,
     kinds: Answers<Option<FileKind>>,
@@ -20,7 +20,7 @@ pub struct Memo {
     manifests: Answers<Arc<[PathBuf]>>,
 }
 
-impl Memo {
+impl CachedDisk {
     pub fn manifests_below(&self, folder: &Path) -> Arc<[PathBuf]> {
         recall(&self.manifests, folder, || crate::workspace::manifests_below(folder, &mut Vec::new()).into())
     }
@@ -35,7 +35,7 @@ fn recall<T: Clone>(answers: &Answers<T>, path: &Path, ask: impl FnOnce() -> T) 
     })
 }
 
-impl Files for Memo {
+impl Files for CachedDisk {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
         recall(&self.contents, path, || Disk.read(path).map_err(Arc::new))
             .map_err(|error| io::Error::new(error.kind(), error))
