@@ -8,8 +8,7 @@ use foldhash::HashMap;
 
 use crate::base::locked;
 use crate::files::{Disk, FileKind, Files, Listing};
-
-type Answers<T> = Mutex<HashMap<PathBuf, T>>;
+use crate::workspace;
 
 #[derive(Default)]
 pub struct CachedDisk {
@@ -20,25 +19,18 @@ pub struct CachedDisk {
     manifests: Answers<Arc<[PathBuf]>>,
 }
 
+type Answers<T> = Mutex<HashMap<PathBuf, T>>;
+
 impl CachedDisk {
     pub fn manifests_below(&self, folder: &Path) -> Arc<[PathBuf]> {
-        recall(&self.manifests, folder, || crate::workspace::manifests_below(folder, &mut Vec::new()).into())
+        recall(&self.manifests, folder, || workspace::manifests_below(folder, &mut Vec::new()).into())
     }
-}
-
-fn recall<T: Clone>(answers: &Answers<T>, path: &Path, ask: impl FnOnce() -> T) -> T {
-    let known = locked(answers).get(path).cloned();
-    known.unwrap_or_else(|| {
-        let answer = ask();
-        locked(answers).insert(path.to_owned(), answer.clone());
-        answer
-    })
 }
 
 impl Files for CachedDisk {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
-        recall(&self.contents, path, || Disk.read(path).map_err(Arc::new))
-            .map_err(|error| io::Error::new(error.kind(), error))
+        let contents = recall(&self.contents, path, || Disk.read(path).map_err(Arc::new));
+        contents.map_err(|error| io::Error::new(error.kind(), error))
     }
 
     fn list(&self, folder: &Path) -> Listing {
@@ -52,4 +44,15 @@ impl Files for CachedDisk {
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
         recall(&self.real_paths, path, || Disk.real_path(path))
     }
+}
+
+/// The lock is not held while the disk is asked.
+fn recall<T: Clone>(answers: &Answers<T>, path: &Path, ask: impl FnOnce() -> T) -> T {
+    if let Some(known) = locked(answers).get(path) {
+        return known.clone();
+    }
+
+    let answer = ask();
+    locked(answers).insert(path.to_owned(), answer.clone());
+    answer
 }

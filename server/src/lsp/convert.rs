@@ -1,34 +1,43 @@
-//! Spans to LSP's positions and back.
+//! Spans, edits, findings and errors in LSP's terms, and positions back to spans.
 
 use std::collections::HashMap;
 
+use tower_lsp::jsonrpc::{self, ErrorCode};
 use tower_lsp::lsp_types as lsp;
 
-use super::job::World;
+use super::world::World;
 use crate::base::{FileId, Span};
 use crate::diagnostics::{Diagnostic, Severity, Tag};
 use crate::syntax::edit::Edit;
 use crate::syntax::source::{Source, Sources};
 
-pub fn position(source: &Source, offset: u32) -> lsp::Position {
-    let (line, column) = source.lines().locate(&source.text, offset as usize, |before| before.encode_utf16().count());
-    lsp::Position::new(line as u32, column as u32)
-}
-
 pub fn range(source: &Source, span: Span) -> lsp::Range {
     lsp::Range::new(position(source, span.start), position(source, span.end))
 }
 
+fn position(source: &Source, offset: u32) -> lsp::Position {
+    let (line, column) = source.lines().locate(&source.text, offset as usize, |before| before.encode_utf16().count());
+    lsp::Position::new(line as u32, column as u32)
+}
+
 pub fn span(source: &Source, file: FileId, range: lsp::Range) -> Span {
-    let offset = |position: lsp::Position| {
-        let (line, mut units) = (source.lines().line(&source.text, position.line as usize), 0);
-        let is_reached = |&(_, found): &(usize, char)| {
-            units += found.len_utf16();
-            units > position.character as usize
-        };
-        source.text[line.clone()].char_indices().find(is_reached).map_or(line.end, |(at, _)| line.start + at)
-    };
-    Span::new(file, offset(range.start)..offset(range.end).max(offset(range.start)))
+    let start = offset(source, range.start);
+    let end = offset(source, range.end);
+    Span::new(file, start..end.max(start))
+}
+
+/// A column past the end of its line means the end.
+fn offset(source: &Source, position: lsp::Position) -> usize {
+    let line = source.lines().line(&source.text, position.line as usize);
+
+    let mut units = 0;
+    for (at, character) in source.text[line.clone()].char_indices() {
+        units += character.len_utf16();
+        if units > position.character as usize {
+            return line.start + at;
+        }
+    }
+    line.end
 }
 
 pub fn location(world: &World, sources: &Sources, span: Span) -> Option<lsp::Location> {
@@ -38,44 +47,63 @@ pub fn location(world: &World, sources: &Sources, span: Span) -> Option<lsp::Loc
 
 pub fn workspace_edit(world: &World, sources: &Sources, edits: &[Edit]) -> lsp::WorkspaceEdit {
     let mut changes = HashMap::<lsp::Url, Vec<lsp::TextEdit>>::new();
-    for (edit, place) in edits.iter().filter_map(|edit| Some((edit, location(world, sources, edit.span)?))) {
-        changes.entry(place.uri).or_default().push(lsp::TextEdit::new(place.range, edit.text.clone()));
+    for edit in edits {
+        let Some(lsp::Location { uri, range }) = location(world, sources, edit.span) else { continue };
+        changes.entry(uri).or_default().push(lsp::TextEdit::new(range, edit.text.clone()));
     }
     lsp::WorkspaceEdit::new(changes)
 }
 
 pub fn diagnostic(world: &World, diagnostic: &Diagnostic) -> lsp::Diagnostic {
     let finding = &diagnostic.finding;
-    let related = |(span, label): &(Span, String)| {
-        Some(lsp::DiagnosticRelatedInformation {
-            location: location(world, &diagnostic.sources, *span)?,
-            message: label.clone(),
-        })
+    let message = match &finding.help {
+        Some(help) => format!("{}\n{help}", finding.message),
+        None => finding.message.clone(),
     };
-    let tag = finding.rule.tag.map(|tag| match tag {
-        Tag::Deprecated => lsp::DiagnosticTag::DEPRECATED,
-        Tag::Unnecessary => lsp::DiagnosticTag::UNNECESSARY,
-    });
+
     lsp::Diagnostic {
         range: range(diagnostic.source(), finding.span),
-        severity: Some(match finding.severity {
-            Severity::Error => lsp::DiagnosticSeverity::ERROR,
-            Severity::Warning => lsp::DiagnosticSeverity::WARNING,
-            Severity::Note => lsp::DiagnosticSeverity::INFORMATION,
-        }),
+        severity: Some(severity(finding.severity)),
         code: Some(lsp::NumberOrString::String(finding.rule.name.into())),
         source: Some("pulint".into()),
-        message: finding
-            .help
-            .as_ref()
-            .map_or_else(|| finding.message.clone(), |help| format!("{}\n{help}", finding.message)),
-        related_information: Some(finding.related.iter().filter_map(related).collect::<Vec<_>>())
-            .filter(|all| !all.is_empty()),
-        tags: tag.map(|tag| vec![tag]),
+        message,
+        related_information: related_information(world, diagnostic),
+        tags: finding.rule.tag.map(|each| vec![tag(each)]),
         ..lsp::Diagnostic::default()
+    }
+}
+
+fn related_information(world: &World, diagnostic: &Diagnostic) -> Option<Vec<lsp::DiagnosticRelatedInformation>> {
+    let mut related = Vec::new();
+    for (span, label) in &diagnostic.finding.related {
+        if let Some(location) = location(world, &diagnostic.sources, *span) {
+            related.push(lsp::DiagnosticRelatedInformation { location, message: label.clone() });
+        }
+    }
+    if related.is_empty() { None } else { Some(related) }
+}
+
+fn severity(severity: Severity) -> lsp::DiagnosticSeverity {
+    match severity {
+        Severity::Error => lsp::DiagnosticSeverity::ERROR,
+        Severity::Warning => lsp::DiagnosticSeverity::WARNING,
+        Severity::Note => lsp::DiagnosticSeverity::INFORMATION,
+    }
+}
+
+fn tag(tag: Tag) -> lsp::DiagnosticTag {
+    match tag {
+        Tag::Deprecated => lsp::DiagnosticTag::DEPRECATED,
+        Tag::Unnecessary => lsp::DiagnosticTag::UNNECESSARY,
     }
 }
 
 pub fn markdown(value: String) -> lsp::MarkupContent {
     lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
+}
+
+/// The answer to a request that is well formed, and refused.
+pub fn refusal(reason: impl std::error::Error) -> jsonrpc::Error {
+    const REQUEST_FAILED: i64 = -32803;
+    jsonrpc::Error { code: ErrorCode::ServerError(REQUEST_FAILED), message: reason.to_string().into(), data: None }
 }

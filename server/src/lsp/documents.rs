@@ -26,33 +26,48 @@ impl OpenDocument {
 
     pub fn edit(&mut self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
         for change in changes {
-            let range =
-                change.range.map_or(0..self.rope.len_chars(), |range| self.index(range.start)..self.index(range.end));
+            let range = match change.range {
+                Some(range) => self.index(range.start)..self.index(range.end),
+                None => 0..self.rope.len_chars(),
+            };
             self.rope.remove(range.start..range.end.max(range.start));
             self.rope.insert(range.start, &change.text);
         }
-        (self.version, self.bytes) = (version, String::from(&self.rope).as_bytes().into());
+
+        self.version = version;
+        self.bytes = String::from(&self.rope).as_bytes().into();
     }
 
     /// A column past the end of its line means the end, and so does a line past the last.
     fn index(&self, position: Position) -> usize {
         let Some(line) = self.rope.get_line(position.line as usize) else { return self.rope.len_chars() };
-        let ending =
-            line.chars_at(line.len_chars()).reversed().take_while(|found| matches!(found, '\n' | '\r')).count();
-        let column = line.utf16_cu_to_char((position.character as usize).min(line.len_utf16_cu() - ending));
+
+        let from_end = line.chars_at(line.len_chars()).reversed();
+        let line_break = from_end.take_while(|character| matches!(character, '\n' | '\r')).count();
+        let width = line.len_utf16_cu() - line_break;
+
+        let column = line.utf16_cu_to_char(width.min(position.character as usize));
         self.rope.line_to_char(position.line as usize) + column
     }
 }
 
 /// Only `file:` counts: a diff view's `git:` copy must not pass for the real file.
 pub fn path_of(uri: &Url) -> Option<PathBuf> {
-    let path = files::normalize(&Some(uri).filter(|uri| uri.scheme() == "file")?.to_file_path().ok()?);
+    if uri.scheme() != "file" {
+        return None;
+    }
+
+    let path = files::normalize(&uri.to_file_path().ok()?);
     Some(with_capital_drive(&path).unwrap_or(path))
 }
 
 /// Clients differ on the case of a Windows drive letter.
 fn with_capital_drive(path: &Path) -> Option<PathBuf> {
-    let (drive, rest) = path.to_str().filter(|_| cfg!(windows))?.split_once(':')?;
+    if !cfg!(windows) {
+        return None;
+    }
+
+    let (drive, rest) = path.to_str()?.split_once(':')?;
     Some(format!("{}:{rest}", drive.to_ascii_uppercase()).into())
 }
 

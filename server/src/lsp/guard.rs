@@ -1,21 +1,24 @@
-//! Mends what tower-lsp leaves open: `exit`, `shutdown` with parameters, and panics.
+//! Mends what tower-lsp leaves open: `exit`, `shutdown` with parameters, and panics. It also logs each message.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll};
+use std::time::Instant;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use tokio::sync::Notify;
-use tower_lsp::jsonrpc::{Error, Request, Response};
+use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 use tower_service::Service;
+use tracing::Instrument;
 
 pub struct Guard<S> {
     inner: S,
     ending: Arc<Ending>,
 }
 
+/// How the client takes its leave: it should ask for `shutdown`, and then send `exit`.
 #[derive(Default)]
 pub struct Ending {
     pub exit: Notify,
@@ -29,15 +32,18 @@ impl Ending {
 }
 
 impl<S> Guard<S> {
-    pub fn new(inner: S) -> (Self, Arc<Ending>) {
-        let ending = Arc::<Ending>::default();
-        (Self { inner, ending: ending.clone() }, ending)
+    pub fn new(inner: S) -> Self {
+        Self { inner, ending: Arc::default() }
+    }
+
+    pub fn ending(&self) -> Arc<Ending> {
+        self.ending.clone()
     }
 }
 
 impl<S> Service<Request> for Guard<S>
 where
-    S: Service<Request, Response = Option<Response>, Future: Send + 'static>,
+    S: Service<Request, Response = Option<Response>, Error: 'static, Future: Send + 'static>,
 {
     type Response = Option<Response>;
     type Error = S::Error;
@@ -52,16 +58,35 @@ where
         match (request.method(), &id) {
             ("shutdown", Some(id)) => {
                 self.ending.shut_down.store(true, Ordering::Relaxed);
+                // tower-lsp would refuse the empty parameters that some clients send.
                 request = Request::build("shutdown").id(id.clone()).finish();
             }
             ("exit", _) => self.ending.exit.notify_one(),
             _ => {}
         }
-        let answer = AssertUnwindSafe(self.inner.call(request)).catch_unwind();
-        answer
-            .map(|caught| caught.unwrap_or_else(|_| Ok(id.map(|id| Response::from_error(id, Error::internal_error())))))
-            .boxed()
+
+        // At the level of errors, so that a panic's event names the method whatever else is logged.
+        let span = tracing::error_span!("message", method = request.method());
+        watch(self.inner.call(request), id).instrument(span).boxed()
     }
+}
+
+/// Waits for a handler, and answers in its place if it panics.
+async fn watch<E>(
+    handler: impl Future<Output = Result<Option<Response>, E>>,
+    id: Option<Id>,
+) -> Result<Option<Response>, E> {
+    let started = Instant::now();
+    let Ok(handled) = AssertUnwindSafe(handler).catch_unwind().await else {
+        tracing::error!("the handler panicked");
+        return Ok(id.map(|id| Response::from_error(id, Error::internal_error())));
+    };
+
+    // Only the error's code, since its message may quote a file.
+    let response = handled?;
+    let error = response.as_ref().and_then(Response::error).map(|error| error.code.code());
+    tracing::debug!(elapsed = ?started.elapsed(), error, "handled");
+    Ok(response)
 }
 
 #[cfg(test)]
@@ -91,7 +116,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_costs_one_request() {
-        let (mut guard, _) = Guard::new(LspService::new(|_| Fragile).0);
+        let mut guard = Guard::new(LspService::new(|_| Fragile).0);
         let mut ask = async |id: i64, method, params| {
             guard.call(Request::build(method).id(id).params(params).finish()).await.unwrap().unwrap()
         };

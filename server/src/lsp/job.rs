@@ -2,108 +2,126 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
-use foldhash::HashMap;
-use tower_lsp::lsp_types::Url;
-
-use super::cached_disk::CachedDisk;
-use super::documents::OpenDocument;
+use super::world::World;
 use crate::diagnostics::Policy;
 use crate::driver::check::{self, Checked};
-use crate::files::{self, Files, Overlay};
+use crate::files::{self, Files};
 use crate::ide::{Shown, View};
 use crate::program;
 use crate::syntax::ChunkCache;
-use crate::workspace::{Surroundings, Workspace};
-
-/// What the projects share. A part is replaced whole when it is out of date.
-#[derive(Clone)]
-pub struct World {
-    pub workspace: Arc<Workspace>,
-    pub disk: Arc<CachedDisk>,
-    pub chunks: Arc<ChunkCache>,
-    pub documents: Arc<HashMap<PathBuf, OpenDocument>>,
-}
+use crate::workspace::{Surroundings, SurroundingsError};
 
 pub struct Job {
     pub manifest: PathBuf,
     pub world: World,
-    snapshot: OnceLock<Result<Option<Snapshot>, String>>,
+    result: OnceLock<JobResult>,
 }
 
+pub enum JobResult {
+    Checked(Box<Snapshot>),
+    /// The project is excluded, or not in YAML.
+    Skipped,
+    /// Its settings or its lock cannot be read.
+    Failed(Arc<SurroundingsError>),
+}
+
+/// A project that was checked.
 pub struct Snapshot {
     pub surroundings: Arc<Surroundings>,
     pub checked: Checked,
     shown: Shown,
 }
 
-impl World {
-    pub fn files(&self) -> Overlay<'_> {
-        Overlay {
-            base: &*self.disk,
-            texts: self.documents.iter().map(|(path, document)| (path.clone(), document.bytes.clone())).collect(),
+impl Job {
+    pub fn new(manifest: &Path, world: &World) -> Arc<Self> {
+        Arc::new(Self { manifest: manifest.to_owned(), world: world.clone(), result: OnceLock::new() })
+    }
+
+    /// Blocks until the project is checked.
+    pub fn result(&self) -> &JobResult {
+        self.result.get_or_init(|| {
+            let started = Instant::now();
+            let result = self.run();
+            self.log(&result, started);
+            result
+        })
+    }
+
+    fn run(&self) -> JobResult {
+        let files = self.world.files();
+        let surroundings = match self.world.workspace.surroundings(files::parent(&self.manifest), &files) {
+            Ok(surroundings) => surroundings,
+            Err(error) => return JobResult::Failed(error),
+        };
+        if surroundings.settings.excludes(&self.manifest) {
+            return JobResult::Skipped;
+        }
+
+        let Some(checked) = self.check(&surroundings, &files) else { return JobResult::Skipped };
+        JobResult::Checked(Box::new(Snapshot { surroundings, checked, shown: Shown::default() }))
+    }
+
+    fn log(&self, result: &JobResult, started: Instant) {
+        let manifest = self.manifest.display();
+        match result {
+            JobResult::Checked(snapshot) => tracing::debug!(
+                %manifest,
+                elapsed = ?started.elapsed(),
+                stacks = snapshot.checked.stacks.len(),
+                findings = snapshot.checked.verdict.diagnostics.len(),
+                "checked a project"
+            ),
+            JobResult::Skipped => tracing::debug!(%manifest, "skipped a project that is excluded or not in YAML"),
+            // Not the error itself, which may quote the file.
+            JobResult::Failed(_) => tracing::warn!(%manifest, "cannot read a project's settings or lock"),
         }
     }
 
-    /// The URI that the client sent for a file, else a new one.
-    pub fn uri(&self, path: &Path) -> Option<Url> {
-        self.documents.get(path).map(|document| document.uri.clone()).or_else(|| Url::from_file_path(path).ok())
-    }
-}
-
-impl Job {
-    pub fn new(manifest: PathBuf, world: World) -> Arc<Self> {
-        Arc::new(Self { manifest, world, snapshot: OnceLock::new() })
-    }
-
-    /// `None` for a project that is excluded or not YAML. The error is about the settings or the lock.
-    pub fn snapshot(&self) -> Result<Option<&Snapshot>, &str> {
-        let analyze = || {
-            let files = self.world.files();
-            let surroundings = self
-                .world
-                .workspace
-                .surroundings(files::parent(&self.manifest), &files)
-                .map_err(|error| error.to_string())?;
-            let checked =
-                (!surroundings.settings.excludes(&self.manifest)).then(|| self.check(&surroundings, &files)).flatten();
-            Ok(checked.map(|checked| Snapshot { surroundings, checked, shown: Shown::default() }))
-        };
-        self.snapshot.get_or_init(analyze).as_ref().map(Option::as_ref).map_err(String::as_str)
-    }
-
+    /// Checks the project as it is in `files`. `None` if it is not in YAML.
     pub fn check(&self, surroundings: &Surroundings, files: &dyn Files) -> Option<Checked> {
         let project = program::load(&self.manifest, files, Some(&self.world.chunks))?;
-        let mut checked =
-            check::check(project, &surroundings.resolver, files, &surroundings.policy(&Policy::default()));
+        let mut checked = check::check(project, &surroundings.resolver, files, &self.policy(surroundings));
+
         let baseline = surroundings.baseline.as_ref().and_then(|baseline| baseline.as_ref().ok());
         surroundings.sift(&mut checked.verdict.diagnostics, baseline);
         Some(checked)
     }
 
-    /// Whether a file is known not to matter to it.
+    /// To open a file is to name it: a model stack is checked for as long as its file is open.
+    pub fn policy(&self, surroundings: &Surroundings) -> Policy {
+        let named_files = self.world.documents.keys().cloned().collect();
+        surroundings.policy(&Policy { named_files, ..Policy::default() })
+    }
+
+    /// Whether a file is known not to matter to it. This never blocks.
     pub fn ignores(&self, path: &Path) -> bool {
-        matches!(self.snapshot.get(), Some(Ok(Some(snapshot))) if snapshot.checked.project.sources.find(path).is_none())
+        let Some(JobResult::Checked(snapshot)) = self.result.get() else { return false };
+        snapshot.checked.project.sources.find(path).is_none()
     }
 }
 
 impl Snapshot {
-    /// The stack that was chosen, else `dev`, else the first.
-    pub fn stack(&self, chosen: Option<&str>) -> Option<usize> {
-        let named = |name: &str| {
-            self.checked.stacks.iter().copied().find(|&stack| *self.checked.project.stacks[stack].name == *name)
-        };
-        chosen.and_then(named).or_else(|| named("dev")).or(self.checked.stacks.first().copied())
-    }
-
-    pub fn view<'a>(&'a self, files: &'a dyn Files, chunks: &'a ChunkCache, chosen: Option<&str>) -> View<'a> {
+    pub fn view<'a>(&'a self, files: &'a dyn Files, chunks: &'a ChunkCache, chosen_stack: Option<&str>) -> View<'a> {
         View {
             checked: &self.checked,
             schemas: &self.surroundings.resolver,
             files,
             chunks,
-            stack: self.stack(chosen),
+            stack: chosen_stack.and_then(|name| self.stack_named(name)).or_else(|| self.default_stack()),
             shown: &self.shown,
         }
+    }
+
+    /// Among the stacks that were checked.
+    pub fn stack_named(&self, name: &str) -> Option<usize> {
+        self.checked.stacks.iter().copied().find(|&stack| *self.checked.project.stacks[stack].name == *name)
+    }
+
+    /// `dev`, else the first. Models come last, so that opening one does not change the values that are shown.
+    fn default_stack(&self) -> Option<usize> {
+        let is_model = |&stack: &usize| self.checked.project.stacks[stack].is_model();
+        self.stack_named("dev").or_else(|| self.checked.stacks.iter().copied().min_by_key(is_model))
     }
 }

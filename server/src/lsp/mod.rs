@@ -1,35 +1,59 @@
 //! The language server. Only this module knows LSP's types, URIs and UTF-16.
+//!
+//! `server` takes the client's messages. One that changes something goes to `state`, which starts a new `job` for each
+//! project that it affects, and `publisher` sends their findings. A question is answered by `features`, from a job.
 
 mod cached_disk;
+mod capabilities;
+mod commands;
 mod convert;
 mod documents;
+mod downloads;
 mod features;
 mod guard;
 mod job;
+mod progress;
 mod publisher;
+mod round;
 mod server;
+mod session;
 mod state;
+mod world;
+
+use guard::Guard;
+use server::Server;
+use tower_lsp::LspService;
 
 use crate::base::limits;
 use crate::store::StoreOptions;
 
 /// Serves on standard input and output until the client leaves, and says whether it left in good order.
 pub fn serve(options: StoreOptions) -> bool {
-    let runtime =
-        tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(limits::STACK_BYTES).build();
-    let Ok(runtime) = runtime.inspect_err(|error| eprintln!("error: cannot start the server: {error}")) else {
-        return false;
-    };
-    let is_orderly = runtime.block_on(async {
-        let (service, socket) = tower_lsp::LspService::new(|client| server::Server::start(client, options));
-        let (service, ending) = guard::Guard::new(service);
-        tokio::select! {
-            () = tower_lsp::Server::new(tokio::io::stdin(), tokio::io::stdout(), socket).serve(service) => {}
-            () = ending.exit.notified() => {}
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    let runtime = match builder.enable_time().thread_stack_size(limits::STACK_BYTES).build() {
+        Ok(runtime) => runtime,
+        Err(error) => {
+            eprintln!("error: cannot start the server: {error}");
+            return false;
         }
-        ending.was_shut_down()
-    });
+    };
+
+    let is_orderly = runtime.block_on(serve_stdio(options));
+    tracing::info!(is_orderly, "the client left");
+
     // A download, or the read of an open standard input, must not keep the process alive.
     runtime.shutdown_background();
     is_orderly
+}
+
+async fn serve_stdio(options: StoreOptions) -> bool {
+    let (service, socket) = LspService::new(|client| Server::start(client, options));
+    let guard = Guard::new(service);
+    let ending = guard.ending();
+
+    tokio::select! {
+        () = tower_lsp::Server::new(tokio::io::stdin(), tokio::io::stdout(), socket).serve(guard) => {}
+        () = ending.exit.notified() => {}
+    }
+    ending.was_shut_down()
 }

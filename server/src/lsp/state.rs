@@ -6,12 +6,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use foldhash::HashMap;
-use tower_lsp::lsp_types::{ClientCapabilities, TextDocumentContentChangeEvent};
+use tower_lsp::lsp_types::TextDocumentContentChangeEvent;
 
+use super::capabilities::ClientSupport;
 use super::documents::OpenDocument;
-use super::job::{Job, World};
+use super::features::CompletionDocs;
+use super::job::Job;
+use super::world::World;
 use crate::files;
-use crate::ide::hover::Docs;
 use crate::program::locate;
 use crate::store::{Scope, Store, StoreOptions};
 use crate::workspace::Workspace;
@@ -24,104 +26,123 @@ pub struct State {
     pub jobs: BTreeMap<PathBuf, Arc<Job>>,
     /// Freeing an analysis takes a third as long as making it, so it waits until the new findings are out.
     pub retired: Vec<Arc<Job>>,
+    /// By manifest.
     pub chosen_stacks: HashMap<PathBuf, String>,
+    /// The folders that the editor has open.
     pub folders: Vec<PathBuf>,
-    pub client: ClientCapabilities,
+    pub client_support: ClientSupport,
     /// `None` once the user has paused by opening or saving.
     pub last_edit: Option<Instant>,
-    pub fetching: foldhash::HashSet<crate::schema::request::PackageRequest>,
-    /// The docs of the latest completion's items, and that completion's number.
-    pub completion_docs: (u64, Vec<Option<Docs>>),
-}
-
-fn workspace(store: Arc<Store>) -> Arc<Workspace> {
-    Arc::new(Workspace::new(store, Scope { defers: true, ..Scope::default() }))
+    pub completion_docs: CompletionDocs,
 }
 
 impl State {
     pub fn new(options: StoreOptions) -> Self {
-        let world = World {
-            workspace: workspace(Store::new(options.clone(), None)),
-            disk: Arc::default(),
-            chunks: Arc::default(),
-            documents: Arc::default(),
-        };
-        let (jobs, retired, chosen_stacks, folders, client, fetching, completion_docs) = Default::default();
         Self {
+            world: World::new(new_workspace(Store::new(options.clone(), None))),
             options,
-            world,
-            jobs,
-            retired,
-            chosen_stacks,
-            folders,
-            client,
+            jobs: BTreeMap::new(),
+            retired: Vec::new(),
+            chosen_stacks: HashMap::default(),
+            folders: Vec::new(),
+            client_support: ClientSupport::default(),
             last_edit: None,
-            fetching,
-            completion_docs,
+            completion_docs: CompletionDocs::default(),
         }
     }
 
-    pub fn open(&mut self, path: PathBuf, document: OpenDocument) {
-        Arc::make_mut(&mut self.world.documents).insert(path.clone(), document);
-        self.note_settings(&path);
+    pub fn open(&mut self, path: &Path, document: OpenDocument) {
+        self.documents_mut().insert(path.to_owned(), document);
+        if is_settings(path) {
+            self.forget_settings();
+        }
         self.reread_disk();
     }
 
     pub fn close(&mut self, path: &Path) {
-        Arc::make_mut(&mut self.world.documents).remove(path);
-        self.note_settings(path);
+        self.documents_mut().remove(path);
+        if is_settings(path) {
+            self.forget_settings();
+        }
         self.reread_disk();
     }
 
     pub fn edit(&mut self, path: &Path, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
-        let Some(document) = Arc::make_mut(&mut self.world.documents).get_mut(path) else { return };
+        let Some(document) = self.documents_mut().get_mut(path) else { return };
         document.edit(version, changes);
-        let own = document.manifests.clone();
-        let is_settings = self.note_settings(path);
+        let owners = document.manifests.clone();
         self.last_edit = Some(Instant::now());
-        self.renew(|job| is_settings || own.contains(&job.manifest) || (!own.is_empty() && !job.ignores(path)));
-    }
 
-    /// Settings are read from the editor's text, so they are out of date whenever that changes.
-    fn note_settings(&mut self, path: &Path) -> bool {
-        let is_settings = files::file_name(path) == SETTINGS_FILE;
-        if is_settings {
-            self.world.workspace = workspace(self.world.workspace.store.clone());
+        if is_settings(path) {
+            self.forget_settings();
+            self.renew_all_jobs();
+        } else if !owners.is_empty() {
+            // Other projects may read the file too, as they do a component's.
+            self.renew_jobs(|job| owners.contains(&job.manifest) || !job.ignores(path));
         }
-        is_settings
     }
 
     /// Forgets what was read from the disk, finds each open file's projects again, and checks them all.
     pub fn reread_disk(&mut self) {
-        (self.world.disk, self.last_edit) = (Arc::default(), None);
+        self.last_edit = None;
+        self.world.disk = Arc::default();
         if self.world.workspace.store.is_stale() {
-            self.world.workspace = workspace(Store::new(self.options.clone(), None));
+            tracing::debug!("schemas, settings or a lock changed on disk");
+            self.world.workspace = new_workspace(Store::new(self.options.clone(), None));
         }
-        let files = self.world.files();
-        let owners: Vec<_> =
-            self.world.documents.keys().map(|path| (path.clone(), locate::manifests_for(path, &files))).collect();
-        let documents = Arc::make_mut(&mut self.world.documents);
-        for (path, manifests) in owners {
-            documents.entry(path).and_modify(|document| document.manifests = manifests);
-        }
-        let manifests = self.world.documents.values().flat_map(|document| &document.manifests);
-        self.jobs =
-            manifests.map(|manifest| (manifest.clone(), Job::new(manifest.clone(), self.world.clone()))).collect();
+
+        self.find_owners();
+        let world = &self.world;
+        self.jobs = world.open_projects().map(|manifest| (manifest.clone(), Job::new(manifest, world))).collect();
     }
 
-    pub fn renew(&mut self, is_affected: impl Fn(&Job) -> bool) {
-        for job in self.jobs.values_mut().filter(|job| is_affected(job)) {
-            self.retired.push(std::mem::replace(job, Job::new(job.manifest.clone(), self.world.clone())));
-        }
+    pub fn renew_all_jobs(&mut self) {
+        self.renew_jobs(|_| true);
     }
 
-    /// The job that answers requests about an open file, and the stack that was chosen for it.
-    pub fn job_for(&self, path: &Path) -> Option<(Arc<Job>, Option<String>)> {
+    /// The job that answers requests about a file.
+    pub fn job_for(&self, path: &Path) -> Option<Arc<Job>> {
         let manifest = match self.world.documents.get(path) {
             Some(document) => document.manifests.first()?.clone(),
             None => locate::manifests_for(path, &self.world.files()).into_iter().next()?,
         };
-        let job = self.jobs.get(&manifest).cloned().unwrap_or_else(|| Job::new(manifest.clone(), self.world.clone()));
-        Some((job, self.chosen_stacks.get(&manifest).cloned()))
+        Some(self.jobs.get(&manifest).cloned().unwrap_or_else(|| Job::new(&manifest, &self.world)))
     }
+
+    fn renew_jobs(&mut self, is_affected: impl Fn(&Job) -> bool) {
+        for (manifest, job) in &mut self.jobs {
+            if is_affected(job) {
+                let old = std::mem::replace(job, Job::new(manifest, &self.world));
+                self.retired.push(old);
+            }
+        }
+    }
+
+    /// Tells each open document which projects it belongs to.
+    fn find_owners(&mut self) {
+        let before = self.world.clone();
+        let files = before.files();
+        for (path, document) in self.documents_mut() {
+            document.manifests = locate::manifests_for(path, &files);
+        }
+    }
+
+    /// Settings are read from the editor's text, so they are out of date whenever that changes.
+    fn forget_settings(&mut self) {
+        self.world.workspace = new_workspace(self.world.workspace.store.clone());
+    }
+
+    /// Jobs keep the documents as they were.
+    fn documents_mut(&mut self) -> &mut HashMap<PathBuf, OpenDocument> {
+        Arc::make_mut(&mut self.world.documents)
+    }
+}
+
+/// Its schemas are downloaded in the background, and never while a project is checked.
+fn new_workspace(store: Arc<Store>) -> Arc<Workspace> {
+    Arc::new(Workspace::new(store, Scope { defers: true, ..Scope::default() }))
+}
+
+fn is_settings(path: &Path) -> bool {
+    files::file_name(path) == SETTINGS_FILE
 }

@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use crate::base::Span;
 use crate::ide::View;
-use crate::syntax::{self, Node};
+use crate::syntax::source::Source;
+use crate::syntax::{self, Node, Step};
 
 pub const STAND_IN: &str = "pulint-cursor";
+const QUOTES: [char; 2] = ['"', '\''];
 
 pub struct Cursor {
     /// The word at the cursor, in the real text.
@@ -25,61 +27,74 @@ pub struct Cursor {
 impl Cursor {
     pub fn new(view: &View, at: Span) -> Option<Self> {
         let source = view.source(at.file);
-        let (text, line, offset) = (&source.text, source.line_at(at.start), at.start as usize);
-        let word = word_at(text, line.clone(), offset)?;
-        let (before, after) = (&text[line.start..word.start], &text[word.end..line.end]);
-        let is_quoted = before.ends_with(['"', '\'']);
-        let has_colon = after.trim_start_matches(['"', '\'']).starts_with(':');
-        let lead = before.trim_start_matches([' ', '-']);
-        let in_flow = source
-            .steps_to(at)
-            .last()
-            .is_some_and(|step| step.is_flow() || step.node().mapping().is_some_and(|mapping| mapping.flow));
-        let starts_line = lead.is_empty() && !in_flow;
+        let text = &source.text;
+        let line = source.line_at(at.start);
+        let offset = at.start as usize;
+
+        let word = word_at(text, &line, offset)?;
+        let before = &text[line.start..word.start];
+        let after = &text[word.end..line.end];
+        let has_colon = after.trim_start_matches(QUOTES).starts_with(':');
+        let starts_line = before.trim_start_matches([' ', '-']).is_empty() && !is_in_flow(source, at);
+
+        // A word that starts its line is taken for a key.
         let colon = if starts_line && !has_colon { ": " } else { "" };
-        let is_broken =
-            source.document.lost.iter().any(|lost| lost.start as usize <= line.end && line.start <= lost.end as usize);
-        let closers = if is_broken { closers(&text[line.clone()]) } else { String::new() };
+        let closers = if is_broken(source, &line) { closers(&text[line.clone()]) } else { String::new() };
         let patched = [&text[..word.start], STAND_IN, colon, after, &closers, &text[line.end..]].concat();
         let root = syntax::parse(&patched, at.file, Some(view.chunks)).root?;
+
         Some(Self {
             typed: text[word.start..offset].to_owned(),
             word: at.at(word),
             has_colon,
-            is_quoted,
+            is_quoted: before.ends_with(QUOTES),
             starts_line,
             root,
         })
     }
 
-    pub fn stand_in(&self) -> Span {
-        Span { end: self.word.start + STAND_IN.len() as u32, ..self.word }
+    /// The way from the root to the stand-in.
+    pub fn steps(&self) -> Vec<Step<'_>> {
+        self.root.steps_to(Span { end: self.word.start + STAND_IN.len() as u32, ..self.word })
     }
 }
 
 /// A word may hold colons, as tokens do, but not the one that ends a key.
-fn word_at(text: &str, line: Range<usize>, offset: usize) -> Option<Range<usize>> {
-    let is_edge = |found: char| found.is_whitespace() || "\"'{}[],".contains(found);
-    let (before, after) = (text.get(line.start..offset)?, text.get(offset..line.end)?);
-    let rest = after.split(is_edge).next().unwrap_or_default();
-    Some(
-        offset - before.rsplit(is_edge).next().unwrap_or_default().len()
-            ..offset + rest.strip_suffix(':').unwrap_or(rest).len(),
-    )
+fn word_at(text: &str, line: &Range<usize>, offset: usize) -> Option<Range<usize>> {
+    let is_edge = |character: char| character.is_whitespace() || "\"'{}[],".contains(character);
+    let head = text.get(line.start..offset)?.rsplit(is_edge).next().unwrap_or_default();
+    let tail = text.get(offset..line.end)?.split(is_edge).next().unwrap_or_default();
+    let tail = tail.strip_suffix(':').unwrap_or(tail);
+    Some(offset - head.len()..offset + tail.len())
+}
+
+fn is_in_flow(source: &Source, at: Span) -> bool {
+    let Some(&step) = source.steps_to(at).last() else { return false };
+    step.is_flow() || step.node().mapping().is_some_and(|mapping| mapping.flow)
+}
+
+/// Whether the parser had to skip some of a line.
+fn is_broken(source: &Source, line: &Range<usize>) -> bool {
+    source.document.lost.iter().any(|lost| lost.start as usize <= line.end && line.start <= lost.end as usize)
 }
 
 /// What closes the quote and brackets that a line leaves open.
 fn closers(line: &str) -> String {
-    let mut open = Vec::new();
-    for found in line.chars() {
-        match (open.last(), found) {
-            (Some(&closer), _) if closer == found => drop(open.pop()),
-            (Some('"' | '\''), _) => {}
-            (_, '"' | '\'') => open.push(found),
-            (_, '[') => open.push(']'),
-            (_, '{') => open.push('}'),
+    let mut awaited = Vec::new();
+    for character in line.chars() {
+        if awaited.last() == Some(&character) {
+            awaited.pop();
+            continue;
+        }
+
+        let is_in_quotes = awaited.last().is_some_and(|closer| QUOTES.contains(closer));
+        match character {
+            _ if is_in_quotes => {}
+            '"' | '\'' => awaited.push(character),
+            '[' => awaited.push(']'),
+            '{' => awaited.push('}'),
             _ => {}
         }
     }
-    open.into_iter().rev().collect()
+    awaited.into_iter().rev().collect()
 }

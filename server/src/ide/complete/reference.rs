@@ -1,63 +1,132 @@
 //! Completion inside `${...}`, which works from the text, since the reference is not finished.
 
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+
+use super::cursor::Cursor;
 use super::{Completions, Item, ItemKind};
-use crate::analysis::FieldValue;
+use crate::analysis::{Value, ValueKind};
 use crate::base::Span;
-use crate::ide::View;
-use crate::ide::expect::Expect;
-use crate::ide::hover::Docs;
+use crate::ide::expect::{Expect, Walker};
+use crate::ide::{Docs, View};
 use crate::program::language::{PULUMI_OBJECT, Takes};
-use crate::program::{Body, Declaration, Segment};
+use crate::program::{Body, Declaration, Segment, Template};
 use crate::schema::Type;
 use crate::syntax::interpolation::{Accessor, parse_path};
 
-pub struct OpenReference<'a> {
-    /// Its `$`.
-    pub start: Span,
-    /// The finished part of its path.
-    finished: &'a str,
-    /// The segment at the cursor.
-    segment: Span,
-    is_quoted: bool,
-    is_closed: bool,
-}
+pub fn complete(walker: &Walker, open: &OpenReference) -> Option<Completions> {
+    let mut items = if open.finished.is_empty() { roots(walker, open)? } else { fields(walker.view, open)? };
 
-pub fn open_reference<'a>(view: &View<'a>, at: Span) -> Option<OpenReference<'a>> {
-    let source = view.source(at.file);
-    let (line, offset) = (source.line_at(at.start), at.start as usize);
-    let (before, inside) = source.text.get(line.start..offset)?.rsplit_once("${")?;
-    if inside.contains('}') || !(before.len() - before.trim_end_matches('$').len()).is_multiple_of(2) {
-        return None;
-    }
-    let quoted = inside.rsplit_once("[\"").filter(|(_, partial)| !partial.contains('"'));
-    let (finished, partial) = quoted.or(inside.rsplit_once('.')).unwrap_or(("", inside));
-    let after = source.text.get(offset..line.end)?;
-    let rest =
-        after.split(|found: char| found.is_whitespace() || ".[]{}\"'$,/".contains(found)).next().unwrap_or_default();
-    let (start, is_closed) =
-        (line.start + before.len(), after.split("${").next().is_some_and(|rest| rest.contains('}')));
-    let segment = at.at(offset - partial.len()..offset + if is_closed { rest.len() } else { 0 });
-    Some(OpenReference { start: at.at(start..start), finished, segment, is_quoted: quoted.is_some(), is_closed })
-}
-
-pub fn complete(view: &View, open: &OpenReference, wanted: Option<&Expect>) -> Option<Completions> {
-    let mut items = match wanted {
-        _ if !open.finished.is_empty() => fields(view, open)?,
-        Some(Expect::Option(takes)) if let Some(resources) = resources(view, open.start, *takes) => {
-            let closer = if open.is_closed { "" } else { "}" };
-            resources.into_iter().map(|item| Item { text: format!("{}{closer}", item.text), ..item }).collect()
+    if !open.is_quoted {
+        for item in &mut items {
+            let accessor = Accessor::of(&item.label);
+            if matches!(accessor, Accessor::Quoted(_)) {
+                item.text = accessor.after("");
+            }
         }
-        _ => names(view, open.start)?,
-    };
-    for item in
-        items.iter_mut().filter(|item| !open.is_quoted && matches!(Accessor::of(&item.label), Accessor::Quoted(_)))
-    {
-        item.text = Accessor::of(&item.label).after("");
     }
     Some(Completions { span: open.segment, items, chosen_for: None })
 }
 
-fn item(declaration: &Declaration) -> Item {
+/// A reference that the cursor is in.
+pub struct OpenReference<'a> {
+    /// Its `$`.
+    start: Span,
+    /// The part of its path before the segment at the cursor.
+    finished: &'a str,
+    segment: Span,
+    /// Whether the segment is written as `["name"]`.
+    is_quoted: bool,
+    /// Whether its `}` is there already.
+    is_closed: bool,
+}
+
+impl<'a> OpenReference<'a> {
+    pub fn at(view: &View<'a>, at: Span) -> Option<Self> {
+        let source = view.source(at.file);
+        let line = source.line_at(at.start);
+        let offset = at.start as usize;
+
+        let (before, inside) = source.text.get(line.start..offset)?.rsplit_once("${")?;
+        let dollars_before = before.len() - before.trim_end_matches('$').len();
+        let is_escaped = !dollars_before.is_multiple_of(2);
+        if is_escaped || inside.contains('}') {
+            return None;
+        }
+
+        let at_open_quote = inside.rsplit_once("[\"").filter(|(_, typed)| !typed.contains('"'));
+        let (finished, typed) = at_open_quote.or(inside.rsplit_once('.')).unwrap_or(("", inside));
+
+        let after = source.text.get(offset..line.end)?;
+        let is_closed = after.split("${").next().is_some_and(|own| own.contains('}'));
+        let rest = if is_closed { after.find(ends_segment).unwrap_or(after.len()) } else { 0 };
+
+        let start = line.start + before.len();
+        Some(Self {
+            start: at.at(start..start),
+            finished,
+            segment: at.at(offset - typed.len()..offset + rest),
+            is_quoted: at_open_quote.is_some(),
+            is_closed,
+        })
+    }
+}
+
+fn ends_segment(character: char) -> bool {
+    character.is_whitespace() || ".[]{}\"'$,/".contains(character)
+}
+
+/// What a reference may start with.
+fn roots(walker: &Walker, open: &OpenReference) -> Option<Vec<Item>> {
+    let view = walker.view;
+    if let Some(cursor) = Cursor::new(view, open.start)
+        && let Expect::Option(takes) = walker.follow(&cursor.root, &cursor.steps())
+        && let Some(mut items) = resources(view, open.start, takes)
+    {
+        // An option takes the resource itself, so the reference ends with its name.
+        if !open.is_closed {
+            for item in &mut items {
+                item.text.push('}');
+            }
+        }
+        return Some(items);
+    }
+
+    let template = view.template_at(open.start)?;
+    let mut items: Vec<Item> = reachable(template, open.start).map(declaration_item).collect();
+    items.extend(undeclared_stack_keys(view, template));
+    items.push(Item::new("pulumi", ItemKind::Keyword));
+    Some(items)
+}
+
+/// The resources that an option can take; `None` if it does not take resources.
+pub fn resources(view: &View, at: Span, takes: Takes) -> Option<Vec<Item>> {
+    let wants_provider = match takes {
+        Takes::Resource | Takes::Resources => false,
+        Takes::Provider | Takes::Providers => true,
+        _ => return None,
+    };
+
+    let mut items = Vec::new();
+    for declaration in reachable(view.template_at(at)?, at) {
+        let Some(resource) = declaration.resource() else { continue };
+        if !wants_provider || resource.provides().is_some() {
+            items.push(declaration_item(declaration));
+        }
+    }
+    Some(items)
+}
+
+/// Every declaration that can be referred to from a place: all but the one that holds it.
+fn reachable(template: &Template, at: Span) -> impl Iterator<Item = &Declaration> {
+    // A line that is still empty lies past the end of its declaration, so only the start counts.
+    let mut keys = template.declarations.iter().map(|declaration| declaration.key);
+    let own_key = keys.rfind(|key| key.file == at.file && key.start <= at.start);
+    template.declarations.iter().filter(move |each| each.is_named() && !each.is_shadowed && Some(each.key) != own_key)
+}
+
+fn declaration_item(declaration: &Declaration) -> Item {
     match &declaration.body {
         Body::Resource(resource) => Item {
             detail: resource.token.as_ref().map(|token| token.text.to_string()).unwrap_or_default(),
@@ -71,73 +140,51 @@ fn item(declaration: &Declaration) -> Item {
     }
 }
 
-/// Every declaration that can be referred to from a place: all but the one that holds it.
-fn others<'a>(view: &View<'a>, at: Span) -> Option<impl Iterator<Item = &'a Declaration>> {
-    let declarations = &view.template_at(at)?.declarations;
-    // A line that is still empty lies past the end of its declaration.
-    let own =
-        declarations.iter().rfind(|each| each.key.file == at.file && each.key.start <= at.start).map(|each| each.key);
-    Some(declarations.iter().filter(move |each| each.is_named() && !each.is_shadowed && Some(each.key) != own))
-}
-
-/// The resources that an option can take; `None` if it does not take resources.
-pub fn resources(view: &View, at: Span, takes: Takes) -> Option<Vec<Item>> {
-    let wants_provider = match takes {
-        Takes::Resource | Takes::Resources => false,
-        Takes::Provider | Takes::Providers => true,
-        _ => return None,
-    };
-    let suits =
-        |each: &&Declaration| each.resource().is_some_and(|resource| !wants_provider || resource.provides().is_some());
-    Some(others(view, at)?.filter(suits).map(item).collect())
-}
-
-fn names(view: &View, at: Span) -> Option<Vec<Item>> {
-    let template = view.template_at(at)?;
-    let stored = view
-        .project()
-        .stacks_of(template)
-        .iter()
-        .flat_map(|stack| &stack.entries)
-        .filter(|entry| !template.names.contains_key(&entry.name));
-    let stored: std::collections::BTreeSet<&str> = stored.map(|entry| &*entry.name).collect();
-    let stored =
-        stored.into_iter().map(|name| Item { detail: "stack key".into(), ..Item::new(name, ItemKind::Variable) });
-    Some(others(view, at)?.map(item).chain(stored).chain([Item::new("pulumi", ItemKind::Keyword)]).collect())
-}
-
-fn fields(view: &View, open: &OpenReference) -> Option<Vec<Item>> {
-    let mut path =
-        parse_path(open.finished).ok()?.into_iter().map(|(accessor, _)| Segment { accessor, span: open.start });
-    let root = path.next()?.accessor.name()?.clone();
-    let value = view.probe(view.template_at(open.start)?)?.read(&root, &path.collect::<Vec<_>>()).value;
-    let ty = value.static_type().resolve(view.schemas);
-    let own: &[&str] = match &ty {
-        Type::Resource(member) if member.is_component => &["urn"],
-        Type::Resource(_) => &["id", "urn"],
-        _ if matches!(value.kind, crate::analysis::ValueKind::Resource(_)) => &["id", "urn"],
-        _ => &[],
-    };
-    let known = |field: &FieldValue| {
-        let help =
-            PULUMI_OBJECT.find(&field.name).filter(|_| &*root == "pulumi").map(|word| Docs::Text(word.help.into()));
-        Item {
-            detail: field.value.static_type().to_string(),
-            docs: help,
-            ..Item::new(&*field.name, ItemKind::Property)
+fn undeclared_stack_keys(view: &View, template: &Template) -> Vec<Item> {
+    let mut names = BTreeSet::<&str>::new();
+    for entry in view.project().stacks_of(template).iter().flat_map(|stack| &stack.entries) {
+        if !template.names.contains_key(&entry.name) {
+            names.insert(&entry.name);
         }
-    };
-    let objects = ty.fields(view.schemas);
-    let mut items: Vec<Item> =
-        own.iter().map(|&name| Item { detail: "string".into(), ..Item::new(name, ItemKind::Property) }).collect();
-    items.extend(
-        objects
-            .iter()
-            .flat_map(|object| &object.properties)
-            .map(|property| Item { detail: property.ty.to_string(), ..Item::of_property(property) }),
-    );
-    items.extend(value.fields().iter().map(known));
-    let mut seen = foldhash::HashSet::default();
+    }
+    names.into_iter().map(|name| Item { detail: "stack key".into(), ..Item::new(name, ItemKind::Variable) }).collect()
+}
+
+/// The fields of what the finished part of the path reads: those of its type, then those of its value.
+fn fields(view: &View, open: &OpenReference) -> Option<Vec<Item>> {
+    let mut accessors = parse_path(open.finished).ok()?.into_iter().map(|(accessor, _)| accessor);
+    let root = accessors.next()?.name()?.clone();
+    let path: Vec<_> = accessors.map(|accessor| Segment { accessor, span: open.start }).collect();
+    let value = view.probe(view.template_at(open.start)?)?.read(&root, &path).value;
+    let ty = value.static_type().resolve(view.schemas);
+
+    let mut items = Vec::new();
+    for &name in identity_fields(&value, &ty) {
+        items.push(Item { detail: "string".into(), ..Item::new(name, ItemKind::Property) });
+    }
+    for property in ty.fields(view.schemas).iter().flat_map(|object| &object.properties) {
+        items.push(Item { detail: property.ty.to_string(), ..Item::of_property(property) });
+    }
+    for field in value.fields() {
+        let keyword = if &*root == "pulumi" { PULUMI_OBJECT.find(&field.name) } else { None };
+        items.push(Item {
+            detail: field.value.static_type().to_string(),
+            docs: keyword.map(|word| Docs::Text(word.help.into())),
+            ..Item::new(&*field.name, ItemKind::Property)
+        });
+    }
+
+    let mut seen = HashSet::default();
     items.retain(|item| seen.insert(item.label.clone()));
     Some(items)
+}
+
+/// The fields that a resource has beside those of its schema.
+fn identity_fields(value: &Value, ty: &Type) -> &'static [&'static str] {
+    match ty {
+        Type::Resource(member) if member.is_component => &["urn"],
+        Type::Resource(_) => &["id", "urn"],
+        _ if matches!(value.kind, ValueKind::Resource(_)) => &["id", "urn"],
+        _ => &[],
+    }
 }

@@ -1,0 +1,55 @@
+//! One thing that completion offers.
+
+use std::sync::Arc;
+
+use crate::ide::Docs;
+use crate::schema::Property;
+
+pub struct Item {
+    pub label: String,
+    pub kind: ItemKind,
+    pub detail: String,
+    /// What accepting it writes.
+    pub text: String,
+    /// In place of `text`, for editors that take snippets. Later lines are indented from the cursor's line.
+    pub snippet: Option<String>,
+    pub docs: Option<Docs>,
+    pub is_deprecated: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ItemKind {
+    Keyword,
+    Property,
+    Value,
+    Package,
+    Resource,
+    Function,
+    Variable,
+}
+
+impl Item {
+    /// An item that writes its label.
+    pub(super) fn new(label: impl Into<String>, kind: ItemKind) -> Self {
+        let label = label.into();
+        Self {
+            text: label.clone(),
+            label,
+            kind,
+            detail: String::new(),
+            snippet: None,
+            docs: None,
+            is_deprecated: false,
+        }
+    }
+
+    pub(super) fn of_property(property: &Arc<Property>) -> Self {
+        let required = if property.is_required { ", required" } else { "" };
+        Self {
+            detail: format!("{}{required}", property.ty),
+            docs: Some(Docs::Property(property.clone())),
+            is_deprecated: property.deprecation.is_some(),
+            ..Self::new(&*property.name, ItemKind::Property)
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The commands that pulint's editor extensions send. The first argument of each is the URI of a project's file.
+
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{ExecuteCommandParams, Url};
+
+use super::convert;
+use super::features::FileContext;
+use super::session::Session;
+use crate::analysis::Scenario;
+use crate::base::wording;
+use crate::diagnostics::Severity;
+use crate::driver::dry_run::dry_run;
+use crate::plan;
+
+const PLAN: &str = "pulint.server.plan";
+const STACKS: &str = "pulint.server.stacks";
+const SELECT_STACK: &str = "pulint.server.selectStack";
+pub const ALL: [&str; 3] = [PLAN, STACKS, SELECT_STACK];
+
+pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Result<Option<Json>> {
+    let argument = |index: usize| params.arguments.get(index).and_then(Json::as_str);
+    let Some(uri) = argument(0).and_then(|uri| Url::parse(uri).ok()) else {
+        return Err(Error::invalid_params("the first argument must be a file's URI"));
+    };
+
+    match params.command.as_str() {
+        PLAN => session.answer(&uri, |context| Some(plan_text(context).into())).await,
+        STACKS => list_stacks(session, &uri).await,
+        SELECT_STACK if let Some(name) = argument(1) => {
+            select_stack(session, &uri, name.to_owned()).await?;
+            list_stacks(session, &uri).await
+        }
+        _ => Err(Error::invalid_params("no such command, or it lacks the stack's name")),
+    }
+}
+
+/// The dry run of the current stack.
+fn plan_text(context: &FileContext) -> String {
+    let view = &context.view;
+    let policy = context.job.policy(&context.snapshot.surroundings);
+    let run = dry_run(view.project(), view.schemas, view.files, view.stack, Scenario::default(), &policy);
+    let mut text = plan::text::plan(&run.plan, &view.project().name, plan::text::plain);
+
+    let errors = run.diagnostics.iter().filter(|each| each.finding.severity == Severity::Error).count();
+    if errors > 0 {
+        let errors = wording::count(errors, "error");
+        text.push_str(&format!("The program has {errors}, which may leave values unknown.\n"));
+    }
+    text
+}
+
+async fn list_stacks(session: &Session, uri: &Url) -> Result<Option<Json>> {
+    let list = |context: &FileContext| {
+        let view = &context.view;
+        let name = |stack: usize| &view.project().stacks[stack].name;
+        let names: Vec<_> = view.checked.stacks.iter().copied().map(name).collect();
+        Some(json!({"stacks": names, "current": view.stack.map(name)}))
+    };
+    session.answer(uri, list).await
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no stack `{0}`")]
+struct NoSuchStack(String);
+
+async fn select_stack(session: &Arc<Session>, uri: &Url, name: String) -> Result<()> {
+    let for_worker = session.clone();
+    let select = move |context: &FileContext| {
+        if context.snapshot.stack_named(&name).is_none() {
+            return Some(Err(NoSuchStack(name)));
+        }
+        for_worker.state().chosen_stacks.insert(context.job.manifest.clone(), name);
+        Some(Ok(()))
+    };
+    session.answer(uri, select).await?.transpose().map_err(convert::refusal)?;
+
+    session.refresh_hints();
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! The background task that fetches the schemas which the open projects lack.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use foldhash::HashSet;
+use tokio::sync::Notify;
+
+use super::progress::ProgressNotice;
+use super::session::{Session, on_worker};
+use super::state::State;
+use crate::base::locked;
+use crate::schema::request::PackageRequest;
+use crate::workspace::Surroundings;
+
+/// Typing must pause this long before a download, so that no half-typed name is fetched.
+const PAUSE: Duration = Duration::from_millis(1500);
+
+pub struct Downloads {
+    session: Arc<Session>,
+    /// The schemas that the latest findings are waiting for.
+    wanted: Mutex<Vec<MissingSchema>>,
+    is_wanted: Notify,
+    under_way: Mutex<HashSet<PackageRequest>>,
+}
+
+pub struct MissingSchema {
+    /// Those of the project that needs it.
+    pub surroundings: Arc<Surroundings>,
+    pub request: PackageRequest,
+}
+
+impl Downloads {
+    pub fn start(session: Arc<Session>) -> Arc<Self> {
+        let downloads =
+            Arc::new(Self { session, wanted: Mutex::default(), is_wanted: Notify::new(), under_way: Mutex::default() });
+        tokio::spawn(downloads.clone().run());
+        downloads
+    }
+
+    /// Replaces what was wanted before, so a name that has been typed over is forgotten.
+    pub fn want(&self, schemas: Vec<MissingSchema>) {
+        if !schemas.is_empty() {
+            self.is_wanted.notify_one();
+        }
+        *locked(&self.wanted) = schemas;
+    }
+
+    async fn run(self: Arc<Self>) {
+        loop {
+            self.is_wanted.notified().await;
+            while let Some(rest) = self.rest_of_pause() {
+                tokio::time::sleep(rest).await;
+            }
+
+            let wanted = std::mem::take(&mut *locked(&self.wanted));
+            for schema in wanted {
+                tokio::spawn(self.clone().download(schema));
+            }
+        }
+    }
+
+    fn rest_of_pause(&self) -> Option<Duration> {
+        PAUSE.checked_sub(self.session.state().last_edit?.elapsed())
+    }
+
+    async fn download(self: Arc<Self>, schema: MissingSchema) {
+        let request = schema.request.clone();
+        let is_new = locked(&self.under_way).insert(request.clone());
+        if !is_new {
+            return;
+        }
+
+        let started = Instant::now();
+        let notice = ProgressNotice::show(&self.session, format!("Fetching the schema of {}", request.name));
+        let fetched = on_worker(move || drop(schema.surroundings.resolver.fetch(&schema.request))).await;
+        drop(notice);
+        tracing::debug!(elapsed = ?started.elapsed(), "the fetch of a schema ended");
+
+        // One that panicked is not tried again: the package stays unchecked, and says so.
+        if fetched.is_ok() {
+            locked(&self.under_way).remove(&request);
+        }
+        self.session.change(State::renew_all_jobs);
+    }
+}

@@ -1,0 +1,98 @@
+//! Completion lists, and the docs of their items.
+
+use serde_json::json;
+use tower_lsp::lsp_types as lsp;
+
+use super::FileContext;
+use crate::ide::Docs;
+use crate::ide::complete::{Item, ItemKind, complete};
+use crate::lsp::capabilities::ClientSupport;
+use crate::lsp::convert;
+use crate::lsp::session::Session;
+
+impl FileContext<'_> {
+    pub fn completion(&self, position: lsp::Position, session: &Session) -> Option<lsp::CompletionResponse> {
+        let completions = complete(&self.view, self.at(position))?;
+        let range = self.range(completions.span);
+        let support = session.state().client_support;
+        let list_number = session.state().completion_docs.replace(&completions.items);
+
+        let mut items = Vec::with_capacity(completions.items.len());
+        for (index, item) in completions.items.iter().enumerate() {
+            let mut converted = completion_item(item, range, support);
+            converted.sort_text = Some(format!("{index:05}"));
+            if let Some(typed) = &completions.chosen_for {
+                // Neovim would drop an item that does not start with what was typed.
+                converted.filter_text = Some(format!("{typed} {}", item.label));
+            }
+            if item.docs.is_some() {
+                converted.data = Some(json!([list_number, index]));
+            }
+            items.push(converted);
+        }
+        Some(lsp::CompletionList { is_incomplete: completions.chosen_for.is_some(), items }.into())
+    }
+}
+
+/// The docs of the latest list, which the client asks for an item at a time.
+/// An item's `data` is its list's number and its index there.
+#[derive(Default)]
+pub struct CompletionDocs {
+    list_number: u64,
+    by_index: Vec<Option<Docs>>,
+}
+
+impl CompletionDocs {
+    /// `None` for an item of an earlier list.
+    pub fn of(&self, item: &lsp::CompletionItem) -> Option<lsp::Documentation> {
+        let data = item.data.as_ref()?;
+        if data[0] != self.list_number {
+            return None;
+        }
+
+        let index = data[1].as_u64()? as usize;
+        let docs = self.by_index.get(index)?.as_ref()?;
+        Some(lsp::Documentation::MarkupContent(convert::markdown(docs.markdown())))
+    }
+
+    /// Returns the new list's number.
+    fn replace(&mut self, items: &[Item]) -> u64 {
+        self.by_index = items.iter().map(|item| item.docs.clone()).collect();
+        self.list_number += 1;
+        self.list_number
+    }
+}
+
+fn completion_item(item: &Item, range: lsp::Range, support: ClientSupport) -> lsp::CompletionItem {
+    let mut converted =
+        lsp::CompletionItem { label: item.label.clone(), kind: Some(item_kind(item.kind)), ..Default::default() };
+    if !item.detail.is_empty() {
+        converted.detail = Some(item.detail.clone());
+    }
+    if item.is_deprecated {
+        converted.tags = Some(vec![lsp::CompletionItemTag::DEPRECATED]);
+    }
+
+    let mut text = &item.text;
+    if support.snippets
+        && let Some(snippet) = &item.snippet
+    {
+        text = snippet;
+        converted.insert_text_format = Some(lsp::InsertTextFormat::SNIPPET);
+        converted.insert_text_mode = Some(lsp::InsertTextMode::ADJUST_INDENTATION);
+    }
+    converted.text_edit = Some(lsp::TextEdit::new(range, text.clone()).into());
+    converted
+}
+
+fn item_kind(kind: ItemKind) -> lsp::CompletionItemKind {
+    match kind {
+        ItemKind::Keyword => lsp::CompletionItemKind::KEYWORD,
+        ItemKind::Property => lsp::CompletionItemKind::PROPERTY,
+        ItemKind::Value => lsp::CompletionItemKind::ENUM_MEMBER,
+        ItemKind::Package => lsp::CompletionItemKind::MODULE,
+        ItemKind::Resource => lsp::CompletionItemKind::CLASS,
+        ItemKind::Function => lsp::CompletionItemKind::FUNCTION,
+        ItemKind::Variable => lsp::CompletionItemKind::VARIABLE,
+    }
+}

@@ -1,0 +1,33 @@
+//! Hover and inlay hints.
+
+use tower_lsp::lsp_types as lsp;
+
+use super::FileContext;
+use crate::ide::hover::hover;
+use crate::ide::inlay_hints::inlay_hints;
+use crate::lsp::convert;
+
+impl FileContext<'_> {
+    pub fn hover(&self, position: lsp::Position) -> Option<lsp::Hover> {
+        let (span, markdown) = hover(&self.view, self.at(position))?;
+        let contents = lsp::HoverContents::Markup(convert::markdown(markdown));
+        Some(lsp::Hover { contents, range: Some(self.range(span)) })
+    }
+
+    pub fn inlay_hints(&self, range: lsp::Range) -> Vec<lsp::InlayHint> {
+        let mut hints = Vec::new();
+        for (span, label) in inlay_hints(&self.view, self.span(range)) {
+            hints.push(lsp::InlayHint {
+                position: self.range(span).end,
+                label: label.into(),
+                kind: None,
+                text_edits: None,
+                tooltip: None,
+                padding_left: Some(true),
+                padding_right: None,
+                data: None,
+            });
+        }
+        hints
+    }
+}

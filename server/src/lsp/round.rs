@@ -1,0 +1,91 @@
+//! One round of checking: what all the open projects have to tell.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tower_lsp::lsp_types as lsp;
+
+use super::convert;
+use super::downloads::MissingSchema;
+use super::job::{Job, JobResult, Snapshot};
+use crate::diagnostics::{self, Diagnostic};
+use crate::schema::{Schemas, Unavailable};
+use crate::workspace;
+
+#[derive(Default)]
+pub struct Round {
+    /// Every file of every project, even one with no finding.
+    pub by_file: BTreeMap<PathBuf, Vec<lsp::Diagnostic>>,
+    pub missing_schemas: Vec<MissingSchema>,
+    /// What went wrong outside the programs, in words for the user.
+    pub warnings: Vec<String>,
+}
+
+impl Round {
+    /// Blocks until every job is done.
+    pub fn check(jobs: &[Arc<Job>]) -> Self {
+        let mut round = Self::default();
+        let Some(first) = jobs.first() else { return round };
+
+        let mut found = Vec::new();
+        for job in jobs {
+            // A panic in one project must not cost the others their findings.
+            match catch_unwind(AssertUnwindSafe(|| job.result())) {
+                Ok(JobResult::Checked(snapshot)) => round.add_checked(snapshot, &mut found),
+                Ok(JobResult::Skipped) => {}
+                Ok(JobResult::Failed(error)) => round.add_failed(job, error.to_string()),
+                Err(_) => round.add_panicked(job),
+            }
+        }
+
+        diagnostics::sort(&mut found);
+        for diagnostic in &found {
+            let path = diagnostic.source().path.clone();
+            round.by_file.entry(path).or_default().push(convert::diagnostic(&first.world, diagnostic));
+        }
+        round
+    }
+
+    fn add_checked(&mut self, snapshot: &Snapshot, found: &mut Vec<Diagnostic>) {
+        let Snapshot { surroundings, checked, .. } = snapshot;
+        for (_, source) in checked.project.sources.iter() {
+            self.by_file.insert(source.path.clone(), Vec::new());
+        }
+        found.extend_from_slice(&checked.verdict.diagnostics);
+        found.extend_from_slice(&surroundings.settings.diagnostics);
+
+        if let Some(Err(error)) = &surroundings.baseline {
+            self.warnings.push(error.to_string());
+        }
+        if checked.analysis.unchecked() > 0 {
+            self.add_missing_schemas(snapshot);
+        }
+    }
+
+    fn add_missing_schemas(&mut self, Snapshot { surroundings, checked, .. }: &Snapshot) {
+        for request in workspace::requests(&checked.project) {
+            if matches!(surroundings.resolver.obtain(&request).outcome, Err(Unavailable::Pending)) {
+                self.missing_schemas.push(MissingSchema { surroundings: surroundings.clone(), request });
+            }
+        }
+    }
+
+    fn add_failed(&mut self, job: &Job, reason: String) {
+        let notice = lsp::Diagnostic {
+            severity: Some(lsp::DiagnosticSeverity::ERROR),
+            source: Some("pulint".into()),
+            message: format!("this project is not checked: {reason}"),
+            ..Default::default()
+        };
+        self.by_file.insert(job.manifest.clone(), vec![notice]);
+        self.warnings.push(reason);
+    }
+
+    fn add_panicked(&mut self, job: &Job) {
+        let manifest = job.manifest.display();
+        tracing::error!(%manifest, "checking a project panicked");
+        self.warnings.push(format!("a bug in pulint kept {manifest} from being checked"));
+    }
+}

@@ -1,0 +1,86 @@
+//! What the handlers and the background tasks share.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use tokio::sync::Notify;
+use tokio::task::spawn_blocking;
+use tower_lsp::Client;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::Url;
+
+use super::documents::path_of;
+use super::features::FileContext;
+use super::job::{Job, JobResult};
+use super::state::State;
+use crate::base::locked;
+
+pub struct Session {
+    pub client: Client,
+    state: Mutex<State>,
+    /// Signalled when a job is new.
+    changed: Notify,
+}
+
+impl Session {
+    pub fn new(client: Client, state: State) -> Arc<Self> {
+        Arc::new(Self { client, state: Mutex::new(state), changed: Notify::new() })
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        locked(&self.state)
+    }
+
+    /// Changes the state, and has the projects checked again.
+    pub fn change(&self, change: impl FnOnce(&mut State)) {
+        change(&mut self.state());
+        self.changed.notify_one();
+    }
+
+    pub async fn wait_for_change(&self) {
+        self.changed.notified().await;
+    }
+
+    /// Answers a request about a file from its project's current analysis; `None` if it is not Pulumi's.
+    pub async fn answer<T: Send + 'static>(
+        &self,
+        uri: &Url,
+        feature: impl FnOnce(&FileContext) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(path) = path_of(uri) else { return Ok(None) };
+        let Some(job) = self.state().job_for(&path) else { return Ok(None) };
+        let chosen_stack = self.state().chosen_stacks.get(&job.manifest).cloned();
+        on_worker(move || answer_from(&job, &path, chosen_stack.as_deref(), feature)).await
+    }
+
+    /// Tells the client that values which it shows may have changed, though their file has not.
+    pub fn refresh_hints(&self) {
+        if self.state().client_support.hint_refresh {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.inlay_hint_refresh().await });
+        }
+    }
+}
+
+fn answer_from<T>(
+    job: &Job,
+    path: &Path,
+    chosen_stack: Option<&str>,
+    feature: impl FnOnce(&FileContext) -> Option<T>,
+) -> Option<T> {
+    let JobResult::Checked(snapshot) = job.result() else { return None };
+    let file = snapshot.checked.project.sources.find(path)?;
+
+    let files = job.world.files();
+    let view = snapshot.view(&files, &job.world.chunks, chosen_stack);
+    feature(&FileContext { job, snapshot, view, file })
+}
+
+/// Runs slow work on another thread, so that this one can go on reading messages.
+pub async fn on_worker<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    spawn_blocking(work).await.map_err(|_| {
+        // Not the panic's message, which may quote a file.
+        tracing::error!("a worker panicked");
+        Error::internal_error()
+    })
+}

@@ -1,0 +1,47 @@
+//! Everything that a project is read from, at one moment.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use tower_lsp::lsp_types::Url;
+
+use super::cached_disk::CachedDisk;
+use super::documents::OpenDocument;
+use crate::files::Overlay;
+use crate::syntax::ChunkCache;
+use crate::workspace::Workspace;
+
+/// What the projects share. A part is replaced whole when it is out of date, so a clone is cheap and never changes.
+#[derive(Clone)]
+pub struct World {
+    pub workspace: Arc<Workspace>,
+    pub disk: Arc<CachedDisk>,
+    pub chunks: Arc<ChunkCache>,
+    pub documents: Arc<HashMap<PathBuf, OpenDocument>>,
+}
+
+impl World {
+    pub fn new(workspace: Arc<Workspace>) -> Self {
+        Self { workspace, disk: Arc::default(), chunks: Arc::default(), documents: Arc::default() }
+    }
+
+    /// The disk, with the editor's text in place of each file that is open.
+    pub fn files(&self) -> Overlay<'_> {
+        let texts = self.documents.iter().map(|(path, document)| (path.clone(), document.bytes.clone())).collect();
+        Overlay { base: &*self.disk, texts }
+    }
+
+    /// The URI that the client sent for a file, else a new one.
+    pub fn uri(&self, path: &Path) -> Option<Url> {
+        match self.documents.get(path) {
+            Some(document) => Some(document.uri.clone()),
+            None => Url::from_file_path(path).ok(),
+        }
+    }
+
+    /// The manifest of each project that has a file open, once for each such file.
+    pub fn open_projects(&self) -> impl Iterator<Item = &PathBuf> {
+        self.documents.values().flat_map(|document| &document.manifests)
+    }
+}
