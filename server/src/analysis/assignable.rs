@@ -1,9 +1,13 @@
 //! Whether one type may stand for another, by the engine's coercions.
 
-use crate::schema::{ObjectType, Schemas, Type};
+use std::sync::Arc;
 
-/// Recursive types are compared only this far.
-const DEPTH: usize = 6;
+use foldhash::HashMap;
+
+use super::Strictness;
+use crate::base::Text;
+use crate::schema::{ObjectType, Schemas, Type};
+use crate::syntax::interpolation::Accessor;
 
 /// Why a type does not fit, with the path to the fault.
 #[derive(Clone)]
@@ -14,74 +18,98 @@ pub enum Clash {
 }
 
 pub struct Comparison<'a> {
-    pub schemas: &'a dyn Schemas,
-    /// The engine refuses an object with fields too many or too few, but only as a resource's input.
-    pub minds_fields: bool,
+    schemas: &'a dyn Schemas,
+    strictness: Strictness,
+    /// By the tokens of two object types. A pair that is still being compared is taken to fit, which ends recursion.
+    verdicts: HashMap<(Text, Text), Result<(), Clash>>,
 }
 
-impl Comparison<'_> {
-    pub fn assign(&self, from: &Type, to: &Type) -> Result<(), Clash> {
-        self.at(from, to, "", 0)
+impl<'a> Comparison<'a> {
+    pub fn new(schemas: &'a dyn Schemas, strictness: Strictness) -> Self {
+        Self { schemas, strictness, verdicts: HashMap::default() }
     }
 
-    fn at(&self, from: &Type, to: &Type, path: &str, depth: usize) -> Result<(), Clash> {
-        if depth > DEPTH {
-            return Ok(());
-        }
-        let mut clash = None;
-        // One member of a union that fits is enough: what is unknown never yields an error.
+    pub fn assign(&mut self, from: &Type, to: &Type) -> Result<(), Clash> {
+        self.at(from, to, "")
+    }
+
+    /// One member of a union that fits is enough: what is unknown never yields an error.
+    fn at(&mut self, from: &Type, to: &Type, path: &str) -> Result<(), Clash> {
+        let mut first_clash = None;
         for from in from.alternatives(self.schemas) {
             for to in to.alternatives(self.schemas) {
-                match self.single(&from, &to, path, depth + 1) {
-                    Ok(()) => return Ok(()),
-                    Err(found) => clash = clash.or(Some(found)),
-                }
+                let Err(clash) = self.single(&from, &to, path) else { return Ok(()) };
+                first_clash.get_or_insert(clash);
             }
         }
-        clash.map_or(Ok(()), Err)
+        first_clash.map_or(Ok(()), Err)
     }
 
-    fn single(&self, from: &Type, to: &Type, path: &str, depth: usize) -> Result<(), Clash> {
-        let fits = match (from, to) {
-            (Type::Any, _) | (_, Type::Any) => true,
-            (Type::Enum(values), _) => return self.single(&values.base, to, path, depth),
-            (_, Type::Enum(values)) => return self.single(from, &values.base, path, depth),
+    fn single(&mut self, from: &Type, to: &Type, path: &str) -> Result<(), Clash> {
+        match (from, to) {
+            (Type::Any, _) | (_, Type::Any) | (Type::Map(_), Type::Object(_)) => Ok(()),
+            (Type::Enum(values), _) => self.single(&values.base, to, path),
+            (_, Type::Enum(values)) => self.single(from, &values.base, path),
             (Type::List(from), Type::List(to)) | (Type::Map(from), Type::Map(to)) => {
-                return self.at(from, to, &format!("{path}[*]"), depth);
+                self.at(from, to, &format!("{path}[*]"))
             }
-            (Type::Object(from), Type::Object(to)) => return self.objects(from, to, path, depth),
+            (Type::Object(from), Type::Object(to)) => self.objects(from, to, path),
             (Type::Object(from), Type::Map(item)) => {
-                return from
-                    .properties
-                    .iter()
-                    .try_for_each(|field| self.at(&field.ty, item, &join(path, &field.name), depth));
+                from.properties.iter().try_for_each(|field| self.at(&field.ty, item, &join(path, &field.name)))
             }
-            (Type::Map(_), Type::Object(_)) => true,
-            (Type::Resource(from), Type::Resource(to)) => from.token == to.token,
-            (Type::Bool | Type::Integer | Type::Number | Type::String | Type::Resource(_), Type::String) => true,
-            (Type::Integer | Type::Number, Type::Integer | Type::Number) | (Type::Bool, Type::Bool) => true,
-            (Type::Asset | Type::Archive, Type::Asset) | (Type::Archive, Type::Archive) => true,
-            _ => false,
-        };
-        if fits { Ok(()) } else { Err(Clash::Kind(path.to_owned())) }
+            (Type::Resource(from), Type::Resource(to)) if from.token == to.token => Ok(()),
+            (Type::Bool | Type::Integer | Type::Number | Type::String | Type::Resource(_), Type::String) => Ok(()),
+            (Type::Integer | Type::Number, Type::Integer | Type::Number) | (Type::Bool, Type::Bool) => Ok(()),
+            (Type::Asset | Type::Archive, Type::Asset) | (Type::Archive, Type::Archive) => Ok(()),
+            _ => Err(Clash::Kind(path.to_owned())),
+        }
     }
 
-    fn objects(&self, from: &ObjectType, to: &ObjectType, path: &str, depth: usize) -> Result<(), Clash> {
+    fn objects(&mut self, from: &Arc<ObjectType>, to: &Arc<ObjectType>, path: &str) -> Result<(), Clash> {
         if from.token == to.token {
             return Ok(());
         }
+        let pair = (from.token.clone(), to.token.clone());
+        if let Some(verdict) = self.verdicts.get(&pair) {
+            return verdict.clone();
+        }
+
+        self.verdicts.insert(pair.clone(), Ok(()));
+        let verdict = self.fields(from, to, path);
+        self.verdicts.insert(pair, verdict.clone());
+        verdict
+    }
+
+    fn fields(&mut self, from: &ObjectType, to: &ObjectType, path: &str) -> Result<(), Clash> {
+        // The engine refuses an object with fields too many or too few, but only as a resource's input.
+        let minds_fields = self.strictness == Strictness::Engine;
         for wanted in &to.properties {
             match from.property(&wanted.name) {
-                Some(given) => self.at(&given.ty, &wanted.ty, &join(path, &wanted.name), depth)?,
-                None if wanted.is_required && self.minds_fields => return Err(Clash::Lacks(join(path, &wanted.name))),
+                Some(given) => self.at(&given.ty, &wanted.ty, &join(path, &wanted.name))?,
+                None if wanted.is_required && minds_fields => return Err(Clash::Lacks(join(path, &wanted.name))),
                 None => {}
             }
         }
-        let extra = from.names().find(|name| to.property(name).is_none()).filter(|_| self.minds_fields);
-        extra.map_or(Ok(()), |name| Err(Clash::Adds(join(path, name))))
+
+        match from.names().find(|name| to.property(name).is_none()) {
+            Some(extra) if minds_fields => Err(Clash::Adds(join(path, extra))),
+            _ => Ok(()),
+        }
     }
 }
 
 fn join(path: &str, name: &str) -> String {
-    crate::syntax::interpolation::Accessor::of(name).after(path)
+    Accessor::of(name).after(path)
+}
+
+impl Type {
+    /// The object types that a value of this type has fields by.
+    pub fn fields(&self, schemas: &dyn Schemas) -> Vec<Arc<ObjectType>> {
+        let fields = |alternative| match alternative {
+            Self::Object(object) => Some(object),
+            Self::Resource(member) => member.output_fields().cloned(),
+            _ => None,
+        };
+        self.alternatives(schemas).into_iter().filter_map(fields).collect()
+    }
 }

@@ -1,6 +1,5 @@
 //! The `fn::` built-ins, other than `fn::invoke`.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -9,20 +8,21 @@ use sha2::Digest;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::access::Access;
-use super::evaluator::{Evaluator, derive};
-use super::value::{Typed, VALUE_WEIGHT};
-use super::{Derivation, Fact, Failure, Secrecy, Value, ValueKind, go};
-use crate::base::{Span, Text};
-use crate::files;
+use super::evaluator::{Evaluator, derive, derive_unknown};
+use super::value::{Summary, VALUE_WEIGHT};
+use super::{Derivation, Fact, Failure, PathUse, Secrecy, Supplier, Value, ValueKind, go};
+use crate::base::Span;
 use crate::program::language::Builtin;
 use crate::program::{Call, Segment};
 use crate::schema::Type;
 use crate::syntax::interpolation::Accessor;
 
 /// What a built-in takes.
-#[derive(Clone, Copy)]
-enum Wants {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wants {
     String,
+    /// An item of the list of `fn::join`.
+    JoinedString,
     Number,
     List,
     Countable,
@@ -32,215 +32,145 @@ enum Wants {
 impl Evaluator<'_> {
     pub fn call(&mut self, call: &Call) -> Value {
         let arguments: Vec<Value> = call.arguments.iter().map(|argument| self.expr(argument)).collect();
-        let (builtin, first, span) = (call.builtin, &arguments[0], call.key);
-        let wanted: &[Wants] = match builtin {
-            Builtin::Secret => return first.clone().with_secrecy(Secrecy::Secret),
-            Builtin::Unsecret => return unsecret(first),
-            Builtin::ToJson => return self.encode_json(first, span),
-            Builtin::AssetArchive => &[],
-            Builtin::Join => &[Wants::String, Wants::List],
-            Builtin::Split | Builtin::StackReference => &[Wants::String, Wants::String],
-            Builtin::Select => &[Wants::Number, Wants::List],
-            Builtin::Length => &[Wants::Countable],
-            Builtin::SingleOrNone => &[Wants::List],
-            Builtin::ResourceName | Builtin::ResourceType => &[Wants::Resource],
-            _ => &[Wants::String],
-        };
-        let misfits =
-            arguments.iter().zip(wanted).filter(|(argument, wants)| !self.accepts(builtin, argument, **wants)).count();
-        if misfits > 0 {
+        let (builtin, span) = (call.builtin, call.key);
+
+        let mut all_fit = true;
+        for (argument, &wants) in arguments.iter().zip(parameters(builtin)) {
+            all_fit &= self.accepts(builtin, argument, wants);
+        }
+        if !all_fit {
             return Value::faulty(span);
         }
-        let made = |kind, ty| derive(kind, ty, &arguments, span);
+
+        let first = &arguments[0];
         match builtin {
+            Builtin::Secret => first.clone().with_secrecy(Secrecy::Secret),
+            Builtin::Unsecret => unsecret(first),
+            Builtin::ToJson => self.encode_json(first, span),
             Builtin::Join => self.join(&arguments, span),
             Builtin::Split => self.split(&arguments, span),
-            Builtin::Select | Builtin::SingleOrNone => self.select(&arguments, span),
+            Builtin::Select => self.select(&arguments, span),
+            Builtin::SingleOrNone => self.single_or_none(&arguments, span),
+            Builtin::Length => length(&arguments, span),
+            Builtin::ResourceName | Builtin::ResourceType => about_resource(builtin, &arguments, span),
             Builtin::StackReference => {
-                Value::unknown(Type::Any, format!("stack {}", first.string().map_or("", |name| name)), span)
+                Value::unknown(Type::Any, Supplier::Stack(first.string().cloned().unwrap_or_default()), span)
             }
-            Builtin::Length => {
-                let length = match &first.kind {
-                    ValueKind::String(text) => Some(text.graphemes(true).count()),
-                    ValueKind::Object(object)
-                        if object.is_open || first.typed.as_ref().is_some_and(|typed| !typed.is_answer) =>
-                    {
-                        None
-                    }
-                    _ => first.is_collection().then(|| first.children().count()),
-                };
-                made(length.map_or(ValueKind::Unknown(None), |length| ValueKind::Number(length as f64)), Type::Integer)
-            }
-            Builtin::ResourceName | Builtin::ResourceType => match &first.kind {
-                ValueKind::Resource(handle) if builtin == Builtin::ResourceName => {
-                    made(ValueKind::String(handle.name.clone()), Type::String)
-                }
-                ValueKind::Resource(handle) if handle.member.is_some() => {
-                    made(ValueKind::String(handle.token.clone()), Type::String)
-                }
-                _ => made(ValueKind::Unknown(None), Type::String),
-            },
-            _ if builtin.makes_asset() || builtin.makes_archive() => {
-                if builtin.takes_path() {
-                    self.find_file(first, false);
-                }
-                self.admit(
-                    Value::new(ValueKind::Blob(builtin, Arc::new(first.clone())), span, Derivation::External)
-                        .with_secrecy(first.secrecy),
-                )
-            }
+            _ if builtin.makes_asset() || builtin.makes_archive() => self.blob(builtin, first, span),
             _ if builtin.takes_path() => self.file(builtin, first, span),
             _ => self.transform(builtin, first, span),
         }
     }
 
+    /// Notes a value that the built-in does not take.
     fn accepts(&mut self, builtin: Builtin, value: &Value, wants: Wants) -> bool {
-        let fits = |ty: &Type| match (wants, ty) {
-            (_, Type::Any) => true,
-            (Wants::String, Type::Enum(values)) => matches!(values.base, Type::String),
-            (Wants::Number, Type::Enum(values)) => !matches!(values.base, Type::String),
-            (Wants::String | Wants::Countable, Type::String) | (Wants::Number, Type::Integer | Type::Number) => true,
-            (Wants::List | Wants::Countable, Type::List(_)) | (Wants::Resource, Type::Resource(_)) => true,
-            (Wants::Countable, Type::Map(_) | Type::Object(_) | Type::Enum(_)) => true,
-            _ => false,
-        };
-        let is_fine = match value.kind {
-            ValueKind::Null if value.typed.is_none() => builtin == Builtin::Join && matches!(wants, Wants::String),
-            _ => value.static_type().alternatives(self.inputs.schemas).iter().any(fits),
-        };
-        if value.loss().is_some_and(|loss| loss.secrets.is_empty()) {
+        if value.dropped_secrets().is_some_and(|dropped| dropped.secrets.is_empty()) {
             self.facts.push(Fact::Serialized(value.clone()));
             return false;
         }
-        if !is_fine {
-            let expected = match wants {
-                Wants::String => "a string",
-                Wants::Number => "a number",
-                Wants::List => "a list",
-                Wants::Countable => "a list, a mapping or a string",
-                Wants::Resource => "a resource",
-            };
-            self.facts.push(Fact::BadArgument { builtin, value: value.clone(), expected });
+
+        let fits = if value.is_null() && value.ty().is_none() {
+            builtin == Builtin::Join && wants == Wants::String
+        } else {
+            value.static_type().alternatives(self.inputs.schemas).iter().any(|ty| wants.is_met_by(ty))
+        };
+        if !fits {
+            self.facts.push(Fact::BadArgument { builtin, value: value.clone(), wants });
         }
-        is_fine
+        fits
     }
 
     fn join(&mut self, arguments: &[Value], span: Span) -> Value {
         let (separator, list) = (&arguments[0], &arguments[1]);
-        let misfit = list
-            .items()
-            .iter()
-            .filter(|_| list.typed.is_none())
-            .find(|item| !self.accepts(Builtin::Split, item, Wants::String));
-        if let Some(misfit) = misfit {
-            if let Some(Fact::BadArgument { builtin, value, expected }) = self.facts.last_mut() {
-                (*builtin, *expected) = (Builtin::Join, "strings to join");
-                *value = if list.has_travelled() { misfit.clone().via(list.span) } else { misfit.clone() };
+        if list.ty().is_none() {
+            for item in list.items() {
+                let item =
+                    if list.has_travelled() { &item.clone().via(list.span).inheriting(list.handover()) } else { item };
+                if !self.accepts(Builtin::Join, item, Wants::JoinedString) {
+                    return Value::faulty(span);
+                }
             }
-            return Value::faulty(span);
         }
+
         if separator.is_unknown() || list.is_unknown() {
-            return derive(ValueKind::Unknown(None), Type::String, arguments, span);
+            return derive_unknown(Type::String, arguments, span);
         }
-        let joined = self.concatenate(list.items(), separator.string().map_or("", |text| text), span);
-        derive(joined.kind, Type::String, arguments, span)
+        self.concatenate(list.items(), separator.string().map_or("", |text| text), arguments, span)
     }
 
     fn split(&mut self, arguments: &[Value], span: Span) -> Value {
         let (Some(separator), Some(text)) = (arguments[0].string(), arguments[1].string()) else {
-            return derive(ValueKind::Unknown(None), Type::list_of(Type::String), arguments, span);
+            return derive_unknown(Type::list_of(Type::String), arguments, span);
         };
         if !self.spend(text.len() + text.matches(&**separator).count() * VALUE_WEIGHT, span) {
             return Value::faulty(span);
         }
-        let part = |part: &str| derive(ValueKind::String(part.into()), Type::String, arguments, span);
-        derive(
-            ValueKind::list(go::split(text, separator).into_iter().map(part).collect()),
-            Type::list_of(Type::String),
-            arguments,
-            span,
-        )
+
+        let item = |item: &str| derive(ValueKind::String(item.into()), arguments, span);
+        derive(ValueKind::list(go::split(text, separator).into_iter().map(item).collect()), arguments, span)
     }
 
-    /// `fn::select`, or with one argument `fn::singleOrNone`.
     fn select(&mut self, arguments: &[Value], span: Span) -> Value {
-        let list = &arguments[arguments.len() - 1];
-        let is_certain =
-            matches!(list.kind, ValueKind::List(_)) && list.typed.as_ref().is_none_or(|typed| typed.is_answer);
-        let (index, at) = match (arguments, list.items().len()) {
-            ([_], 0) if is_certain => return Value::new(ValueKind::Null, span, Derivation::Literal),
-            ([_], length @ 2..) if is_certain => return self.fail(span, Failure::NotSingle(length)),
-            ([_], _) => (0.0, span),
-            ([Value { kind: ValueKind::Number(index), span, .. }, _], _) => (*index, *span),
-            _ => return derive(ValueKind::Unknown(None), Type::Any, arguments, span),
-        };
-        if index.fract() != 0.0 || index < 0.0 {
-            return self.fail(at, Failure::FractionalIndex);
+        let (index, list) = (&arguments[0], &arguments[1]);
+        let ValueKind::Number(number) = index.kind else { return derive_unknown(Type::Any, arguments, span) };
+        if number.fract() != 0.0 || number < 0.0 {
+            return self.fail_on(index, index.span, Failure::FractionalIndex);
         }
-        let segment = Segment { accessor: Accessor::Index(index as i64), span: at };
-        let item = self.step(list, Access { segment: &segment, before: &|| "the list".into(), is_whole: false }).value;
-        let is_secret = arguments.iter().any(|argument| argument.summary().secrecy == Secrecy::Secret);
-        item.with_secrecy(if is_secret { Secrecy::Secret } else { Secrecy::Public }).via(span)
+
+        // Whoever chose the index chose the item.
+        let list = list.clone().inheriting(index.handover());
+        let item = self.item(&list, number as i64, index.span);
+        item.with_secrecy(Summary::of(arguments).secrecy.as_marked()).via(span)
     }
 
-    fn encode_json(&mut self, value: &Value, span: Span) -> Value {
-        let arguments = std::slice::from_ref(value);
-        if value.summary().has_loss {
-            self.note_losses(value, None);
-            return Value::unknown(Type::String, "JSON with secrets in clear", span)
-                .with_secrecy(value.summary().secrecy);
+    fn single_or_none(&mut self, arguments: &[Value], span: Span) -> Value {
+        let list = &arguments[0];
+        let is_certain = matches!(list.kind, ValueKind::List(_)) && !list.is_guessed();
+        match list.items().len() {
+            0 if is_certain => Value::new(ValueKind::Null, span, Derivation::Literal),
+            length @ 2.. if is_certain => self.fail_on(list, span, Failure::NotSingle(length)),
+            _ => self.item(list, 0, span).with_secrecy(list.summary().secrecy.as_marked()).via(span),
         }
-        if !self.spend(value.summary().size + escapes(value), span) {
-            return Value::faulty(span);
-        }
-        let mut text = String::new();
-        let kind = match value.reveal() {
-            Some(json) => {
-                go::marshal(&json, &mut text);
-                ValueKind::String(text.into())
-            }
-            None => match sketch(value) {
-                Some(json) => self.partly_known(json.to_string()),
-                None => return self.fail(span, Failure::NotJson),
-            },
-        };
-        derive(kind, Type::String, arguments, span)
     }
 
-    fn note_losses(&mut self, value: &Value, reached_by: Option<Span>) {
-        if value.loss().is_some() {
-            self.facts.push(Fact::Serialized(reached_by.map_or_else(|| value.clone(), |span| value.clone().via(span))));
-            return;
+    fn item(&mut self, list: &Value, index: i64, span: Span) -> Value {
+        let segment = Segment { accessor: Accessor::Index(index), span };
+        self.step(list, Access { segment: &segment, before: &|| "the list".into(), is_whole: false }).value
+    }
+
+    fn blob(&mut self, builtin: Builtin, argument: &Value, span: Span) -> Value {
+        if builtin.takes_path() {
+            self.find_file(argument, PathUse::File);
         }
-        let reached_by = reached_by.or(value.has_travelled().then_some(value.span));
-        value.children().filter(|child| child.summary().has_loss).for_each(|child| self.note_losses(child, reached_by));
+        let kind = ValueKind::Blob(builtin, Arc::new(argument.clone()));
+        self.admit(Value::new(kind, span, Derivation::External).with_secrecy(argument.secrecy))
     }
 
     /// The built-ins that turn one string into another.
     fn transform(&mut self, builtin: Builtin, argument: &Value, span: Span) -> Value {
         let Some(text) = argument.string() else {
-            return derive(ValueKind::Unknown(None), Type::String, std::slice::from_ref(argument), span);
+            return derive_unknown(Type::String, std::slice::from_ref(argument), span);
         };
         if !self.spend(text.len() / 3 * 4, span) {
             return Value::faulty(span);
         }
+
         let result = match builtin {
-            Builtin::ToBase64 => BASE64.encode(&**text),
-            Builtin::FromBase64 => match decode_base64(text).map(String::from_utf8) {
-                Some(Ok(decoded)) => decoded,
-                // An echoed input is only a guess at what the provider will answer.
-                _ if argument.typed.as_ref().is_some_and(|typed| !typed.is_answer) => {
-                    return Value::unknown(Type::String, "the provider's answer", span).with_secrecy(argument.secrecy);
-                }
-                Some(Err(_)) => return self.fail(argument.span, Failure::NotText),
-                None => return self.fail(argument.span, Failure::NotBase64),
+            Builtin::ToBase64 => Ok(BASE64.encode(&**text)),
+            Builtin::FromBase64 => match go::decode_base64(text) {
+                Some(bytes) => String::from_utf8(bytes).map_err(|_| Failure::NotText),
+                None => Err(Failure::NotBase64),
             },
-            _ => crate::base::hex(&sha1::Sha1::digest(&**text)),
+            _ => Ok(hex::encode(sha1::Sha1::digest(&**text))),
         };
-        // The trail is kept: a password in base64 is still that password.
-        let mut value = argument.clone().via(span);
-        value.kind = ValueKind::String(result.into());
-        value
+        match result {
+            // The trail is kept: a password in base64 is still that password.
+            Ok(text) => argument.clone().recoded(text.into(), span),
+            Err(_) if argument.is_guessed() => {
+                Value::unknown(Type::String, Supplier::ProviderAnswer, span).with_secrecy(argument.secrecy)
+            }
+            Err(failure) => self.fail_on(argument, argument.span, failure),
+        }
     }
 
     fn file(&mut self, builtin: Builtin, path: &Value, span: Span) -> Value {
@@ -249,99 +179,79 @@ impl Evaluator<'_> {
             Builtin::FileBase64Sha256 => Some(BASE64.encode(sha2::Sha256::digest(bytes))),
             _ => String::from_utf8(bytes.to_vec()).ok(),
         });
-        let waits_for = || path.waits_for().cloned().unwrap_or_else(|| "a file that cannot be read here".into());
-        text.map_or_else(
-            || Value::unknown(Type::String, waits_for(), span),
-            |text| Value::new(ValueKind::String(text.into()), span, Derivation::External),
-        )
-        .with_secrecy(path.secrecy)
-    }
 
-    /// A file's bytes, if it lies below the repository's root, links followed, and outside `.git`.
-    pub fn read_file(&mut self, path: &Value, span: Span) -> Option<Arc<[u8]>> {
-        let files = self.inputs.files;
-        let real = files.real_path(&self.find_file(path, false)?)?;
-        let inside = real.strip_prefix(files.real_path(&self.inputs.project.root)?).ok()?;
-        let bytes = inside.components().all(|part| part.as_os_str() != ".git").then(|| files.read(&real).ok())??;
-        self.spend(bytes.len(), span).then_some(bytes)
-    }
-
-    /// Where a path leads, if something is there. Otherwise it is noted, unless each machine may have its own.
-    pub fn find_file(&mut self, written: &Value, is_chart: bool) -> Option<std::path::PathBuf> {
-        let text: &Text = written.string()?;
-        let (files, root) = (self.inputs.files, &self.inputs.project.root);
-        let path = files::normalize(&self.working_folder()?.join(&**text));
-        if files.kind(&path).is_some() {
-            return Some(path);
-        }
-        let is_written_out =
-            matches!(written.derivation, Derivation::Literal | Derivation::Composed { has_config: false })
-                && written.secrecy == Secrecy::Public;
-        let is_elsewhere = Path::new(&**text).is_absolute() && !path.starts_with(root);
-        if is_written_out && !is_elsewhere && !files.is_git_ignored(root, &path) {
-            let has_folder = files.kind(files::parent(&path)).is_some();
-            self.facts.push(Fact::MissingFile { span: written.span, path, is_chart, has_folder });
-        }
-        None
+        let value = match (text, path.waits_for()) {
+            (Some(text), _) => Value::new(ValueKind::String(text.into()), span, Derivation::External),
+            (None, Some(awaits)) => Value::unknown(Type::String, awaits.clone(), span),
+            (None, None) => Value::unknown(Type::String, Supplier::UnreadableFile, span),
+        };
+        value.with_secrecy(path.secrecy).inheriting(path.handover())
     }
 }
 
-/// Go skips line breaks, and does not mind stray bits at the end.
-pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
-    use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
-    let lenient = GeneralPurpose::new(
-        &base64::alphabet::STANDARD,
-        GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
-    );
-    lenient.decode(text.replace(['\n', '\r'], "")).ok()
-}
-
-/// The bytes that JSON's escapes add to a value's strings.
-fn escapes(value: &Value) -> usize {
-    match &value.kind {
-        ValueKind::String(text) | ValueKind::Unknown(Some(text)) => go::escape_bytes(text),
-        _ => value.children().map(escapes).sum(),
+/// What a built-in demands of each argument. It takes anything for the rest.
+fn parameters(builtin: Builtin) -> &'static [Wants] {
+    match builtin {
+        Builtin::Secret | Builtin::Unsecret | Builtin::ToJson | Builtin::AssetArchive => &[],
+        Builtin::Join => &[Wants::String, Wants::List],
+        Builtin::Split | Builtin::StackReference => &[Wants::String, Wants::String],
+        Builtin::Select => &[Wants::Number, Wants::List],
+        Builtin::Length => &[Wants::Countable],
+        Builtin::SingleOrNone => &[Wants::List],
+        Builtin::ResourceName | Builtin::ResourceType => &[Wants::Resource],
+        _ => &[Wants::String],
     }
 }
 
-/// The JSON of a partly known value, with `${...}` for the rest. `None` if it has a number that JSON lacks.
-fn sketch(value: &Value) -> Option<serde_json::Value> {
-    Some(match &value.kind {
-        ValueKind::List(list) => list.items.iter().map(sketch).collect::<Option<_>>()?,
-        ValueKind::Object(object) => {
-            object.fields.iter().map(|field| Some((&*field.name, sketch(&field.value)?))).collect::<Option<_>>()?
+impl Wants {
+    fn is_met_by(self, ty: &Type) -> bool {
+        match (self, ty) {
+            (_, Type::Any) => true,
+            (Self::String | Self::JoinedString, Type::Enum(values)) => matches!(values.base, Type::String),
+            (Self::String | Self::JoinedString, _) => matches!(ty, Type::String),
+            (Self::Number, Type::Enum(values)) => !matches!(values.base, Type::String),
+            (Self::Number, _) => matches!(ty, Type::Integer | Type::Number),
+            (Self::List, _) => matches!(ty, Type::List(_)),
+            (Self::Resource, _) => matches!(ty, Type::Resource(_)),
+            (Self::Countable, _) => {
+                matches!(ty, Type::String | Type::List(_) | Type::Map(_) | Type::Object(_) | Type::Enum(_))
+            }
         }
-        ValueKind::Unknown(Some(pattern)) => (**pattern).into(),
-        ValueKind::Unknown(None) | ValueKind::Resource(_) | ValueKind::Blob(..) => {
-            format!("${{{}}}", value.waits_for().map_or("an object", |path| path)).into()
-        }
-        _ => value.reveal()?,
-    })
+    }
+}
+
+fn length(arguments: &[Value], span: Span) -> Value {
+    let value = &arguments[0];
+    let length = match &value.kind {
+        ValueKind::String(text) => text.graphemes(true).count(),
+        ValueKind::List(list) => list.items.len(),
+        ValueKind::Object(object) if !value.is_open_object() && !value.is_guessed() => object.fields.len(),
+        _ => return derive_unknown(Type::Integer, arguments, span),
+    };
+    derive(ValueKind::Number(length as f64), arguments, span)
+}
+
+fn about_resource(builtin: Builtin, arguments: &[Value], span: Span) -> Value {
+    let text = match arguments[0].resource() {
+        Some(handle) if builtin == Builtin::ResourceName => &handle.name,
+        Some(handle) if handle.member.is_some() => &handle.token,
+        _ => return derive_unknown(Type::String, arguments, span),
+    };
+    derive(ValueKind::String(text.clone()), arguments, span)
 }
 
 fn unsecret(value: &Value) -> Value {
     let mut plain = value.clone();
     if value.summary().secrecy == Secrecy::Secret {
-        plain.kind = match &value.kind {
-            ValueKind::List(list) => ValueKind::list(list.items.iter().map(unsecret).collect()),
-            ValueKind::Object(object) => {
-                let fields = object
-                    .fields
-                    .iter()
-                    .map(|field| super::FieldValue { value: unsecret(&field.value), ..field.clone() });
-                ValueKind::object(fields.collect(), object.is_open)
-            }
-            other => other.clone(),
-        };
+        plain = plain.map_children(unsecret);
     }
     if plain.secrecy == Secrecy::Secret {
         plain.secrecy = Secrecy::Public;
     }
+
     // The author has said that it may be seen.
-    match &value.typed {
-        Some(typed) => {
-            plain.with_type(Typed { exposes: None, provenance: super::Provenance::Other, ..(**typed).clone() })
-        }
-        None => plain,
+    if plain.read_from().is_some() {
+        plain = plain.with_read_from(None);
     }
+    plain.with_exposure(None)
 }

@@ -1,95 +1,49 @@
-//! Finding what a token names, and components written in YAML: their schema, and their expansion into children.
+//! Components written in YAML, evaluated for one use of them.
 
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
+use super::config::schema_type;
+use super::evaluator::Evaluator;
+use super::{Derivation, Extent, Failure, FieldValue, Handle, Handover, Run, Supplier, Value, ValueKind};
+use crate::base::{Span, Text, limits};
+use crate::program::{Body, ConfigKey, Declaration, Target, Template};
+use crate::schema::{Type, token};
 
-use super::evaluator::{Caller, Evaluator};
-use super::{Derivation, Fact, Failure, FieldValue, Handle, Run, Subject, Value, ValueKind};
-use crate::base::{Span, limits};
-use crate::program::{Body, DeclaredType, PackageUse, Plugin, Project, Template, TokenUse};
-use crate::schema::{Binding, Index, Lookup, Package, Schemas, token};
-
-/// What one child counts for against the limit on a program's size.
+/// What one declaration of a component counts for against the limit on a program's size.
 const CHILD_WEIGHT: usize = 1024;
 
-/// The schemas of a project's own plugins, in front of all others.
-pub struct Catalog(Vec<Option<Arc<Binding>>>);
-
-impl Catalog {
-    pub fn new(project: &Project) -> Self {
-        let binding = |plugin| {
-            let index = Index::build(schema_of(plugin).to_string().into_bytes(), None).ok()?;
-            Some(Arc::new(Binding::exact(Package::new(index, None), "YAML components")))
-        };
-        Self(project.plugins.iter().map(binding).collect())
-    }
-
-    pub fn binding(&self, used: &PackageUse, schemas: &dyn Schemas) -> Arc<Binding> {
-        used.plugin.and_then(|plugin| self.0[plugin].clone()).unwrap_or_else(|| schemas.obtain(&used.request))
-    }
-
-    pub fn subject(&self, template: &Template, node: TokenUse, schemas: &dyn Schemas) -> Subject {
-        let mut subject =
-            Subject { token: node.token.clone(), kind: node.kind, binding: None, lookup: None, plugin: None };
-        if !token::is_well_formed(&node.token.text) {
-            return subject;
-        }
-        let used = template.package_for(node);
-        let look = |binding: Arc<Binding>| {
-            (binding.package().map(|package| package.member(&node.token.text, node.kind)), binding)
-        };
-        let mut found = look(self.binding(&used, schemas));
-        for extension in &used.extensions {
-            if !matches!(found.0, Some(Lookup::Found(_))) {
-                found = Some(look(schemas.obtain(extension)))
-                    .filter(|(lookup, _)| !matches!(lookup, Some(Lookup::Missing)))
-                    .unwrap_or(found);
-            }
-        }
-        (subject.lookup, subject.binding, subject.plugin) = (found.0, Some(found.1), used.plugin);
-        subject
-    }
+pub struct Expansion {
+    pub run: Run,
+    pub outputs: Value,
+    reads_stack: bool,
 }
 
-/// The schema that the runtime generates for a plugin.
-fn schema_of(plugin: &Plugin) -> Json {
-    let resource = |component: &Arc<Template>| {
-        let input = |(declaration, key): (&crate::program::Declaration, &crate::program::ConfigKey)| {
-            let mut spec = type_spec(key.declared.as_ref());
-            (spec["secret"], spec["description"]) = (key.is_secret.into(), json!(key.description));
-            (declaration.name.to_string(), spec)
-        };
-        let required: Vec<_> =
-            component.config_keys().filter(|(_, key)| !key.has_default()).map(|(input, _)| &input.name).collect();
-        let outputs = component.declarations.iter().filter(|declaration| matches!(declaration.body, Body::Output(_)));
-        let spec = json!({
-            "isComponent": true,
-            "description": component.description,
-            "inputProperties": component.config_keys().map(input).collect::<Json>(),
-            "requiredInputs": required,
-            "properties": outputs.map(|output| (&*output.name, type_spec(None))).collect::<Json>(),
-        });
-        (format!("{}:index:{}", plugin.name, component.component.as_ref().map_or("", |name| &name.text)), spec)
-    };
-    json!({"name": plugin.name, "resources": plugin.components.iter().map(resource).collect::<Json>()})
-}
-
-fn type_spec(declared: Option<&DeclaredType>) -> Json {
-    match declared {
-        None | Some(DeclaredType::Object) => json!({"$ref": "pulumi.json#/Any"}),
-        Some(DeclaredType::List(item)) => json!({"type": "array", "items": type_spec(item.as_deref())}),
-        Some(scalar) => json!({"type": scalar.to_string()}),
-    }
+/// The resource that uses a component.
+#[derive(Clone, Copy)]
+pub struct Caller<'a> {
+    pub handle: &'a Handle,
+    pub is_run_by_program: bool,
+    inputs: &'a Value,
+    /// The inputs whose values do not fit their declared types.
+    misfits: &'a [Text],
+    depth: usize,
 }
 
 impl Evaluator<'_> {
     /// Evaluates a component with the inputs of one use of it.
-    pub fn expand(&mut self, plugin: usize, handle: &Handle, inputs: &Value, span: Span) -> Option<(Run, Value)> {
+    pub fn expand(
+        &mut self,
+        plugin: usize,
+        handle: &Handle,
+        inputs: &Value,
+        misfits: &[Text],
+        span: Span,
+    ) -> Option<Expansion> {
         let is_it = |component: &&Arc<Template>| {
             component.component.as_ref().is_some_and(|name| *name.text == *token::name(&handle.token))
         };
         let template = self.inputs.project.plugins[plugin].components.iter().find(is_it)?;
+
         let depth = self.caller.map_or(1, |caller| caller.depth + 1);
         if depth > limits::COMPONENT_NESTING {
             self.fail(span, Failure::ComponentsTooDeep);
@@ -98,35 +52,66 @@ impl Evaluator<'_> {
         if !self.spend(template.declarations.len() * CHILD_WEIGHT, span) {
             return None;
         }
+
         let mut inner = Evaluator::new(self.inputs, self.catalog, template, self.stack);
-        (inner.caller, inner.spent) = (Some(Caller { handle, inputs, depth }), self.spent);
+        inner.caller = Some(Caller { handle, is_run_by_program: self.is_run_by_program(), inputs, misfits, depth });
+        inner.spent = self.spent;
         inner.run(None);
         self.spent = inner.spent;
-        let (mut outputs, mut passed_on) = (Vec::new(), foldhash::HashSet::default());
-        for (declaration, result) in template.declarations.iter().zip(inner.results.iter()) {
-            let Some(result) = result else { continue };
-            // The component's other faults are found when it is checked on its own.
-            for fact in &result.facts {
-                let (span, copy) = match fact {
-                    Fact::Failed { span, failure } => (*span, Fact::Failed { span: *span, failure: failure.clone() }),
-                    &Fact::MissingFile { span, ref path, is_chart, has_folder } => {
-                        (span, Fact::MissingFile { span, path: path.clone(), is_chart, has_folder })
-                    }
-                    _ => continue,
-                };
-                if passed_on.insert(span) {
-                    self.facts.push(copy);
-                }
-            }
-            if matches!(declaration.body, Body::Output(_)) {
-                outputs.push(FieldValue {
-                    name: declaration.name.clone(),
-                    key: declaration.key,
-                    value: result.value.clone(),
-                });
-            }
-        }
-        let run = Run { template: template.clone(), stack: None, results: inner.results, is_first: true };
-        Some((run, Value::new(ValueKind::object(outputs, false), span, Derivation::External)))
+
+        let run = Run { template: template.clone(), stack: self.stack, results: inner.results, is_first: true };
+        let reads_stack = reads_stack(&run);
+        self.varies |= reads_stack;
+        Some(Expansion { outputs: outputs(&run, span), run, reads_stack })
     }
+
+    /// A component's input: what the caller gives, else its default.
+    pub fn input(&self, input: &Declaration, key: &ConfigKey, default: Option<Value>) -> Value {
+        let unknown = || {
+            let ty = key.declared.as_ref().map_or(Type::Any, schema_type);
+            Value::unknown(ty, Supplier::Input(input.name.clone()), input.key)
+        };
+        let Some(caller) = self.caller else { return unknown() };
+
+        match caller.inputs.field(&input.name) {
+            // That fault has been noted at the caller, and must not draw more inside.
+            Some(_) if caller.misfits.contains(&input.name) => unknown(),
+            Some(given) if !given.value.is_null() => hand_over(given, caller.handle, input.key),
+            _ if caller.inputs.is_unknown() => unknown(),
+            _ => default.unwrap_or_else(unknown),
+        }
+    }
+}
+
+fn hand_over(given: &FieldValue, user: &Handle, input: Span) -> Value {
+    let handover = Handover {
+        user: user.key.clone(),
+        given: given.value.span,
+        site: given.value.site(Some(given.key)),
+        input,
+        before: given.value.handover().filter(|before| before.leads_into(user)).cloned(),
+    };
+    given.value.clone().with_handover(Arc::new(handover))
+}
+
+/// Whether a component's run depends on the stack by more than its inputs.
+fn reads_stack(run: &Run) -> bool {
+    let is_of_stack = |name: &str| matches!(run.template.resolve(name), Target::Pulumi);
+    let mut expansions = (0..run.results.len()).filter_map(|index| run.instance(index)?.expansion.as_ref());
+    run.template.references().any(|reference| is_of_stack(&reference.root.text))
+        || expansions.any(|expansion| expansion.reads_stack)
+}
+
+fn outputs(run: &Run, span: Span) -> Value {
+    let mut fields = Vec::new();
+    for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
+        if let (Body::Output(_), Some(result)) = (&declaration.body, result) {
+            fields.push(FieldValue {
+                name: declaration.name.clone(),
+                key: declaration.key,
+                value: result.value.clone(),
+            });
+        }
+    }
+    Value::new(ValueKind::object(fields, Extent::Complete), span, Derivation::External)
 }

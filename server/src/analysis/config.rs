@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::evaluator::Evaluator;
-use super::{Derivation, FieldValue, Secrecy, Value, ValueKind, go};
+use super::{Derivation, Extent, Secrecy, Supplier, Value, ValueKind, go};
 use crate::base::{Span, Text};
 use crate::program::{ConfigKey, Declaration, DeclaredType, is_secure};
 use crate::schema::Type;
@@ -11,50 +11,31 @@ use crate::syntax::{Node, ScalarValue, scalar};
 
 impl Evaluator<'_> {
     pub fn config(&mut self, declaration: &Declaration, key: &ConfigKey) -> Value {
-        let name = &declaration.name;
         // Evaluated even when it is not used, since its faults are faults in any other stack.
         let default = key.default.as_ref().map(|default| self.expr(default));
         let marked = if key.is_secret { Secrecy::Secret } else { Secrecy::Public };
         if self.template.component.is_some() {
-            let given = self.caller.map(|caller| caller.inputs);
-            let value =
-                match given.map(|inputs| (inputs.get(name).filter(|value| !value.is_null()), inputs.is_unknown())) {
-                    Some((Some(value), _)) => Some(value.clone()),
-                    Some((None, false)) => default,
-                    _ => None,
-                };
-            let ty = key.declared.as_ref().map_or(Type::Any, schema_type);
-            return value
-                .unwrap_or_else(|| Value::unknown(ty, format!("input {name}"), declaration.key))
-                .with_secrecy(marked);
+            return self.input(declaration, key, default).with_secrecy(marked);
         }
+
+        // The engine does not mark a plain value that is supplied for a secret key.
+        let unmarked = marked.min(Secrecy::Withheld);
         if let Some(value) = declaration.stack_keys().find_map(|name| self.supplied(name, declaration.key)) {
-            // The engine does not mark a plain value for a secret key.
-            return value.with_secrecy(marked.min(Secrecy::Withheld));
+            return value.with_secrecy(unmarked);
         }
-        let is_open = self.stack.is_some_and(|stack| stack.is_open());
-        match (&key.supplied, default) {
-            (Some(node), _) if !is_open => self.stored(node, name, false).with_secrecy(marked.min(Secrecy::Withheld)),
-            (None, Some(mut value)) if !is_open => {
-                if value.derivation == Derivation::Literal {
-                    value.derivation = Derivation::Config(name.clone());
-                }
-                value.with_secrecy(marked)
-            }
-            _ => {
-                // A supplied string may turn into anything.
-                let ty = key
-                    .declared
-                    .as_ref()
-                    .filter(|declared| **declared != DeclaredType::String)
-                    .map_or(Type::Any, schema_type);
-                let mut value = Value::unknown(ty, format!("config {name}"), declaration.key).with_secrecy(marked);
-                if !is_open {
-                    value.derivation = Derivation::Config(name.clone());
-                }
-                value
-            }
+        if self.stack().is_some_and(|stack| stack.is_open()) {
+            return unset(declaration, key).with_secrecy(marked);
         }
+        if let Some(node) = &key.supplied {
+            return self.stored(node, &declaration.name, Extent::Complete).with_secrecy(unmarked);
+        }
+
+        let is_own = default.as_ref().is_none_or(|default| default.derivation == Derivation::Literal);
+        let mut value = default.unwrap_or_else(|| unset(declaration, key));
+        if is_own {
+            value.derivation = Derivation::Config(declaration.name.clone());
+        }
+        value.with_secrecy(marked)
     }
 
     /// The value that the command line or the stack gives a key.
@@ -65,40 +46,47 @@ impl Evaluator<'_> {
         if let Some((_, text)) = self.inputs.scenario.config.iter().rfind(|(key, _)| key == name) {
             return Some(self.withhold_if_flagged(retyped(text, span, &Derivation::Config(name.clone()))));
         }
-        let stack = self.stack?;
-        let value = self.stored(&stack.get(name)?.value, name, stack.has_environment);
+
+        let stack = self.stack()?;
+        // An environment may merge more fields into any object.
+        let extent = if stack.has_environment { Extent::Open } else { Extent::Complete };
+        let value = self.stored(&stack.get(name)?.value, name, extent);
         Some(self.admit(value))
     }
 
-    /// With `is_open`, an environment may merge more fields into any object.
-    fn stored(&self, node: &Node, name: &Text, is_open: bool) -> Value {
-        let source = Derivation::Config(name.clone());
+    fn stored(&self, node: &Node, name: &Text, extent: Extent) -> Value {
+        let derivation = Derivation::Config(name.clone());
         if let Some(text) = cli_text(node) {
-            return self.withhold_if_flagged(retyped(&text, node.span, &source));
+            return self.withhold_if_flagged(retyped(&text, node.span, &derivation));
         }
-        let special = |node: &Node| {
+
+        let leaf = |node: &Node| {
             if is_secure(node) {
-                return Some(
-                    Value::unknown(Type::Any, format!("config {name}, which is encrypted"), node.span)
-                        .with_secrecy(Secrecy::Secret),
-                );
+                let encrypted = Value::unknown(Type::Any, Supplier::EncryptedConfig(name.clone()), node.span);
+                return Some(encrypted.with_secrecy(Secrecy::Secret));
             }
-            node.scalar().map(|_| self.withhold_if_flagged(Value::from_node(node, &source, &|_| None)))
+            node.scalar()?;
+            Some(self.withhold_if_flagged(Value::from_node(node, &derivation, &|_| None)))
         };
-        let value = Value::from_node(node, &source, &special);
-        let value = if is_open { opened(value) } else { value };
-        // One encrypted leaf makes the whole key secret.
-        let secrecy = value.summary().secrecy;
-        if secrecy == Secrecy::Secret { value.with_secrecy(secrecy) } else { value }
+        let value = Value::from_node(node, &derivation, &leaf);
+        let value = if extent == Extent::Open { opened(&value) } else { value };
+        value.with_inner_secrets()
     }
 }
 
-fn opened(mut value: Value) -> Value {
-    if matches!(value.kind, ValueKind::Object(_)) {
-        let fields =
-            value.fields().iter().map(|field| FieldValue { value: opened(field.value.clone()), ..field.clone() });
-        value.kind = ValueKind::object(fields.collect(), true);
-    }
+/// A key whose value cannot be seen. A supplied string may turn into anything.
+fn unset(declaration: &Declaration, key: &ConfigKey) -> Value {
+    let ty = match &key.declared {
+        None | Some(DeclaredType::String) => Type::Any,
+        Some(declared) => schema_type(declared),
+    };
+    Value::unknown(ty, Supplier::Config(declaration.name.clone()), declaration.key)
+}
+
+fn opened(value: &Value) -> Value {
+    let ValueKind::Object(_) = value.kind else { return value.clone() };
+    let mut value = value.clone().map_children(opened);
+    value.kind = ValueKind::object(value.fields().to_vec(), Extent::Open);
     value
 }
 
@@ -126,7 +114,7 @@ fn cli_text(node: &Node) -> Option<String> {
     })
 }
 
-fn retyped(text: &str, span: Span, source: &Derivation) -> Value {
+fn retyped(text: &str, span: Span, derivation: &Derivation) -> Value {
     let kind = if text.len() > 1 && text.starts_with('0') && !text.starts_with("0.") {
         ValueKind::String(text.into())
     } else if let Ok(integer) = text.parse::<i64>() {
@@ -136,11 +124,11 @@ fn retyped(text: &str, span: Span, source: &Derivation) -> Value {
     } else if let Some(number) = go::parse_float(text) {
         ValueKind::Number(number)
     } else if let Ok(json) = serde_json::from_str(text) {
-        return Value::from_json(&json, span, source);
+        return Value::from_json(&json, span, derivation);
     } else {
         ValueKind::String(text.into())
     };
-    Value::new(kind, span, source.clone())
+    Value::new(kind, span, derivation.clone())
 }
 
 #[cfg(test)]

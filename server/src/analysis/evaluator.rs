@@ -1,125 +1,140 @@
 //! Evaluates declarations in order, and the expressions in them.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::value::{Summary, Typed};
+use super::components::Caller;
+use super::value::{Certainty, SchemaType, Summary};
 use super::{
-    Catalog, Derivation, Evaluated, Fact, Failure, FieldValue, Handle, Inputs, Secrecy, Sink, SinkKind, Strictness,
-    Subject, Value, ValueKind, go, take_apart,
+    Attribute, Catalog, Derivation, Evaluated, Extent, Fact, Failure, FieldValue, Inputs, Run, Secrecy, Sink, SinkKind,
+    Strictness, Subject, Supplier, Value, ValueKind, take_apart,
 };
 use crate::base::{Span, limits};
-use crate::program::{Body, Declaration, Expr, ExprKind, Field, Part, Stack, Template};
+use crate::program::{Body, Declaration, Expr, ExprKind, Field, Stack, Template};
 use crate::schema::Type;
 
 pub struct Evaluator<'a> {
     pub inputs: Inputs<'a>,
     pub catalog: &'a Catalog,
     pub template: &'a Template,
-    pub stack: Option<&'a Stack>,
-    /// Set while a component is expanded for one use of it.
+    pub stack: Option<usize>,
+    /// Set while a component is evaluated for one use of it.
     pub caller: Option<Caller<'a>>,
     pub results: Vec<Option<Arc<Evaluated>>>,
     /// The size of all that has been built and sent so far.
     pub spent: usize,
-    has_overgrown: bool,
-    /// These two belong to the declaration that is being evaluated.
+    /// Whether a value has been refused for its size or depth.
+    pub has_overgrown: bool,
+    /// These three belong to the declaration that is being evaluated.
     pub facts: Vec<Fact>,
     pub sinks: Vec<Sink>,
+    pub varies: bool,
 }
 
-#[derive(Clone, Copy)]
-pub struct Caller<'a> {
-    pub handle: &'a Handle,
-    pub inputs: &'a Value,
-    pub depth: usize,
-}
-
-/// Evaluates `template`, taking over from an `earlier` run whatever does not vary between stacks.
-pub fn run(
-    inputs: Inputs,
-    catalog: &Catalog,
-    template: &Template,
-    stack: Option<usize>,
-    earlier: Option<&[Option<Arc<Evaluated>>]>,
-) -> Vec<Option<Arc<Evaluated>>> {
-    let mut evaluator = Evaluator::new(inputs, catalog, template, stack.map(|stack| &inputs.project.stacks[stack]));
-    evaluator.run(earlier);
-    evaluator.results
+/// What takes a value that leaves the program.
+pub struct Recipient {
+    pub kind: SinkKind,
+    pub subject: Option<Subject>,
+    pub expected: Type,
+    pub strictness: Strictness,
+    /// Where a fault of the whole value is reported.
+    pub site: Span,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(inputs: Inputs<'a>, catalog: &'a Catalog, template: &'a Template, stack: Option<&'a Stack>) -> Self {
-        let results = vec![None; template.declarations.len()];
+    pub fn new(inputs: Inputs<'a>, catalog: &'a Catalog, template: &'a Template, stack: Option<usize>) -> Self {
         Self {
             inputs,
             catalog,
             template,
             stack,
             caller: None,
-            results,
+            results: vec![None; template.declarations.len()],
             spent: 0,
             has_overgrown: false,
             facts: Vec::new(),
             sinks: Vec::new(),
+            varies: false,
         }
     }
 
-    pub fn run(&mut self, earlier: Option<&[Option<Arc<Evaluated>>]>) {
+    /// Evaluates every declaration, taking over from the `first` stack's run whatever does not vary.
+    pub fn run(&mut self, first: Option<&Run>) {
         for &index in &self.template.order {
             let declaration = &self.template.declarations[index];
-            self.results[index] = match earlier {
-                _ if declaration.is_shadowed => None,
-                Some(earlier) if !declaration.varies => earlier[index].clone(),
-                _ => Some(Arc::new(self.declaration(index, declaration))),
-            };
+            if declaration.is_shadowed {
+                continue;
+            }
+            let shared = first.and_then(|first| first.results[index].as_ref()).filter(|result| !result.varies);
+            self.results[index] = Some(match shared {
+                Some(result) => result.clone(),
+                None => Arc::new(self.declaration(index, declaration)),
+            });
         }
+    }
+
+    pub fn stack(&self) -> Option<&'a Stack> {
+        self.stack.map(|stack| &self.inputs.project.stacks[stack])
+    }
+
+    /// Whether a program runs this template, so that its project, stack and folder are known.
+    pub fn is_run_by_program(&self) -> bool {
+        self.template.component.is_none() || self.caller.is_some_and(|caller| caller.is_run_by_program)
     }
 
     /// What relative paths start from. A plugin runs in the folder of the program that uses it.
-    pub fn working_folder(&self) -> Option<&'a std::path::Path> {
-        self.inputs
-            .project
-            .program
-            .as_ref()
-            .filter(|_| self.template.component.is_none() || self.caller.is_some())
-            .map(|program| program.folder.as_path())
+    pub fn working_folder(&self) -> Option<&'a Path> {
+        if !self.is_run_by_program() {
+            return None;
+        }
+        Some(&self.inputs.project.program.as_ref()?.folder)
     }
 
     fn declaration(&mut self, index: usize, declaration: &Declaration) -> Evaluated {
+        let varies = |&other: &usize| self.results[other].as_ref().is_some_and(|result| result.varies);
+        self.varies = declaration.varies || declaration.dependencies.iter().any(varies);
+
         let mut instance = None;
         let value = match &declaration.body {
             Body::Config(key) => self.config(declaration, key),
-            Body::Variable(expr) => {
-                self.supplied(&declaration.name, declaration.key).unwrap_or_else(|| self.expr(expr))
-            }
+            Body::Variable(expr) => match self.supplied(&declaration.name, declaration.key) {
+                Some(overriding) => overriding,
+                None => self.expr(expr),
+            },
             Body::Setting(expr) => self.expr(expr),
-            Body::Output(expr) => {
-                let value = self.expr(expr);
-                self.send(SinkKind::Output, None, value, &Type::Any, declaration.key, Strictness::Partial)
-            }
+            Body::Output(expr) => self.output(expr, declaration.key),
             Body::Resource(resource) => {
                 let handle = instance.insert(self.resource(index, declaration, resource)).handle.clone();
                 Value::new(ValueKind::Resource(handle), declaration.key, Derivation::External)
             }
         };
-        Evaluated { value, facts: std::mem::take(&mut self.facts), sinks: std::mem::take(&mut self.sinks), instance }
+
+        let facts = std::mem::take(&mut self.facts);
+        let sinks = std::mem::take(&mut self.sinks);
+        Evaluated { value, facts, sinks, instance, varies: self.varies }
+    }
+
+    fn output(&mut self, expr: &Expr, key: Span) -> Value {
+        let value = self.expr(expr);
+        if self.caller.is_some() {
+            // It goes back to the caller, and is judged where that sends it.
+            return self.afford(value, key);
+        }
+        let recipient = Recipient {
+            kind: SinkKind::Output,
+            subject: None,
+            expected: Type::Any,
+            strictness: Strictness::Partial,
+            site: key,
+        };
+        self.send(value, recipient)
     }
 
     /// Holds a value against the type that takes it, and gives it back unless it is over the limit.
-    pub fn send(
-        &mut self,
-        kind: SinkKind,
-        subject: Option<Subject>,
-        value: Value,
-        expected: &Type,
-        owner: Span,
-        strictness: Strictness,
-    ) -> Value {
-        let value = if self.spend(value.summary().size, owner) { value } else { Value::faulty(value.span) };
-        if self.caller.is_none() {
-            let parts = take_apart(&value, expected, owner, strictness, self.inputs.schemas);
-            self.sinks.push(Sink { kind, subject, parts });
-        }
+    pub fn send(&mut self, value: Value, to: Recipient) -> Value {
+        let value = self.afford(value, to.site);
+        let parts = take_apart(&value, &to.expected, to.site, to.strictness, self.inputs.schemas);
+        self.sinks.push(Sink { kind: to.kind, subject: to.subject, parts });
         value
     }
 
@@ -128,9 +143,10 @@ impl<'a> Evaluator<'a> {
             ExprKind::Null => ValueKind::Null,
             ExprKind::Bool(value) => ValueKind::Bool(*value),
             ExprKind::Number(value) => ValueKind::Number(*value),
-            ExprKind::String(text) => ValueKind::String(text.clone()),
             ExprKind::List(items) => ValueKind::list(items.iter().map(|item| self.expr(item)).collect()),
-            ExprKind::Object { fields, partial } => return self.object(fields, *partial, expr.span),
+            ExprKind::String(text) => return self.literal_string(text, expr.span),
+            ExprKind::Object { fields, partial: false } => return self.object(fields, Extent::Complete, expr.span),
+            ExprKind::Object { fields, partial: true } => return self.object(fields, Extent::Open, expr.span),
             ExprKind::Reference(reference) => return self.reference(reference),
             ExprKind::Interpolation(parts) => return self.interpolation(parts, expr.span),
             ExprKind::Call(call) => return self.call(call),
@@ -140,98 +156,59 @@ impl<'a> Evaluator<'a> {
         self.admit(Value::new(kind, expr.span, Derivation::Literal))
     }
 
-    fn object(&mut self, fields: &[Field], mut is_open: bool, span: Span) -> Value {
-        let (mut known, mut odd_keys) = (Vec::with_capacity(fields.len()), Vec::new());
+    fn object(&mut self, fields: &[Field], extent: Extent, span: Span) -> Value {
+        let mut known: Vec<FieldValue> = Vec::with_capacity(fields.len());
+        let mut key_secrecy = Secrecy::Public;
+        let mut awaited_key = None;
+
         for field in fields {
-            let (key, value) = (self.expr(&field.key), self.expr(&field.value));
-            match &key.kind {
-                ValueKind::String(name) => {
-                    if field.key.string().is_none() {
-                        known.retain(|earlier: &FieldValue| earlier.name != *name);
-                    }
-                    known.push(FieldValue { name: name.clone(), key: field.key.span, value });
-                }
-                ValueKind::Unknown(_) => is_open = true,
-                _ => odd_keys.push(self.fail(field.key.span, Failure::KeyNotString)),
+            let mut key = self.expr(&field.key);
+            let value = self.expr(&field.value);
+            key_secrecy = key_secrecy.max(key.secrecy);
+            if key.string().is_none() && !key.is_unknown() {
+                key = self.fail_on(&key, field.key.span, Failure::KeyNotString);
             }
-            if key.is_unknown() || key.secrecy != Secrecy::Public {
-                odd_keys.push(key);
+            let Some(name) = key.string() else {
+                awaited_key = awaited_key.or_else(|| key.waits_for().cloned());
+                continue;
+            };
+            // A computed key may repeat an earlier one.
+            if field.key.string().is_none() {
+                known.retain(|earlier| earlier.name != *name);
             }
+            known.push(FieldValue { name: name.clone(), key: field.key.span, value });
         }
-        let object = Value::new(ValueKind::object(known, is_open), span, Derivation::Literal)
-            .with_secrecy(Summary::of(&odd_keys).secrecy);
-        match odd_keys.iter().find_map(Value::waits_for) {
-            Some(waits_for) => Value::unknown(Type::Map(Arc::default()), waits_for.clone(), span)
-                .with_secrecy(object.summary().secrecy),
+
+        let object = Value::new(ValueKind::object(known, extent), span, Derivation::Literal).with_secrecy(key_secrecy);
+        match awaited_key {
+            Some(awaits) => {
+                Value::unknown(Type::Map(Arc::default()), awaits, span).with_secrecy(object.summary().secrecy)
+            }
             None => self.admit(object),
         }
-    }
-
-    fn interpolation(&mut self, parts: &[Part], span: Span) -> Value {
-        let part = |part: &Part| match part {
-            Part::Text(text) => Value::new(ValueKind::String(text.clone()), span, Derivation::Literal),
-            Part::Reference(reference) => {
-                let value = self.reference(reference);
-                if value.string().is_none() || matches!(value.derivation, Derivation::Config(_)) {
-                    self.facts.push(Fact::Interpolated(value.clone()));
-                }
-                value
-            }
-        };
-        let values: Vec<Value> = parts.iter().map(part).collect();
-        let value = self.concatenate(&values, "", span);
-        self.withhold_if_flagged(value)
-    }
-
-    /// The values as Go prints them, with `separator` between. Unknown ones leave the result partly known.
-    pub fn concatenate(&mut self, values: &[Value], separator: &str, span: Span) -> Value {
-        let size = |value: &Value| value.string().map_or_else(|| value.summary().size, |text| text.len());
-        if !self.spend(values.iter().map(|value| size(value) + separator.len()).sum(), span) {
-            return Value::faulty(span);
-        }
-        let (mut text, mut is_known) = (String::new(), true);
-        for (index, value) in values.iter().enumerate() {
-            text.push_str(if index == 0 { "" } else { separator });
-            let plain = (value.string().is_none() && !value.summary().has_loss).then(|| value.reveal()).flatten();
-            match (&value.kind, plain) {
-                (ValueKind::String(part), _) => text.push_str(part),
-                (_, Some(plain)) => go::print(&plain, &mut text),
-                (other, None) => {
-                    is_known = false;
-                    match other {
-                        ValueKind::Unknown(Some(pattern)) => text.push_str(pattern),
-                        _ => text.extend(["${", value.waits_for().map_or("an object", |path| path), "}"]),
-                    }
-                }
-            }
-        }
-        let kind = if is_known { ValueKind::String(text.into()) } else { self.partly_known(text) };
-        derive(kind, Type::String, values, span)
-    }
-
-    /// Once a value has been refused, what is built on it must not grow to the limit all over again.
-    pub fn partly_known(&self, pattern: String) -> ValueKind {
-        ValueKind::Unknown((!self.has_overgrown).then(|| pattern.into()))
     }
 
     /// Refuses a value that is over a limit.
     pub fn admit(&mut self, value: Value) -> Value {
         let summary = value.summary();
+        let opening = Span { end: value.span.start + 1, ..value.span };
         if summary.size > limits::VALUE_BYTES {
-            self.fail(Span { end: value.span.start + 1, ..value.span }, Failure::ValueTooLarge)
+            self.fail(opening, Failure::ValueTooLarge)
         } else if summary.depth > limits::VALUE_NESTING {
-            self.fail(Span { end: value.span.start + 1, ..value.span }, Failure::ValueTooDeep)
+            self.fail(opening, Failure::ValueTooDeep)
         } else {
             self.withhold_if_flagged(value)
         }
     }
 
     pub fn withhold_if_flagged(&self, value: Value) -> Value {
-        if self.inputs.scenario.withheld.binary_search(&value.span).is_ok() {
-            value.with_secrecy(Secrecy::Withheld)
-        } else {
-            value
-        }
+        let is_flagged = self.inputs.scenario.withheld.binary_search(&value.span).is_ok();
+        if is_flagged { value.with_secrecy(Secrecy::Withheld) } else { value }
+    }
+
+    /// The value, if its size is within what is left of the limits.
+    pub fn afford(&mut self, value: Value, site: Span) -> Value {
+        if self.spend(value.summary().size, site) { value } else { Value::faulty(value.span) }
     }
 
     /// Counts `size` against the limits, and says whether the work may go ahead.
@@ -240,43 +217,54 @@ impl<'a> Evaluator<'a> {
             self.fail(span, Failure::ValueTooLarge);
             return false;
         }
+
         let was_within = self.spent <= limits::PROGRAM_BYTES;
         self.spent = self.spent.saturating_add(size);
-        if was_within && self.spent > limits::PROGRAM_BYTES {
+        let is_within = self.spent <= limits::PROGRAM_BYTES;
+        if was_within && !is_within {
             self.fail(span, Failure::ProgramTooLarge);
         }
-        self.spent <= limits::PROGRAM_BYTES
+        is_within
     }
 
     pub fn fail(&mut self, span: Span, failure: Failure) -> Value {
         // A chain that has passed a limit would pass it again every few links.
-        let is_repeat = matches!(failure, Failure::ValueTooLarge | Failure::ValueTooDeep)
-            && std::mem::replace(&mut self.has_overgrown, true);
-        if !is_repeat {
-            self.facts.push(Fact::Failed { span, failure });
+        let is_growth = matches!(failure, Failure::ValueTooLarge | Failure::ValueTooDeep);
+        if !(is_growth && self.has_overgrown) {
+            self.facts.push(Fact::Failed { span, failure, cause: None });
         }
+        self.has_overgrown |= is_growth;
+        Value::faulty(span)
+    }
+
+    /// As [`Self::fail`], where one value is to blame.
+    pub fn fail_on(&mut self, cause: &Value, span: Span, failure: Failure) -> Value {
+        self.facts.push(Fact::Failed { span, failure, cause: Some(cause.clone()) });
         Value::faulty(span)
     }
 }
 
-/// A value made from `arguments`: as secret as any of them, and, if unknown, waiting for what they wait for.
-pub fn derive(kind: ValueKind, ty: Type, arguments: &[Value], span: Span) -> Value {
+/// A known value made from `arguments`, and as secret as any of them.
+pub fn derive(kind: ValueKind, arguments: &[Value], span: Span) -> Value {
     let summary = Summary::of(arguments);
-    let source = match summary.has_external {
-        true => Derivation::External,
-        false => Derivation::Composed { has_config: arguments.iter().any(has_config) },
+    let derivation = if summary.has_external {
+        Derivation::External
+    } else {
+        Derivation::Composed { has_config: arguments.iter().any(has_config) }
     };
-    let exposes = arguments.iter().find_map(exposure);
-    let value = Value::new(kind, span, source).with_secrecy(summary.secrecy);
-    if !value.is_unknown() && exposes.is_none() {
-        return value;
-    }
-    let path = arguments
-        .iter()
-        .find_map(Value::waits_for)
-        .cloned()
-        .unwrap_or_else(|| "how the engine prints an object".into());
-    value.with_type(Typed { ty, path, exposes, is_answer: true, ..Typed::default() })
+
+    let handed = arguments.iter().find(|argument| argument.summary().has_handover);
+    Value::new(kind, span, derivation)
+        .with_secrecy(summary.secrecy)
+        .with_exposure(arguments.iter().find_map(exposure).cloned())
+        .inheriting(handed.and_then(Value::handover_within))
+}
+
+/// An unknown of type `ty` made from `arguments`, which waits for what they wait for.
+pub fn derive_unknown(ty: Type, arguments: &[Value], span: Span) -> Value {
+    let awaits = arguments.iter().find_map(Value::waits_for).cloned().unwrap_or_else(|| Supplier::PrintedObject.into());
+    derive(ValueKind::unknown(awaits), arguments, span)
+        .with_type(SchemaType { certainty: Certainty::Answer, ..SchemaType::of(ty) })
 }
 
 fn has_config(value: &Value) -> bool {
@@ -284,7 +272,6 @@ fn has_config(value: &Value) -> bool {
         || value.children().any(has_config)
 }
 
-fn exposure(value: &Value) -> Option<crate::base::Text> {
-    let own = value.typed.as_ref().and_then(|typed| typed.exposes.clone());
-    own.or_else(|| value.children().filter(|child| child.summary().has_external).find_map(exposure))
+fn exposure(value: &Value) -> Option<&Attribute> {
+    value.exposes().or_else(|| value.children().filter(|child| child.summary().has_external).find_map(exposure))
 }

@@ -3,34 +3,28 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Handle, SentPart, Value};
+use super::{Instance, OptionWants, PathUse, Sink, Value, Wants};
 use crate::base::{Span, Text};
+use crate::program::Segment;
 use crate::program::language::{Builtin, Keyword};
-use crate::program::{Invoke, Literal, Segment};
-use crate::schema::{Binding, Lookup, Member, MemberKind, ObjectType, Type};
+use crate::schema::{Binding, ObjectType, Type};
 
+/// The result of one declaration.
 pub struct Evaluated {
     pub value: Value,
     pub facts: Vec<Fact>,
     pub sinks: Vec<Sink>,
     pub instance: Option<Arc<Instance>>,
+    /// Whether it can differ between stacks, itself or in a component that it uses.
+    pub varies: bool,
 }
 
 pub enum Fact {
-    /// `segment` cannot be read from `receiver`, which is written `before`.
-    Missed {
-        receiver: Value,
-        before: String,
-        segment: Segment,
-        miss: Miss,
-        is_whole: bool,
-    },
-    /// Either spelling of a name that the schema leaves in snake_case.
+    Missed(Missed),
     SnakeCase {
         span: Span,
         name: Text,
-        is_camel: bool,
-        is_refused: bool,
+        spelling: SnakeCase,
         binding: Option<Arc<Binding>>,
     },
     /// A value that is turned into text inside a string.
@@ -40,24 +34,34 @@ pub enum Fact {
     BadArgument {
         builtin: Builtin,
         value: Value,
-        expected: &'static str,
+        wants: Wants,
     },
     BadOption {
-        word: &'static Keyword,
+        option: &'static Keyword,
         span: Span,
         value: Value,
-        expected: &'static str,
+        wants: OptionWants,
     },
-    MissingFile {
-        span: Span,
-        path: PathBuf,
-        is_chart: bool,
-        has_folder: bool,
-    },
+    MissingFile(MissingFile),
+    /// JSON in a string that has too many parts to be looked into.
+    DocumentTooLarge(Span),
     Failed {
         span: Span,
         failure: Failure,
+        /// The value that it fails on.
+        cause: Option<Value>,
     },
+}
+
+/// `segment` cannot be read from `receiver`.
+pub struct Missed {
+    pub receiver: Value,
+    /// The receiver as it is written.
+    pub before: String,
+    pub segment: Segment,
+    pub miss: Miss,
+    /// Whether the reference is a whole string, which the engine's checker looks at.
+    pub is_whole: bool,
 }
 
 pub enum Miss {
@@ -68,6 +72,25 @@ pub enum Miss {
     WrongKind(Type),
     /// The engine's checker takes `["name"]` only on a map.
     NeedsDot,
+}
+
+/// How a program spells a name that a bridged schema leaves in snake_case.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SnakeCase {
+    AsInSchema,
+    /// As the provider does, where the engine does not check it.
+    CamelUnchecked,
+    /// As the provider does, where the engine checks it.
+    CamelRefused,
+}
+
+pub struct MissingFile {
+    pub written: Value,
+    pub path: PathBuf,
+    pub used_as: PathUse,
+    pub has_folder: bool,
+    /// A name in that folder which may be meant.
+    pub near: Option<String>,
 }
 
 #[derive(Clone)]
@@ -90,82 +113,26 @@ pub enum Failure {
     ComponentsTooDeep,
 }
 
-/// A place where values leave the program.
-pub struct Sink {
-    pub kind: SinkKind,
-    pub subject: Option<Subject>,
-    /// Every part of what is sent, the whole first.
-    pub parts: Vec<SentPart>,
-}
-
-#[derive(Clone)]
-pub enum SinkKind {
-    Resource,
-    Invoke(Arc<Invoke>),
-    Output,
-}
-
-/// The resource type or function that a token names.
-#[derive(Clone)]
-pub struct Subject {
-    pub token: Literal,
-    pub kind: MemberKind,
-    /// `None` for a malformed token.
-    pub binding: Option<Arc<Binding>>,
-    /// `None` with no schema to look in.
-    pub lookup: Option<Lookup>,
-    pub plugin: Option<usize>,
-}
-
-/// A resource as the engine would register it.
-pub struct Instance {
-    pub handle: Arc<Handle>,
-    pub inputs: Value,
-    pub options: Vec<(&'static Keyword, Value)>,
-    /// The id, for a resource that is read and not created.
-    pub read: Option<Value>,
-    pub parent: Option<Text>,
-    pub mock: Option<Value>,
-    /// For a component written in YAML: its own run, and its outputs.
-    pub expansion: Option<(super::Run, Value)>,
-}
-
-impl Subject {
-    pub fn member(&self) -> Option<&Arc<Member>> {
-        if let Some(Lookup::Found(member)) = &self.lookup { Some(member) } else { None }
+impl Missed {
+    /// The name that was read; empty for an index.
+    pub fn name(&self) -> &str {
+        self.segment.accessor.name().map_or("", |name| name)
     }
 
-    pub fn is_unchecked(&self) -> bool {
-        self.binding.is_some() && matches!(self.lookup, None | Some(Lookup::Damaged(_)))
-    }
-}
+    /// The names that could have been read.
+    pub fn candidates(&self) -> Vec<&str> {
+        /// Comparing each miss with every field of a huge object would take quadratic time.
+        const MOST: usize = 500;
 
-impl Sink {
-    pub fn member(&self) -> Option<&Arc<Member>> {
-        self.subject.as_ref()?.member()
-    }
-
-    pub fn binding(&self) -> Option<&Arc<Binding>> {
-        self.subject.as_ref()?.binding.as_ref()
-    }
-
-    pub fn is_output(&self) -> bool {
-        matches!(self.kind, SinkKind::Output)
-    }
-
-    /// What is sent, as a whole.
-    pub fn value(&self) -> &Value {
-        &self.parts[0].value
-    }
-
-    /// The part itself, then the parts that hold it.
-    pub fn ancestry<'a>(&'a self, part: &'a SentPart) -> impl Iterator<Item = &'a SentPart> {
-        std::iter::successors(Some(part), |part| part.parent.map(|parent| &self.parts[parent]))
-    }
-
-    /// The part's path from the top, as in `ingress[0].toPort`.
-    pub fn path(&self, part: &SentPart) -> String {
-        let steps: Vec<_> = self.ancestry(part).filter_map(|part| part.step.as_ref()).collect();
-        steps.iter().rev().fold(String::new(), |path, step| step.after(&path))
+        let own: &[&str] = match self.receiver.static_type() {
+            Type::Resource(member) if member.is_component => &["urn"],
+            Type::Resource(_) => &["id", "urn"],
+            _ => &[],
+        };
+        match &self.miss {
+            Miss::NotInType(object) => object.names().chain(own.iter().copied()).collect(),
+            Miss::NotInValue => self.receiver.fields().iter().take(MOST).map(|field| &*field.name).collect(),
+            Miss::WrongKind(_) | Miss::NeedsDot => Vec::new(),
+        }
     }
 }

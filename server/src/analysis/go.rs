@@ -1,16 +1,19 @@
 //! Values as Go prints, parses and marshals them.
 
-use std::fmt::Write;
-
+use base64::Engine;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use serde_json::Value as Json;
 
 /// `%v` of a float: exponents begin at a million.
 pub fn float(value: f64) -> String {
-    match value {
-        _ if value.is_nan() => "NaN".into(),
-        _ if value.is_infinite() => if value > 0.0 { "+Inf" } else { "-Inf" }.into(),
-        _ if value == 0.0 || (1e-4..1e6).contains(&value.abs()) => value.to_string(),
-        _ => scientific(value, 2),
+    if value.is_nan() {
+        "NaN".into()
+    } else if value.is_infinite() {
+        format!("{}Inf", if value > 0.0 { '+' } else { '-' })
+    } else if value == 0.0 || (1e-4..1e6).contains(&value.abs()) {
+        value.to_string()
+    } else {
+        scientific(value, 2)
     }
 }
 
@@ -43,8 +46,20 @@ pub fn parse_float(text: &str) -> Option<f64> {
     text.parse().ok().filter(|value: &f64| value.is_finite() || !text.contains(|found: char| found.is_ascii_digit()))
 }
 
-/// Appends `%v` of a value: `[a b]`, `map[cpu:2]`, `<nil>`.
-pub fn print(value: &Json, out: &mut String) {
+/// Go skips line breaks, and does not mind stray bits at the end.
+pub fn decode_base64(text: &str) -> Option<Vec<u8>> {
+    let lenient = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
+    GeneralPurpose::new(&base64::alphabet::STANDARD, lenient).decode(text.replace(['\n', '\r'], "")).ok()
+}
+
+/// `%v` of a value: `[a b]`, `map[cpu:2]`, `<nil>`.
+pub fn printed(value: &Json) -> String {
+    let mut text = String::new();
+    print(value, &mut text);
+    text
+}
+
+fn print(value: &Json, out: &mut String) {
     match value {
         Json::Null => out.push_str("<nil>"),
         Json::Bool(value) => out.push_str(&value.to_string()),
@@ -58,8 +73,14 @@ pub fn print(value: &Json, out: &mut String) {
     }
 }
 
-/// Appends what `json.Marshal` writes: keys sorted, and HTML's characters escaped.
-pub fn marshal(value: &Json, out: &mut String) {
+/// What `json.Marshal` writes: keys sorted, and HTML's characters escaped.
+pub fn marshalled(value: &Json) -> String {
+    let mut text = String::new();
+    marshal(value, &mut text);
+    text
+}
+
+fn marshal(value: &Json, out: &mut String) {
     match value {
         Json::Null | Json::Bool(_) => out.push_str(&value.to_string()),
         Json::Number(number) => {
@@ -77,7 +98,7 @@ pub fn marshal(value: &Json, out: &mut String) {
     }
 }
 
-/// How much longer [`marshal`] makes a string, but for its quotes.
+/// How much longer [`marshalled`] makes a string, but for its quotes.
 pub fn escape_bytes(text: &str) -> usize {
     let added = |found| match found {
         '"' | '\\' | '\n' | '\r' | '\t' | '\u{8}' | '\u{c}' => 1,
@@ -90,11 +111,11 @@ pub fn escape_bytes(text: &str) -> usize {
 
 fn quote(text: &str, out: &mut String) {
     for found in Json::from(text).to_string().chars() {
-        let _ = if matches!(found, '<' | '>' | '&' | '\u{2028}' | '\u{2029}') {
-            write!(out, "\\u{:04x}", found as u32)
+        if matches!(found, '<' | '>' | '&' | '\u{2028}' | '\u{2029}') {
+            out.push_str(&format!("\\u{:04x}", found as u32));
         } else {
-            out.write_char(found)
-        };
+            out.push(found);
+        }
     }
 }
 
@@ -130,10 +151,7 @@ mod tests {
     #[test]
     fn prints_and_marshals_as_go_does() {
         let value = serde_json::json!({"b": [999_999, 1_048_576, 0.00001, 1e21, null], "a": "<é>"});
-        let (mut printed, mut marshalled) = (String::new(), String::new());
-        print(&value, &mut printed);
-        marshal(&value, &mut marshalled);
-        assert_eq!(printed, "map[a:<é> b:[999999 1.048576e+06 1e-05 1e+21 <nil>]]");
-        assert_eq!(marshalled, r#"{"a":"\u003cé\u003e","b":[999999,1048576,0.00001,1e+21,null]}"#);
+        assert_eq!(printed(&value), "map[a:<é> b:[999999 1.048576e+06 1e-05 1e+21 <nil>]]");
+        assert_eq!(marshalled(&value), r#"{"a":"\u003cé\u003e","b":[999999,1048576,0.00001,1e+21,null]}"#);
     }
 }

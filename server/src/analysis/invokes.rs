@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::access::{Access, with_type};
-use super::evaluator::Evaluator;
-use super::value::Typed;
-use super::{Derivation, Failure, Provenance, Secrecy, SinkKind, Strictness, Value, library};
+use super::access::{Access, described_value};
+use super::evaluator::{Evaluator, Recipient};
+use super::library::{self, Stop};
+use super::value::{Certainty, SchemaType, Summary};
+use super::{Attribute, Derivation, Failure, SinkKind, Strictness, Supplier, Value};
+use crate::base::Span;
 use crate::program::{Invoke, Segment, TokenUse};
 use crate::schema::{Type, token};
 use crate::syntax::interpolation::Accessor;
@@ -13,56 +15,64 @@ use crate::syntax::interpolation::Accessor;
 impl Evaluator<'_> {
     pub fn invoke(&mut self, invoke: &Arc<Invoke>) -> Value {
         let subject = self.catalog.subject(self.template, TokenUse::of_invoke(invoke), self.inputs.schemas);
-        let (member, binding) = (subject.member().cloned(), subject.binding.clone());
+        let member = subject.member().cloned();
+        let function = token::short(member.as_ref().map_or(&invoke.token.text, |member| &member.token));
+        let result_type = SchemaType {
+            ty: member.as_ref().map_or(Type::Any, |member| member.outputs.clone()),
+            binding: subject.binding.clone(),
+            certainty: Certainty::Answer,
+            may_be_absent: false,
+        };
+
         self.options(&invoke.options);
         let arguments = self.expr(&invoke.arguments);
-        let expected = member.as_ref().map_or(Type::Any, |member| Type::Object(member.inputs.clone()));
-        let arguments = self.send(
-            SinkKind::Invoke(invoke.clone()),
-            Some(subject),
-            arguments,
-            &expected,
-            invoke.key,
-            Strictness::Unchecked,
-        );
-        let short = token::short(member.as_ref().map_or(&invoke.token.text, |member| &member.token));
-        let mocked = self.inputs.scenario.mocks.result_of(&short, &arguments).cloned();
-        let content = mocked.or_else(|| self.compute(&short, &arguments, invoke));
-        let typed = Typed {
-            ty: member.map_or(Type::Any, |member| member.outputs.clone()),
-            path: format!("{short}()").into(),
-            provenance: Provenance::Invoke,
-            binding,
-            is_answer: true,
-            ..Typed::default()
+        let recipient = Recipient {
+            kind: SinkKind::Invoke(invoke.clone()),
+            subject: Some(subject),
+            expected: member.map_or(Type::Any, |member| Type::Object(member.inputs.clone())),
+            strictness: Strictness::Unchecked,
+            site: invoke.key,
         };
-        // A mock's answer is not made from a withheld argument, but a computed one is.
-        let secrecy = Some(arguments.summary().secrecy).filter(|secrecy| *secrecy == Secrecy::Secret);
-        let nested =
-            content.as_ref().map(|content| content.summary().secrecy).filter(|secrecy| *secrecy == Secrecy::Secret);
-        let result = with_type(content, typed, invoke.key).with_secrecy(secrecy.or(nested).unwrap_or_default());
+        let arguments = self.send(arguments, recipient);
+
+        let content = match self.inputs.scenario.mocks.result_of(&function, &arguments) {
+            Some(mocked) => Some(mocked.clone()),
+            None => self.compute(&function, &arguments, invoke.key),
+        };
+        // A mock's answer is not made from a withheld argument. A computed one is, and says so itself.
+        let secrecy = Summary::of(content.iter().chain([&arguments])).secrecy.as_marked();
+        let attribute = Attribute::from(Supplier::Function(function.as_str().into()));
+        let result = described_value(content, result_type, attribute.clone(), invoke.key)
+            .with_read_from(Some(attribute))
+            .with_secrecy(secrecy)
+            .inheriting(arguments.handover_within());
+
         let Some(returns) = &invoke.returns else { return result };
         let segment = Segment { accessor: Accessor::Name(returns.text.clone()), span: returns.span };
-        let mut value =
-            self.step(&result, Access { segment: &segment, before: &|| short.clone(), is_whole: true }).value;
+        let access = Access { segment: &segment, before: &|| function.clone(), is_whole: true };
+        let mut value = self.step(&result, access).value;
         value.span = invoke.key;
         value
     }
 
     /// The answer of a pure function of `std` or `str`, if its arguments are known.
-    fn compute(&mut self, function: &str, arguments: &Value, invoke: &Invoke) -> Option<Value> {
-        let function =
-            Some(function.to_ascii_lowercase()).filter(|name| name.starts_with("std:") || name.starts_with("str:"))?;
-        let json = arguments.reveal().filter(|_| !arguments.summary().has_loss)?;
-        let file =
-            library::reads_file(&function).then(|| self.read_file(arguments.get("input")?, invoke.key)).flatten();
+    fn compute(&mut self, function: &str, arguments: &Value, span: Span) -> Option<Value> {
+        let function = function.to_ascii_lowercase();
+        if !library::has_package_of(&function) || arguments.summary().has_dropped_secrets {
+            return None;
+        }
+        let json = arguments.reveal()?;
+        let file = if library::reads_file(&function) { self.read_file(arguments.get("input")?, span) } else { None };
+
         let result = match library::call(&function, &json, file.as_deref()) {
-            Ok(result) => Value::from_json(&serde_json::json!({ "result": result }), invoke.key, &Derivation::External),
-            Err(library::Stop::NotComputed) => return None,
-            Err(library::Stop::TooLarge) => self.fail(invoke.key, Failure::ValueTooLarge),
-            Err(library::Stop::Fails(why)) => self.fail(invoke.key, Failure::Function(function.into(), why)),
+            Ok(result) => Value::from_json(&serde_json::json!({ "result": result }), span, &Derivation::External),
+            Err(Stop::NotComputed) => return None,
+            Err(Stop::TooLarge) => self.fail(span, Failure::ValueTooLarge),
+            Err(Stop::Fails(why)) => self.fail_on(arguments, span, Failure::Function(function.into(), why)),
         };
-        self.spend(result.summary().size, invoke.key)
-            .then(|| self.admit(result).with_secrecy(arguments.summary().secrecy))
+        if !self.spend(result.summary().size, span) {
+            return None;
+        }
+        Some(self.admit(result).with_secrecy(arguments.summary().secrecy))
     }
 }

@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::{Derivation, FieldValue, Handle, Secrecy, Value, ValueKind};
+use super::{Derivation, Extent, FieldValue, Handle, Secrecy, Value, ValueKind};
 use crate::base::{Span, Text};
 use crate::schema::token;
-use crate::syntax::{Entry, Node};
+use crate::syntax::Node;
 
 #[derive(Default)]
 pub struct Mocks {
@@ -24,41 +24,38 @@ pub struct FunctionMock {
 impl Mocks {
     /// Reads a file that the mocks' JSON Schema has accepted.
     pub fn read(root: &Node) -> Self {
-        let section = |name| root.get(name).map_or(&[][..], Node::entries).iter();
-        let resource = |entry: &Entry| {
-            (
-                entry.name().into(),
-                FieldValue { name: entry.name().into(), key: entry.key.span, value: value(&entry.value) },
-            )
-        };
-        let call = |call: &Node| {
-            let (function, arguments) = (call.get("function")?, call.get("arguments").map(value));
-            Some(FunctionMock {
-                token: function.string()?.clone(),
-                span: function.span,
-                arguments,
-                result: value(call.get("result")?),
-            })
-        };
-        let any_call = |entry: &Entry| FunctionMock {
-            token: entry.name().into(),
-            span: entry.key.span,
-            arguments: None,
-            result: value(&entry.value),
-        };
-        let calls = root.get("calls").map_or(&[][..], Node::items).iter().filter_map(call);
-        Self {
-            resources: section("resources").map(resource).collect(),
-            functions: calls.chain(section("invokes").map(any_call)).collect(),
+        let mut mocks = Self::default();
+        for entry in root.get("resources").map_or(&[][..], Node::entries) {
+            mocks.resources.insert(entry.name().into(), FieldValue::of_entry(entry, value(&entry.value)));
         }
+
+        // Those for particular arguments are tried first.
+        let calls = root.get("calls").map_or(&[][..], Node::items);
+        mocks.functions.extend(calls.iter().filter_map(FunctionMock::for_arguments));
+        for entry in root.get("invokes").map_or(&[][..], Node::entries) {
+            let result = value(&entry.value);
+            mocks.functions.push(FunctionMock {
+                token: entry.name().into(),
+                span: entry.key.span,
+                arguments: None,
+                result,
+            });
+        }
+        mocks
     }
 
     pub fn is_empty(&self) -> bool {
         self.resources.is_empty() && self.functions.is_empty()
     }
 
-    pub fn outputs_of(&self, resource: &Handle) -> Option<&Value> {
-        self.resources.get(&resource.key).or_else(|| self.resources.get(&resource.name)).map(|mock| &mock.value)
+    /// Every value in the file.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        let of_functions = self.functions.iter().flat_map(|mock| mock.arguments.iter().chain([&mock.result]));
+        self.resources.values().map(|mock| &mock.value).chain(of_functions)
+    }
+
+    pub fn of_resource(&self, resource: &Handle) -> Option<&FieldValue> {
+        self.resources.get(&resource.key).or_else(|| self.resources.get(&resource.name))
     }
 
     pub fn result_of(&self, function: &str, arguments: &Value) -> Option<&Value> {
@@ -67,6 +64,16 @@ impl Mocks {
 }
 
 impl FunctionMock {
+    fn for_arguments(call: &Node) -> Option<Self> {
+        let function = call.get("function")?;
+        Some(Self {
+            token: function.string()?.clone(),
+            span: function.span,
+            arguments: call.get("arguments").map(value),
+            result: value(call.get("result")?),
+        })
+    }
+
     pub fn answers(&self, function: &str, arguments: &Value) -> bool {
         let is_given = |wanted: &FieldValue| {
             arguments.get(&wanted.name).is_some_and(|given| given.reveal() == wanted.value.reveal())
@@ -75,25 +82,13 @@ impl FunctionMock {
     }
 }
 
-/// The value under `$secret`, if the node is such a mark.
-fn secret_content(node: &Node) -> Option<&Node> {
-    node.get("$secret").filter(|_| node.entries().len() == 1)
-}
-
 fn value(node: &Node) -> Value {
-    Value::from_node(node, &Derivation::External, &|node| {
-        if let Some(content) = secret_content(node) {
-            return Some(value(content).with_secrecy(Secrecy::Secret));
+    Value::from_node(node, &Derivation::External, &|node| match node.mapping()?.entries.as_slice() {
+        [mark] if mark.name() == "$secret" => Some(value(&mark.value).with_secrecy(Secrecy::Secret)),
+        entries => {
+            let fields = entries.iter().map(|entry| FieldValue::of_entry(entry, value(&entry.value)));
+            // A mock may be partial.
+            Some(Value::new(ValueKind::object(fields.collect(), Extent::Open), node.span, Derivation::External))
         }
-        // A mock may be partial, so its objects are open.
-        let field =
-            |entry: &Entry| FieldValue { name: entry.name().into(), key: entry.key.span, value: value(&entry.value) };
-        node.mapping().map(|mapping| {
-            Value::new(
-                ValueKind::object(mapping.entries.iter().map(field).collect(), true),
-                node.span,
-                Derivation::External,
-            )
-        })
     })
 }

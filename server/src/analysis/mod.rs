@@ -3,8 +3,11 @@
 mod access;
 mod assignable;
 mod builtins;
+mod catalog;
 mod components;
 mod config;
+pub mod credentials;
+mod document;
 mod dropped_secrets;
 mod evaluator;
 mod facts;
@@ -13,24 +16,59 @@ mod invokes;
 mod library;
 mod mocks;
 mod options;
+mod outcome;
 mod parts;
+mod paths;
 mod resources;
+mod sink;
+mod strings;
 mod value;
 
 use std::sync::Arc;
 
 pub use access::{Probe, Receiver};
 pub use assignable::Clash;
-pub use components::Catalog;
-pub use facts::{Evaluated, Fact, Failure, Instance, Miss, Sink, SinkKind, Subject};
+pub use builtins::Wants;
+pub use catalog::{Catalog, Subject};
+use evaluator::Evaluator;
+pub use facts::{Evaluated, Fact, Failure, Miss, Missed, MissingFile, SnakeCase};
 pub use mocks::Mocks;
+pub use options::OptionWants;
+use outcome::OptionalReads;
+pub use outcome::Outcome;
 pub use parts::{Fit, Hint, SentPart, Strictness, take_apart};
-pub use value::{Derivation, DroppedSecrets, FieldValue, Handle, Provenance, Secrecy, Value, ValueKind};
+pub use paths::PathUse;
+pub use resources::Instance;
+pub use sink::{Sink, SinkKind};
+pub use value::{
+    Attribute, Derivation, DroppedSecrets, Extent, FieldValue, Handle, Handover, Secrecy, Supplier, Value, ValueKind,
+};
 
 use crate::base::{Span, Text};
 use crate::files::Files;
-use crate::program::{Declaration, Project, Template};
+use crate::program::{Project, Template};
 use crate::schema::Schemas;
+
+pub fn analyze(inputs: Inputs) -> Analysis {
+    let catalog = Catalog::new(inputs.project);
+
+    let mut runs = Vec::new();
+    for template in inputs.project.templates() {
+        let stacks = if template.component.is_some() { &[] } else { inputs.stacks };
+        let first = Run::new(inputs, &catalog, template, stacks.first().copied(), None);
+        let later = stacks.iter().skip(1).map(|&stack| Run::new(inputs, &catalog, template, Some(stack), Some(&first)));
+        let later: Vec<Run> = later.collect();
+        runs.push(first);
+        runs.extend(later);
+    }
+
+    let optional_reads = OptionalReads::find(inputs, &catalog, &runs);
+    let mut analysis = Analysis { runs, catalog, optional_reads, packages_at_hand: Vec::new() };
+    if analysis.unchecked() > 0 {
+        analysis.packages_at_hand = inputs.schemas.names_at_hand();
+    }
+    analysis
+}
 
 /// What an analysis works from.
 #[derive(Clone, Copy)]
@@ -58,11 +96,15 @@ pub struct Scenario {
 }
 
 pub struct Analysis {
+    /// The program's for each stack, then each component's on its own.
     pub runs: Vec<Run>,
     pub catalog: Catalog,
+    pub optional_reads: OptionalReads,
+    /// The packages that need no download. They are listed only if some package has no schema.
+    pub packages_at_hand: Vec<String>,
 }
 
-/// One program evaluated for one stack, or one component on its own.
+/// One program evaluated for one stack, or one component: on its own, or for one use of it.
 pub struct Run {
     pub template: Arc<Template>,
     pub stack: Option<usize>,
@@ -72,52 +114,33 @@ pub struct Run {
     is_first: bool,
 }
 
-/// One declaration's result, and the stack that it holds for; `None` means all.
-#[derive(Clone, Copy)]
-pub struct Outcome<'a> {
-    pub template: &'a Template,
-    pub declaration: &'a Declaration,
-    pub stack: Option<usize>,
-    pub evaluated: &'a Evaluated,
-    pub run: &'a Run,
-}
+impl Run {
+    fn new(
+        inputs: Inputs,
+        catalog: &Catalog,
+        template: &Arc<Template>,
+        stack: Option<usize>,
+        first: Option<&Self>,
+    ) -> Self {
+        let mut evaluator = Evaluator::new(inputs, catalog, template, stack);
+        evaluator.run(first);
+        Self { template: template.clone(), stack, results: evaluator.results, is_first: first.is_none() }
+    }
 
-pub fn analyze(inputs: Inputs) -> Analysis {
-    let catalog = Catalog::new(inputs.project);
-    let mut runs: Vec<Run> = Vec::new();
-    for template in inputs.project.templates() {
-        let stacks = if template.component.is_some() { &[] } else { inputs.stacks };
-        let first = runs.len();
-        for stack in stacks.iter().copied().map(Some).chain(stacks.is_empty().then_some(None)) {
-            let earlier = runs.get(first).map(|run| &run.results[..]);
-            let results = evaluator::run(inputs, &catalog, template, stack, earlier);
-            runs.push(Run { template: template.clone(), stack, results, is_first: earlier.is_none() });
+    /// Its resources, with the children of its components.
+    pub fn instances(&self) -> Vec<&Instance> {
+        let mut all = Vec::new();
+        for instance in self.results.iter().flatten().filter_map(|result| result.instance.as_deref()) {
+            all.push(instance);
+            if let Some(expansion) = &instance.expansion {
+                all.extend(expansion.run.instances());
+            }
         }
-    }
-    Analysis { runs, catalog }
-}
-
-impl Analysis {
-    /// Every result, once.
-    pub fn outcomes(&self) -> impl Iterator<Item = Outcome<'_>> {
-        self.runs.iter().flat_map(|run| {
-            run.template.declarations.iter().zip(&run.results).filter_map(move |(declaration, evaluated)| {
-                let evaluated = evaluated.as_deref().filter(|_| run.is_first || declaration.varies)?;
-                Some(Outcome {
-                    template: &run.template,
-                    declaration,
-                    stack: run.stack.filter(|_| declaration.varies),
-                    evaluated,
-                    run,
-                })
-            })
-        })
+        all
     }
 
-    /// The resources and invokes that had no schema.
-    pub fn unchecked(&self) -> usize {
-        let first_runs = self.outcomes().filter(|outcome| outcome.run.is_first);
-        let subjects = first_runs.flat_map(|outcome| &outcome.evaluated.sinks).filter_map(|sink| sink.subject.as_ref());
-        subjects.filter(|subject| subject.is_unchecked()).count()
+    /// The resource that a declaration makes.
+    pub fn instance(&self, declaration: usize) -> Option<&Instance> {
+        self.results.get(declaration)?.as_ref()?.instance.as_deref()
     }
 }

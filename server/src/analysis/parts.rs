@@ -2,16 +2,29 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::assignable::{Clash, Comparison};
-use super::{Derivation, FieldValue, Secrecy, Value, ValueKind, go};
+use super::{FieldValue, Secrecy, SnakeCase, Value, ValueKind, go};
 use crate::base::{Span, Text, names};
-use crate::schema::{EnumType, ObjectType, Property, Schemas, Type};
+use crate::schema::{EnumType, ObjectType, Property, Schemas, Type, Union};
 use crate::syntax::interpolation::Accessor;
 
-/// How many parts may be made and thrown away while members of unions are tried.
-const TRIALS: usize = 200_000;
-/// A larger value that came through a variable is not taken apart where any value will do.
-const UNTYPED_BYTES: usize = 64 * 1024;
+/// A key that a member of a union does not have weighs most against it, since keys tell the members apart.
+const STRANGER_WEIGHT: usize = 100;
+
+/// Takes `value` apart. `owner` is where a fault of the whole is reported.
+pub fn take_apart(
+    value: &Value,
+    expected: &Type,
+    owner: Span,
+    strictness: Strictness,
+    schemas: &dyn Schemas,
+) -> Vec<SentPart> {
+    let mut walk = Walk { schemas, strictness, parts: Vec::new(), chosen: HashMap::default() };
+    walk.visit(SentPart::whole(value, expected, owner));
+    walk.parts
+}
 
 /// One part of what is sent.
 #[derive(Clone)]
@@ -31,6 +44,8 @@ pub struct SentPart {
     /// Its own, or that of anything that holds it.
     pub secrecy: Secrecy,
     pub fit: Fit,
+    /// The required property that is not set, and that its unknown key seems to be meant as.
+    pub stands_for: Option<Arc<Property>>,
 }
 
 #[derive(Clone)]
@@ -40,12 +55,10 @@ pub enum Fit {
     NotInEnum(Arc<EnumType>),
     /// The object type has no such key.
     Stranger(Arc<ObjectType>, Hint),
+    /// Required properties that no key is even an attempt at.
     Lacks(Vec<Arc<Property>>),
     /// Its key is either spelling of a name left in snake_case.
-    SnakeCase {
-        is_camel: bool,
-        is_refused: bool,
-    },
+    SnakeCase(SnakeCase),
 }
 
 /// What a key that the type does not have may have been meant as.
@@ -70,49 +83,71 @@ pub enum Strictness {
     Partial,
 }
 
-/// Takes `value` apart. `owner` is where a fault of the whole is reported.
-pub fn take_apart(
-    value: &Value,
-    expected: &Type,
-    owner: Span,
-    strictness: Strictness,
-    schemas: &dyn Schemas,
-) -> Vec<SentPart> {
-    let mut walk = Walk { schemas, strictness, parts: Vec::new(), trials: TRIALS };
-    let whole = SentPart {
-        parent: None,
-        step: None,
-        key: None,
-        site: site(value, Some(owner)),
-        is_carried: false,
-        value: value.clone(),
-        expected: expected.clone(),
-        property: None,
-        secrecy: value.secrecy,
-        fit: Fit::Fits,
-    };
-    walk.visit(whole);
-    walk.parts
-}
-
-fn site(value: &Value, key: Option<Span>) -> Span {
-    let is_block = value.is_collection() && !value.has_travelled();
-    let first_key = || value.fields().first().map(|field| field.key);
-    if is_block || value.span.is_empty() { key.or_else(first_key).unwrap_or(value.span) } else { value.span }
-}
-
 impl SentPart {
+    fn whole(value: &Value, expected: &Type, owner: Span) -> Self {
+        Self {
+            parent: None,
+            step: None,
+            key: None,
+            site: value.site(Some(owner)),
+            is_carried: false,
+            value: value.clone(),
+            expected: expected.clone(),
+            property: None,
+            secrecy: value.secrecy,
+            fit: Fit::Fits,
+            stands_for: None,
+        }
+    }
+
+    /// An item or field of this part, which is at `index` among the parts.
+    fn child(&self, index: usize, step: Accessor, key: Option<Span>, value: &Value) -> Self {
+        let is_carried = self.is_carried || self.value.has_travelled();
+        let expected = if let Type::List(item) | Type::Map(item) = &self.expected { item } else { &Type::Any };
+        Self {
+            parent: Some(index),
+            step: Some(step),
+            key,
+            site: if is_carried { self.site } else { value.site(key) },
+            is_carried,
+            secrecy: self.secrecy.max(value.secrecy),
+            ..Self::whole(value, expected, self.site)
+        }
+    }
+
     pub fn name(&self) -> Option<&Text> {
         self.step.as_ref()?.name()
     }
 
     /// Where to report its key.
     pub fn key_site(&self) -> Span {
-        self.key.filter(|_| !self.is_carried).unwrap_or(self.site)
+        match self.key {
+            Some(key) if !self.is_carried => key,
+            _ => self.site,
+        }
     }
 
     pub fn is_faulty(&self) -> bool {
-        !matches!(self.fit, Fit::Fits | Fit::SnakeCase { .. })
+        !matches!(self.fit, Fit::Fits | Fit::SnakeCase(_))
+    }
+}
+
+impl Hint {
+    fn property(&self) -> Option<&Text> {
+        match self {
+            Self::Miscased(name) | Self::Near(name) | Self::Below(name) => Some(name),
+            Self::Above | Self::None => None,
+        }
+    }
+}
+
+impl Strictness {
+    fn demands(self, property: &Property) -> bool {
+        match self {
+            Self::Engine => property.is_required,
+            Self::Unchecked => property.is_required && !property.has_default && property.constant.is_none(),
+            Self::Partial => false,
+        }
     }
 }
 
@@ -120,42 +155,58 @@ struct Walk<'a> {
     schemas: &'a dyn Schemas,
     strictness: Strictness,
     parts: Vec<SentPart>,
-    trials: usize,
+    /// The member that suits each collection, by the addresses of the collection and the union. Without this, unions
+    /// within unions would take exponential time.
+    chosen: HashMap<(*const (), *const Union), Type>,
 }
 
 impl Walk<'_> {
     fn visit(&mut self, mut part: SentPart) {
         part.expected = part.expected.resolve(self.schemas);
-        if part.value.is_collection() && part.value.typed.is_none() {
-            return self.collection(part);
+        let is_written_out = part.value.is_collection() && part.value.ty().is_none();
+        if !is_written_out {
+            if let Err(fit) = self.leaf(&part.value, &part.expected) {
+                part.fit = fit;
+            }
+            self.parts.push(part);
+            return;
         }
-        if let Err(fit) = self.leaf(&part.value, &part.expected) {
-            part.fit = fit;
+
+        match self.choose(&part) {
+            Some(expected) => self.descend(SentPart { expected, ..part }),
+            None => self.parts.push(SentPart { fit: Fit::Mismatch(Clash::Kind(String::new())), ..part }),
         }
-        self.parts.push(part);
     }
 
     fn leaf(&self, value: &Value, expected: &Type) -> Result<(), Fit> {
-        let comparison = Comparison { schemas: self.schemas, minds_fields: self.strictness == Strictness::Engine };
-        let fit = |alternative: &Type| {
-            if is_lenient(value, alternative) {
-                return Ok(());
-            }
-            comparison.assign(&value.static_type(), alternative).map_err(Fit::Mismatch)?;
-            match alternative {
-                Type::Enum(values) if value.typed.is_none() && !is_member(value, values) => {
-                    Err(Fit::NotInEnum(values.clone()))
-                }
-                _ => Ok(()),
-            }
-        };
-        let Type::Union(_) = expected else { return fit(expected) };
-        let fits = expected.alternatives(self.schemas).iter().map(fit).collect::<Vec<_>>();
-        fits.into_iter().min_by_key(|fit| (fit.is_err(), !matches!(fit, Err(Fit::NotInEnum(_))))).unwrap_or(Ok(()))
+        let Type::Union(_) = expected else { return self.leaf_as(value, expected) };
+
+        // Being outside an enum says more than being of the wrong kind.
+        let rank = |fit: &Result<(), Fit>| (fit.is_err(), !matches!(fit, Err(Fit::NotInEnum(_))));
+        let alternatives = expected.alternatives(self.schemas);
+        alternatives.iter().map(|alternative| self.leaf_as(value, alternative)).min_by_key(rank).unwrap_or(Ok(()))
     }
 
-    fn collection(&mut self, mut part: SentPart) {
-        let is_list = matches!(part.value.kind, ValueKind::List(_));
+    fn leaf_as(&self, value: &Value, expected: &Type) -> Result<(), Fit> {
+        if is_lenient(value, expected) {
+            return Ok(());
+        }
+        Comparison::new(self.schemas, self.strictness).assign(&value.static_type(), expected).map_err(Fit::Mismatch)?;
+        match expected {
+            Type::Enum(values) if value.ty().is_none() && !is_member(value, values) => {
+                Err(Fit::NotInEnum(values.clone()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The type that a list or object is held against; of a union, the member that suits it best.
+    fn choose(&mut self, part: &SentPart) -> Option<Type> {
+        let (address, is_list) = match &part.value.kind {
+            ValueKind::List(list) => (Arc::as_ptr(list).cast(), true),
+            ValueKind::Object(object) => (Arc::as_ptr(object).cast(), false),
+            _ => return None,
+        };
         let mut candidates = part.expected.alternatives(self.schemas);
         candidates.retain(|candidate| match candidate {
             Type::Any => true,
@@ -163,98 +214,61 @@ impl Walk<'_> {
             Type::Map(_) | Type::Object(_) => !is_list,
             _ => false,
         });
-        if let Some(chosen) = discriminated(&part, &candidates) {
-            candidates = vec![chosen];
+        let (Type::Union(union), 2..) = (&part.expected, candidates.len()) else { return candidates.pop() };
+
+        let key = (address, Arc::as_ptr(union));
+        if let Some(chosen) = self.chosen.get(&key).or_else(|| discriminated(&part.value, union, &candidates)) {
+            return Some(chosen.clone());
         }
-        if candidates.len() > 1 {
-            let best = candidates
-                .iter()
-                .filter_map(|candidate| Some((self.trial(&part, candidate)?, candidate)))
-                .min_by_key(|(faults, _)| *faults);
-            candidates = vec![best.map_or(Type::Any, |(_, candidate)| candidate.clone())];
-            if self.trials == 0 {
-                candidates = vec![Type::Any];
-            }
-        }
-        match candidates.pop() {
-            Some(candidate) => part.expected = candidate,
-            None => {
-                part.fit = Fit::Mismatch(Clash::Kind(String::new()));
-                return self.parts.push(part);
-            }
-        }
-        self.descend(part);
+        let best = candidates.into_iter().min_by_key(|candidate| self.badness(part, candidate))?;
+        self.chosen.insert(key, best.clone());
+        Some(best)
     }
 
-    /// How badly the value fits one member of a union; strangers weigh most, since they tell the members apart.
-    fn trial(&mut self, part: &SentPart, candidate: &Type) -> Option<usize> {
-        let start = Some(self.parts.len()).filter(|_| self.trials > 0)?;
+    /// How badly the value fits one member of a union.
+    fn badness(&mut self, part: &SentPart, candidate: &Type) -> usize {
+        let start = self.parts.len();
         self.descend(SentPart { expected: candidate.clone(), ..part.clone() });
-        self.trials = self.trials.saturating_sub(self.parts.len() - start);
-        let weight = |tried: SentPart| match tried.fit {
-            Fit::Stranger(_, Hint::None | Hint::Above) if tried.parent == Some(start) => 100,
-            Fit::Lacks(ref properties) => properties.len(),
+
+        let weight = |tried: SentPart| match &tried.fit {
+            Fit::Stranger(_, Hint::None | Hint::Above) if tried.parent == Some(start) => STRANGER_WEIGHT,
+            Fit::Lacks(properties) => properties.len(),
             _ => usize::from(tried.is_faulty()),
         };
-        Some(self.parts.drain(start..).map(weight).sum())
+        self.parts.drain(start..).map(weight).sum()
     }
 
     fn descend(&mut self, part: SentPart) {
-        let (index, value, expected) = (self.parts.len(), part.value.clone(), part.expected.clone());
-        let is_carried = part.is_carried || value.has_travelled();
-        let (outer_site, secrecy) = (part.site, part.secrecy);
-        self.parts.push(part);
-        let summary = value.summary();
-        if is_carried && matches!(expected, Type::Any) && summary.size > UNTYPED_BYTES && !summary.has_loss {
-            return;
+        let index = self.parts.len();
+        self.parts.push(part.clone());
+
+        for (place, item) in (0..).zip(part.value.items()) {
+            self.visit(part.child(index, Accessor::Index(place), None, item));
         }
-        let child = |step, key: Option<Span>, value: &Value, expected: &Type| SentPart {
-            parent: Some(index),
-            step: Some(step),
-            key,
-            site: if is_carried { outer_site } else { site(value, key) },
-            is_carried,
-            value: value.clone(),
-            expected: expected.clone(),
-            property: None,
-            secrecy: secrecy.max(value.secrecy),
-            fit: Fit::Fits,
-        };
-        let item_type = if let Type::List(item) | Type::Map(item) = &expected { item } else { &Type::Any };
-        for (place, item) in (0..).zip(value.items()) {
-            self.visit(child(Accessor::Index(place), None, item, item_type));
-        }
-        let mut meant = Vec::new();
-        for field in value.fields() {
-            let mut part = child(Accessor::of(&field.name), Some(field.key), &field.value, item_type);
-            if let Type::Object(object) = &expected {
-                meant.extend(self.identify(&mut part, field, object, &value));
+
+        let mut attempted = Vec::new();
+        for field in part.value.fields() {
+            let mut child = part.child(index, Accessor::of(&field.name), Some(field.key), &field.value);
+            if let Type::Object(object) = &part.expected {
+                attempted.extend(self.identify(&mut child, field, object, &part.value));
             }
-            self.visit(part);
+            self.visit(child);
         }
-        if let (Type::Object(object), ValueKind::Object(given)) = (&expected, &value.kind)
-            && !given.is_open
-        {
-            let is_lacking = |property: &&Arc<Property>| {
-                self.demands(property) && value.get(&property.name).is_none() && !meant.contains(&property.name)
-            };
-            let lacking: Vec<_> = object.properties.iter().filter(is_lacking).cloned().collect();
-            if !lacking.is_empty() && !self.parts[index].is_faulty() {
-                self.parts[index].fit = Fit::Lacks(lacking);
-            }
+
+        let Type::Object(object) = &part.expected else { return };
+        let is_lacking =
+            |property: &&Arc<Property>| self.lacks(&part.value, property) && !attempted.contains(&property.name);
+        let lacking: Vec<_> = object.properties.iter().filter(is_lacking).cloned().collect();
+        if !lacking.is_empty() && !part.is_faulty() {
+            self.parts[index].fit = Fit::Lacks(lacking);
         }
     }
 
-    fn demands(&self, property: &Property) -> bool {
-        property.is_required
-            && match self.strictness {
-                Strictness::Engine => true,
-                Strictness::Unchecked => !property.has_default && property.constant.is_none(),
-                Strictness::Partial => false,
-            }
+    fn lacks(&self, object: &Value, property: &Property) -> bool {
+        self.strictness.demands(property) && !object.is_open_object() && object.get(&property.name).is_none()
     }
 
-    /// Gives the part its property, and returns the one that it stands for if that is spelt otherwise.
+    /// Gives the part its property. If its key is not that of a property, returns the name that it is an attempt at.
     fn identify(
         &self,
         part: &mut SentPart,
@@ -262,20 +276,26 @@ impl Walk<'_> {
         object: &Arc<ObjectType>,
         siblings: &Value,
     ) -> Option<Text> {
-        let exact = object.property(&field.name);
-        if let Some(property) = exact.or_else(|| object.snake_case_twin(&field.name)) {
+        let Some(property) = object.property(&field.name).or_else(|| object.snake_case_twin(&field.name)) else {
+            let hint = self.hint(part, &field.name, object, siblings);
+            let meant = hint.property().cloned();
+            let property = meant.as_ref().and_then(|name| object.property(name));
+            part.stands_for = property.filter(|property| self.lacks(siblings, property)).cloned();
+            part.fit = Fit::Stranger(object.clone(), hint);
+            return meant;
+        };
+
+        part.expected = property.ty.clone();
+        part.property = Some(property.clone());
+        if property.name == field.name {
             if object.is_left_in_snake_case(&property.name) {
-                part.fit = Fit::SnakeCase {
-                    is_camel: exact.is_none(),
-                    is_refused: exact.is_none() && self.strictness == Strictness::Engine,
-                };
+                part.fit = Fit::SnakeCase(SnakeCase::AsInSchema);
             }
-            (part.expected, part.property) = (property.ty.clone(), Some(property.clone()));
-            return exact.is_none().then(|| property.name.clone());
+            return None;
         }
-        let hint = self.hint(part, &field.name, object, siblings);
-        part.fit = Fit::Stranger(object.clone(), hint.clone());
-        if let Hint::Miscased(name) | Hint::Near(name) | Hint::Below(name) = hint { Some(name) } else { None }
+        let is_checked = self.strictness == Strictness::Engine;
+        part.fit = Fit::SnakeCase(if is_checked { SnakeCase::CamelRefused } else { SnakeCase::CamelUnchecked });
+        Some(property.name.clone())
     }
 
     fn hint(&self, part: &SentPart, name: &str, object: &ObjectType, siblings: &Value) -> Hint {
@@ -283,56 +303,49 @@ impl Walk<'_> {
             return Hint::Miscased(right.into());
         }
         let absent = object.names().filter(|other| siblings.get(other).is_none());
-        let holds_it = |ty: &Type| ty.fields(self.schemas).iter().any(|inner| inner.property(name).is_some());
-        let below = || object.properties.iter().find(|property| !property.ty.is_scalar() && holds_it(&property.ty));
-        let holder = part.parent.and_then(|parent| self.parts[parent].parent);
-        let mut outer =
-            std::iter::successors(holder, |&outer| self.parts[outer].parent).map(|outer| &self.parts[outer].expected);
-        let is_above = outer.find(|ty| matches!(ty, Type::Object(_))).is_some_and(holds_it);
-        match names::nearest(name, absent.clone()) {
-            Some(near) => Hint::Near(near.into()),
-            None => match below() {
-                Some(property) => Hint::Below(property.name.clone()),
-                None if is_above => Hint::Above,
-                None => names::related(name, absent).map_or(Hint::None, |near| Hint::Near(near.into())),
-            },
+        if let Some(near) = names::nearest(name, absent.clone()) {
+            return Hint::Near(near.into());
         }
+
+        let holds_it = |ty: &Type| ty.fields(self.schemas).iter().any(|inner| inner.property(name).is_some());
+        if let Some(below) = object.properties.iter().find(|below| !below.ty.is_scalar() && holds_it(&below.ty)) {
+            return Hint::Below(below.name.clone());
+        }
+        let holders = std::iter::successors(part.parent, |&holder| self.parts[holder].parent);
+        let mut outer_types = holders.skip(1).map(|holder| &self.parts[holder].expected);
+        if outer_types.find(|ty| matches!(ty, Type::Object(_))).is_some_and(holds_it) {
+            return Hint::Above;
+        }
+
+        names::related(name, absent).map_or(Hint::None, |near| Hint::Near(near.into()))
     }
 }
 
 /// The engine does not look inside structured config, and providers read such strings.
 fn is_lenient(value: &Value, expected: &Type) -> bool {
-    let Some(text) = value.string().filter(|_| matches!(value.derivation, Derivation::Config(_))) else { return false };
-    match expected {
-        Type::Integer | Type::Number => !text.starts_with('0') && text.parse::<f64>().is_ok(),
-        Type::Bool => go::parse_bool(text).is_some(),
+    match (value.string(), expected) {
+        _ if !value.is_from_config() => false,
+        (Some(text), Type::Integer | Type::Number) => !text.starts_with('0') && text.parse::<f64>().is_ok(),
+        (Some(text), Type::Bool) => go::parse_bool(text).is_some(),
         _ => false,
     }
 }
 
 fn is_member(value: &Value, values: &EnumType) -> bool {
-    let text = |json: &serde_json::Value| {
-        let mut text = String::new();
-        go::print(json, &mut text);
-        text
-    };
-    value
-        .reveal()
-        .filter(|given| !given.is_null())
-        .is_none_or(|given| values.values.iter().any(|(member, _)| text(member) == text(&given)))
+    let Some(given) = value.reveal().filter(|given| !given.is_null()) else { return true };
+    let given = go::printed(&given);
+    values.values.iter().any(|(member, _)| go::printed(member) == given)
 }
 
 /// The member of a union that the value names by its discriminator.
-fn discriminated(part: &SentPart, candidates: &[Type]) -> Option<Type> {
-    let Type::Union(union) = &part.expected else { return None };
+fn discriminated<'a>(value: &Value, union: &Union, candidates: &'a [Type]) -> Option<&'a Type> {
     let (tag, mapping) = union.discriminator.as_ref()?;
-    let written = part.value.get(tag)?.string()?;
+    let written = value.get(tag)?.string()?;
     let token = mapping.iter().find(|(value, _)| value == written).map(|(_, token)| token);
+
     let is_it = |object: &ObjectType| match token {
         Some(token) => object.token == *token,
-        None => object
-            .property(tag)
-            .is_some_and(|tag| tag.constant.as_ref().and_then(|constant| constant.as_str()) == Some(written)),
+        None => object.property(tag).and_then(|tag| tag.constant.as_ref()?.as_str()) == Some(written),
     };
-    candidates.iter().find(|candidate| matches!(candidate, Type::Object(object) if is_it(object))).cloned()
+    candidates.iter().find(|candidate| matches!(candidate, Type::Object(object) if is_it(object)))
 }

@@ -2,98 +2,168 @@
 
 use std::sync::Arc;
 
-use super::evaluator::Evaluator;
-use super::{Derivation, FieldValue, Handle, Instance, Secrecy, SinkKind, Strictness, Value, ValueKind};
+use super::components::Expansion;
+use super::evaluator::{Evaluator, Recipient};
+use super::{
+    Derivation, Extent, FieldValue, Handle, PathUse, Secrecy, Sink, SinkKind, Strictness, Subject, Value, ValueKind,
+};
 use crate::base::Text;
+use crate::knowledge::providers;
+use crate::program::language::Keyword;
 use crate::program::{Declaration, Resource, TokenUse};
-use crate::schema::{Member, ObjectType, Type};
+use crate::schema::{Member, Type};
+
+/// A resource as the engine would register it.
+pub struct Instance {
+    pub handle: Arc<Handle>,
+    pub inputs: Value,
+    pub options: Vec<(&'static Keyword, Value)>,
+    /// The id, for a resource that is read and not created.
+    pub read: Option<Value>,
+    /// The parent's key.
+    pub parent: Option<Text>,
+    pub mock: Option<Value>,
+    /// For a component written in YAML.
+    pub expansion: Option<Expansion>,
+}
 
 impl Evaluator<'_> {
     pub fn resource(&mut self, index: usize, declaration: &Declaration, resource: &Resource) -> Arc<Instance> {
         let subject =
             TokenUse::of_resource(resource).map(|node| self.catalog.subject(self.template, node, self.inputs.schemas));
-        let member = subject.as_ref().and_then(|subject| subject.member()).cloned();
-        let own_name = resource.name.as_ref().map_or(&declaration.name, |name| &name.text);
-        let (key, name): (Text, Text) = match self.caller.map(|caller| caller.handle) {
-            Some(owner) => {
-                (format!("{}/{}", owner.key, declaration.name).into(), format!("{}-{own_name}", owner.name).into())
-            }
-            None => (declaration.name.clone(), own_name.clone()),
-        };
-        let written = resource.token.as_ref().map(|token| token.text.clone()).unwrap_or_default();
-        let token = member.as_ref().map_or(written, |member| member.token.clone());
-        let binding = subject.as_ref().and_then(|subject| subject.binding.clone());
         let plugin = subject.as_ref().and_then(|subject| subject.plugin);
-        let handle = Arc::new(Handle { key, name, token, member: member.clone(), binding, declaration: index });
+        let handle = Arc::new(self.handle(index, declaration, resource, subject.as_ref()));
 
-        let given = if resource.is_read() { &resource.get_state } else { &resource.properties };
-        let inputs = match given {
-            Some(expr) => self.expr(expr),
-            None => Value::new(ValueKind::object(Vec::new(), false), declaration.key, Derivation::Literal),
+        let mut inputs = self.send_inputs(declaration, resource, subject);
+        let misfits = match (plugin, self.sinks.last()) {
+            (Some(_), Some(sink)) => misfits(sink),
+            _ => Vec::new(),
         };
-        let (expected, strictness) = match member.as_deref() {
-            None => (Type::Any, Strictness::Partial),
-            Some(member) if resource.is_read() => (member.outputs.clone(), Strictness::Partial),
-            Some(member) if resource.is_partial || (given.is_none() && member.is_provider()) => {
-                (Type::Object(member.inputs.clone()), Strictness::Partial)
-            }
-            Some(member) => (
-                Type::Object(member.inputs.clone()),
-                if given.is_some() { Strictness::Engine } else { Strictness::Unchecked },
-            ),
-        };
-        let inputs = self.send(SinkKind::Resource, subject, inputs, &expected, declaration.key, strictness);
-        self.find_chart(&handle, &inputs);
-        let inputs = match &member {
-            Some(member) => as_sent(inputs, member, &declaration.name),
-            None => inputs,
-        };
+        if let Some(chart) = providers::local_chart_input(&handle.token).and_then(|name| inputs.get(name))
+            && chart.string().is_some_and(|path| path.starts_with("./") || path.starts_with("../"))
+        {
+            self.find_file(chart, PathUse::Chart);
+        }
+        if let Some(member) = &handle.member {
+            inputs = as_sent(inputs, member, &declaration.name);
+        }
+
         let options = self.options(&resource.options);
-        let parent = options.iter().find_map(|(word, value)| match &value.kind {
-            ValueKind::Resource(parent) if word.name == "parent" => Some(parent.key.clone()),
-            _ => None,
-        });
+        let own_parent = options.iter().find(|(option, _)| option.name == "parent");
+        let parent = match own_parent.and_then(|(_, parent)| parent.resource()) {
+            Some(parent) => Some(parent.key.clone()),
+            None => self.caller.map(|caller| caller.handle.key.clone()),
+        };
+
         Arc::new(Instance {
             read: resource.get_id.as_ref().map(|id| self.read_id(id)),
-            parent: parent.or_else(|| self.caller.map(|caller| caller.handle.key.clone())),
-            mock: self.inputs.scenario.mocks.outputs_of(&handle).cloned(),
-            expansion: plugin.and_then(|plugin| self.expand(plugin, &handle, &inputs, declaration.key)),
+            mock: self.inputs.scenario.mocks.of_resource(&handle).map(|mock| mock.value.clone()),
+            expansion: plugin.and_then(|plugin| self.expand(plugin, &handle, &inputs, &misfits, declaration.key)),
+            parent,
             handle,
             inputs,
             options,
         })
     }
 
-    fn find_chart(&mut self, handle: &Handle, inputs: &Value) {
-        let is_local =
-            |chart: &&Value| chart.string().is_some_and(|path| path.starts_with("./") || path.starts_with("../"));
-        if let Some(chart) =
-            inputs.get("chart").filter(is_local).filter(|_| handle.token.starts_with("kubernetes:helm.sh/"))
-        {
-            self.find_file(chart, true);
+    fn handle(
+        &self,
+        index: usize,
+        declaration: &Declaration,
+        resource: &Resource,
+        subject: Option<&Subject>,
+    ) -> Handle {
+        let mut key = declaration.name.clone();
+        let mut name = resource.name.as_ref().map_or(&declaration.name, |name| &name.text).clone();
+        if let Some(caller) = self.caller {
+            key = format!("{}/{key}", caller.handle.key).into();
+            name = format!("{}-{name}", caller.handle.name).into();
+        }
+
+        let member = subject.and_then(Subject::member).cloned();
+        let token = match &member {
+            Some(member) => member.token.clone(),
+            None => resource.token.as_ref().map(|token| token.text.clone()).unwrap_or_default(),
+        };
+        let binding = subject.and_then(|subject| subject.binding.clone());
+        Handle { key, name, token, member, binding, declaration: index, is_read: resource.is_read() }
+    }
+
+    fn send_inputs(&mut self, declaration: &Declaration, resource: &Resource, subject: Option<Subject>) -> Value {
+        let given = if resource.is_read() { &resource.get_state } else { &resource.properties };
+        let inputs = match given {
+            Some(expr) => self.expr(expr),
+            None => Value::new(ValueKind::empty_object(), declaration.key, Derivation::Literal),
+        };
+
+        let member = subject.as_ref().and_then(Subject::member);
+        let expected = match member {
+            None => Type::Any,
+            Some(member) if resource.is_read() => member.outputs.clone(),
+            Some(member) => Type::Object(member.inputs.clone()),
+        };
+        let strictness = match member {
+            _ if resource.is_read() || resource.is_partial => Strictness::Partial,
+            Some(_) if given.is_some() => Strictness::Engine,
+            Some(member) if !member.is_provider() => Strictness::Unchecked,
+            _ => Strictness::Partial,
+        };
+        self.send(inputs, Recipient { kind: SinkKind::Resource, subject, expected, strictness, site: declaration.key })
+    }
+}
+
+impl Instance {
+    pub fn option(&self, name: &str) -> Option<&Value> {
+        self.options.iter().find(|(option, _)| option.name == name).map(|(_, value)| value)
+    }
+
+    /// What an output will probably be, going by the program alone.
+    pub(super) fn echo(&self, name: &str) -> Option<Value> {
+        if let Some(expansion) = &self.expansion {
+            return expansion.outputs.get(name).cloned();
+        }
+        match name {
+            "id" => self.read.clone(),
+            "urn" => None,
+            _ => {
+                let input = self.inputs.get(name).filter(|input| !input.is_null())?;
+                Some(input.clone().with_secrecy(self.inputs.secrecy))
+            }
         }
     }
+
+    pub(super) fn marks_secret(&self, output: &str) -> bool {
+        let marked = self.option("additionalSecretOutputs").map_or(&[][..], Value::items);
+        marked.iter().filter_map(Value::string).any(|name| **name == *output)
+    }
+}
+
+/// The names of the inputs that hold a fault.
+fn misfits(sink: &Sink) -> Vec<Text> {
+    let faulty = sink.parts.iter().filter(|part| part.is_faulty());
+    let inputs = faulty.filter_map(|part| sink.ancestry(part).find(|holder| holder.parent == Some(0)));
+    let mut names: Vec<Text> = inputs.filter_map(|input| input.name().cloned()).collect();
+    names.dedup();
+    names
 }
 
 /// The inputs with what the runtime adds: the schema's constants and secret marks.
 fn as_sent(mut inputs: Value, member: &Member, key: &Text) -> Value {
     let span = inputs.span;
     let field = |name: &Text, value| FieldValue { name: name.clone(), key: span, value };
-    let mut fields = match inputs.waits_for().filter(|_| inputs.is_unknown()) {
-        Some(path) => member
-            .inputs
-            .properties
-            .iter()
-            .map(|each| field(&each.name, Value::unknown(each.ty.clone(), path.clone(), span)))
-            .collect(),
-        None => inputs.fields().to_vec(),
-    };
+    let mut fields = inputs.fields().to_vec();
+    if let Some(unknown) = inputs.as_unknown() {
+        for property in &member.inputs.properties {
+            fields.push(field(&property.name, Value::unknown(property.ty.clone(), unknown.awaits.clone(), span)));
+        }
+    }
+
     for field in &mut fields {
         if member.inputs.property(&field.name).is_some_and(|property| property.is_secret) {
             field.value.secrecy = Secrecy::Secret;
         }
     }
-    for property in member.output_fields().map_or(&[][..], |outputs: &Arc<ObjectType>| &outputs.properties) {
+    for property in member.output_fields().iter().flat_map(|outputs| &outputs.properties) {
         if let Some(constant) = &property.constant {
             fields.retain(|field| field.name != property.name);
             fields.push(field(&property.name, Value::from_json(constant, span, &Derivation::External)));
@@ -102,6 +172,7 @@ fn as_sent(mut inputs: Value, member: &Member, key: &Text) -> Value {
     if &*member.token == "pulumi:pulumi:StackReference" && inputs.get("name").is_none() {
         fields.push(field(&"name".into(), Value::new(ValueKind::String(key.clone()), span, Derivation::Literal)));
     }
-    inputs.kind = ValueKind::object(fields, false);
+
+    inputs.kind = ValueKind::object(fields, Extent::Complete);
     inputs
 }

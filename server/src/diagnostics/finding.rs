@@ -1,30 +1,13 @@
 //! One fault, as a rule words it.
 
+use std::fmt;
 use std::sync::Arc;
 
-use super::Fix;
-use crate::analysis::Value;
+use super::uses::InUse;
+use super::{Fix, Rule, Safety};
+use crate::analysis::{Outcome, Value};
 use crate::base::{Span, Text};
-use crate::diagnostics::{Rule, Safety};
 use crate::schema::{Binding, Choice};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Note,
-    Warning,
-    Error,
-}
-
-impl std::fmt::Display for Severity {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Note => "note",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        })
-    }
-}
 
 #[derive(Clone)]
 pub struct Finding {
@@ -43,7 +26,19 @@ pub struct Finding {
     /// Tells apart the faults that one reference brings to one place.
     pub detail: String,
     /// The schemas that it depends on.
-    pub schemas: Vec<Arc<Binding>>,
+    schemas: Vec<Arc<Binding>>,
+    /// The mistakes that it accounts for, and those that it may be a mere effect of: see [`Rule::replaces`].
+    pub(super) explains: Vec<Mistake>,
+    pub(super) rests_on: Vec<Mistake>,
+    pub(super) in_use: Option<InUse>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
 }
 
 /// What an editor can offer besides a fix: text that the author has to fill in.
@@ -57,27 +52,38 @@ pub enum Remedy {
     SetKey(Text),
 }
 
-impl Finding {
-    pub fn remedy(&mut self, remedy: Remedy) -> &mut Self {
-        self.remedy = Some(remedy);
-        self
-    }
+/// A wrong thing in the text, by which the findings of different rules are known to be about the same.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Mistake {
+    pub span: Span,
+    /// Tells apart the mistakes that one reference brings to one place.
+    pub detail: String,
+}
 
+impl From<Span> for Mistake {
+    fn from(span: Span) -> Self {
+        Self { span, detail: String::new() }
+    }
+}
+
+impl Finding {
     pub fn new(rule: &'static Rule, span: Span, message: String) -> Self {
-        let (related, stacks, schemas) = Default::default();
         Self {
             rule,
             severity: rule.severity,
             span,
             message,
             help: None,
-            related,
+            related: Vec::new(),
             fix: None,
             remedy: None,
-            stacks,
+            stacks: Vec::new(),
             names_stacks: false,
             detail: String::new(),
-            schemas,
+            schemas: Vec::new(),
+            explains: Vec::new(),
+            rests_on: Vec::new(),
+            in_use: None,
         }
     }
 
@@ -91,9 +97,11 @@ impl Finding {
         self
     }
 
-    pub fn maybe_help(&mut self, help: Option<String>) -> &mut Self {
-        self.help = help.or(self.help.take());
-        self
+    pub fn maybe_help(&mut self, help: Option<impl Into<String>>) -> &mut Self {
+        match help {
+            Some(help) => self.help(help),
+            None => self,
+        }
     }
 
     pub fn related(&mut self, span: Span, label: impl Into<String>) -> &mut Self {
@@ -103,7 +111,51 @@ impl Finding {
         self
     }
 
-    /// Labels the way that a value came.
+    pub fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
+        self.fix = fix.into();
+        self
+    }
+
+    pub fn remedy(&mut self, remedy: Remedy) -> &mut Self {
+        self.remedy = Some(remedy);
+        self
+    }
+
+    /// Suggests a name, if there is one, with no fix.
+    pub fn suggest(&mut self, name: Option<&str>) -> &mut Self {
+        self.maybe_help(name.map(|name| format!("did you mean `{name}`?")))
+    }
+
+    /// Suggests a name to write at the finding's place.
+    pub fn did_you_mean(&mut self, name: &str) -> &mut Self {
+        self.fix = Some(Fix::replace(self.span, name, Safety::Unsafe));
+        self.suggest(Some(name))
+    }
+
+    pub fn in_stack(&mut self, stack: impl Into<Option<usize>>) -> &mut Self {
+        self.stacks.extend(stack.into());
+        self
+    }
+
+    /// Notes the stack, and the use of a component, that it was found in.
+    pub fn in_outcome(&mut self, outcome: &Outcome) -> &mut Self {
+        self.in_use = outcome.user.map(|user| InUse::new(user, outcome.template));
+        self.in_stack(outcome.stack)
+    }
+
+    /// Notes a value that is to blame. If a component's caller gave it, the finding goes to the caller.
+    pub fn caused_by(&mut self, value: &Value) -> &mut Self {
+        self.caused_by_part_of(value, value)
+    }
+
+    pub fn caused_by_part_of(&mut self, part: &Value, whole: &Value) -> &mut Self {
+        if let Some(in_use) = &mut self.in_use {
+            in_use.blame(part, whole);
+        }
+        self
+    }
+
+    /// Blames a value, and labels the way that it came.
     pub fn trace(&mut self, value: &Value) -> &mut Self {
         let origin = value.origin();
         // What a cloud gives has no origin in the program but the reference itself.
@@ -111,22 +163,18 @@ impl Finding {
             self.related(step, if step == origin { "it comes from here" } else { "it passes through here" });
         }
         self.related.dedup_by(|later, earlier| earlier.0.contains(later.0));
+        self.caused_by(value)
+    }
+
+    /// Notes a mistake that it accounts for, so that the rules which this one replaces need not.
+    pub fn explains(&mut self, mistake: impl Into<Mistake>) -> &mut Self {
+        self.explains.push(mistake.into());
         self
     }
 
-    pub fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
-        self.fix = fix.into();
-        self
-    }
-
-    /// Suggests a name to write at the finding's place.
-    pub fn did_you_mean(&mut self, name: &str) -> &mut Self {
-        self.fix = Some(Fix::replace(self.span, name, Safety::Unsafe));
-        self.help(format!("did you mean `{name}`?"))
-    }
-
-    pub fn in_stack(&mut self, stack: Option<usize>) -> &mut Self {
-        self.stacks.extend(stack);
+    /// Notes a place where a mistake, if another finding explains one there, makes this finding needless.
+    pub fn rests_on(&mut self, mistake: impl Into<Mistake>) -> &mut Self {
+        self.rests_on.push(mistake.into());
         self
     }
 
@@ -142,13 +190,26 @@ impl Finding {
         for binding in self.schemas.drain(..).filter(|binding| binding.choice != Choice::Exact) {
             if matches!(binding.choice, Choice::StandIn(_)) {
                 self.severity = self.severity.min(Severity::Warning);
-                self.fix.iter_mut().for_each(|fix| fix.safety = Safety::Unsafe);
+                if let Some(fix) = &mut self.fix {
+                    fix.safety = Safety::Unsafe;
+                }
             }
             titles.extend(binding.package().map(|package| package.title()));
         }
+
         titles.dedup();
         if !titles.is_empty() {
             self.message.push_str(&format!(" ({})", titles.join(", ")));
         }
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
     }
 }

@@ -35,6 +35,11 @@ impl Fix {
         Self::new("Put it in quotes", Safety::Safe, vec![Edit::new(span, Json::from(written).to_string())])
     }
 
+    /// Turns the `${` at the start of `span` into text.
+    pub fn escape_dollar(span: Span) -> Self {
+        Self::new("Write `$${`, for plain text", Safety::Unsafe, vec![Edit::insert(span, span.start as usize, "$")])
+    }
+
     pub fn is_safe(&self) -> bool {
         self.safety == Safety::Safe
     }

@@ -1,24 +1,36 @@
-//! Findings, fixes, suppression, overlap and masking.
+//! Findings, and what happens to them between a rule and the user: overlap, merging, suppression and masking.
 
 mod finding;
 mod fix;
 pub mod masking;
+mod merge;
+mod overlap;
 mod policy;
 mod rule;
 pub mod suppression;
+mod uses;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-pub use finding::{Finding, Remedy, Severity};
+pub use finding::{Finding, Mistake, Remedy, Severity};
 pub use fix::{Fix, Safety};
+use masking::Redactor;
 pub use policy::Policy;
 pub use rule::{Rule, Tag, Topic};
 
 use crate::base::Text;
-use crate::diagnostics::masking::Redactor;
+use crate::syntax::edit::Edit;
 use crate::syntax::source::{Source, Sources};
 
-/// A finding with all that it takes to show it. No text in it repeats a flagged secret.
+/// From all that the rules found in `stacks`, in any order, one finding for each fault.
+pub fn settle(mut findings: Vec<Finding>, policy: &Policy, stacks: &[usize]) -> Vec<Finding> {
+    uses::attribute(&mut findings);
+    overlap::drop_replaced(&mut findings, policy, stacks);
+    merge::merge(findings, stacks)
+}
+
+/// A finding with all that it takes to show it. No text in it repeats a secret.
 #[derive(Clone)]
 pub struct Diagnostic {
     pub finding: Finding,
@@ -33,10 +45,11 @@ impl Diagnostic {
     pub fn new(mut finding: Finding, sources: &Arc<Sources>, redactor: &Arc<Redactor>) -> Self {
         let labels = finding.related.iter_mut().map(|(_, label)| label);
         for text in labels.chain([&mut finding.message]).chain(&mut finding.help) {
-            if let std::borrow::Cow::Owned(clean) = redactor.text(text) {
+            if let Cow::Owned(clean) = redactor.text(text) {
                 *text = clean;
             }
         }
+
         let node = sources.get(finding.span.file).root().map(|root| root.path_to(finding.span)).unwrap_or_default();
         Self { finding, node, stacks: Vec::new(), sources: sources.clone(), redactor: redactor.clone() }
     }
@@ -47,17 +60,16 @@ impl Diagnostic {
 
     /// Its fix, unless showing that would repeat a secret.
     pub fn printable_fix(&self) -> Option<&Fix> {
-        let is_clean =
-            |edit: &crate::syntax::edit::Edit| !self.redactor.covers(edit.span) && !self.redactor.finds_in(&edit.text);
+        let is_clean = |edit: &Edit| !self.redactor.covers(edit.span) && !self.redactor.finds_in(&edit.text);
         self.finding.fix.as_ref().filter(|fix| fix.edits.iter().all(is_clean))
     }
 }
 
-/// Puts the findings of many projects in a stable order. Those in a shared component are kept once.
+/// Puts the findings of many projects in a stable order. One that several find in a shared component is kept once.
 pub fn sort(diagnostics: &mut Vec<Diagnostic>) {
     fn key(each: &Diagnostic) -> impl Ord {
-        let finding = &each.finding;
-        (each.source().path.as_os_str(), finding.span.start, finding.span.end, finding.rule.name, &finding.detail)
+        let Finding { span, rule, detail, message, .. } = &each.finding;
+        (each.source().path.as_os_str(), span.start, span.end, rule.name, detail, message)
     }
     diagnostics.sort_by(|left, right| key(left).cmp(&key(right)));
     diagnostics.dedup_by(|left, right| key(left) == key(right));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use foldhash::HashMap;
 
-use crate::diagnostics::{Finding, Severity};
+use crate::diagnostics::{Finding, Rule, Severity};
 
 /// Which findings the user wants, and at what level.
 #[derive(Clone, Default)]
@@ -21,15 +21,26 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub fn apply(&self, mut finding: Finding) -> Option<Finding> {
-        let name = finding.rule.name;
-        let is_selected = self.selected.iter().any(|selected| selected == name);
-        match self.levels.get(name) {
-            Some(Some(level)) => finding.severity = *level,
-            Some(None) if !is_selected => return None,
-            _ => {}
+    /// Selecting a rule turns it on even if the settings turn it off.
+    pub fn wants(&self, rule: &Rule) -> bool {
+        let is_among = |names: &[String]| names.iter().any(|name| name == rule.name);
+        if is_among(&self.ignored) {
+            return false;
         }
-        ((is_selected || self.selected.is_empty()) && self.ignored.iter().all(|ignored| ignored != name))
-            .then_some(finding)
+        if !self.selected.is_empty() {
+            return is_among(&self.selected);
+        }
+        self.levels.get(rule.name) != Some(&None)
+    }
+
+    /// The finding at the level that the user has chosen, if it is wanted.
+    pub fn apply(&self, mut finding: Finding) -> Option<Finding> {
+        if !self.wants(finding.rule) {
+            return None;
+        }
+        if let Some(Some(level)) = self.levels.get(finding.rule.name) {
+            finding.severity = *level;
+        }
+        Some(finding)
     }
 }

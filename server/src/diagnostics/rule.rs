@@ -9,6 +9,8 @@ pub struct Rule {
     pub severity: Severity,
     /// Markdown for `explain`, `docs/rules.md` and SARIF. The first paragraph is the summary; the example is a test.
     pub docs: &'static str,
+    /// The rules whose findings are needless where they rest on a mistake that one of this rule's explains.
+    pub replaces: &'static [&'static str],
     pub topic: Topic,
     pub tag: Option<Tag>,
     /// Whether a dry run judges it on mocked values. Made-up answers must not decide what else is wrong.
@@ -34,8 +36,15 @@ pub enum Tag {
 
 impl Rule {
     /// What a rule has unless it says otherwise.
-    pub const USUAL: Self =
-        Self { name: "", severity: Severity::Error, docs: "", topic: Topic::Correctness, tag: None, sees_mocks: false };
+    pub const USUAL: Self = Self {
+        name: "",
+        severity: Severity::Error,
+        docs: "",
+        replaces: &[],
+        topic: Topic::Correctness,
+        tag: None,
+        sees_mocks: false,
+    };
 
     pub fn summary(&self) -> String {
         docs::summary(self.docs)

@@ -1,11 +1,20 @@
 //! `# pulint: ignore[rule] reason` and `# pulint: ignore-file[rule] reason`.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
-use crate::base::{FileId, Span};
-use crate::diagnostics::Finding;
+use super::Finding;
+use crate::base::{FileId, Span, Text};
 use crate::program::Literal;
 use crate::syntax::source::{Source, Sources};
+
+/// The suppressions of a project.
+pub struct Suppressions {
+    pub all: Vec<Suppression>,
+    /// By rule and file, in the order of their starts.
+    by_rule: HashMap<(Text, FileId), Vec<Reach>>,
+}
 
 /// One rule's name in one comment.
 pub struct Suppression {
@@ -13,65 +22,84 @@ pub struct Suppression {
     pub covers: Span,
 }
 
-pub fn find(sources: &Sources) -> Vec<Suppression> {
-    let comments =
-        sources.iter().flat_map(|(_, source)| source.document.comments.iter().map(move |&comment| (source, comment)));
-    comments.filter_map(|(source, comment)| read(source, comment)).flatten().collect()
+/// A suppression, and the one that reaches furthest among it and those that start before it.
+#[derive(Clone, Copy)]
+struct Reach {
+    own: usize,
+    furthest: usize,
+}
+
+impl Suppressions {
+    pub fn find(sources: &Sources) -> Self {
+        let mut all = Vec::new();
+        for (_, source) in sources.iter() {
+            all.extend(source.document.comments.iter().filter_map(|&comment| read(source, comment)).flatten());
+        }
+        all.sort_by_key(|suppression| suppression.covers.start);
+
+        let mut by_rule = HashMap::<_, Vec<Reach>>::default();
+        for (own, Suppression { rule, covers }) in all.iter().enumerate() {
+            let reaches = by_rule.entry((rule.text.clone(), covers.file)).or_default();
+            let furthest = match reaches.last() {
+                Some(earlier) if all[earlier.furthest].covers.end > covers.end => earlier.furthest,
+                _ => own,
+            };
+            reaches.push(Reach { own, furthest });
+        }
+        Self { all, by_rule }
+    }
+
+    /// The place in [`Self::all`] of what silences a finding: at its own place, or in the component that it is about.
+    pub fn silencer(&self, finding: &Finding) -> Option<usize> {
+        if self.all.is_empty() {
+            return None;
+        }
+        let in_component = finding.in_use.as_ref().and_then(|in_use| in_use.moved_from);
+        [finding.span].into_iter().chain(in_component).find_map(|span| self.covering(finding.rule.name, span))
+    }
+
+    fn covering(&self, rule: &str, span: Span) -> Option<usize> {
+        let reaches = self.by_rule.get(&(rule.into(), span.file))?;
+        let started = reaches.partition_point(|reach| self.all[reach.own].covers.start <= span.start);
+        let nearest = reaches[..started].last()?;
+        [nearest.own, nearest.furthest].into_iter().find(|&index| span.start <= self.all[index].covers.end)
+    }
 }
 
 fn read(source: &Source, comment: Span) -> Option<Vec<Suppression>> {
-    let text = &source.text[comment.range()];
-    let (before, directive) = text.split_once("pulint:")?;
-    let (verb, rest) = directive.split_once('[').filter(|_| before.trim_end().ends_with('#'))?;
+    let (before, directive) = source.text[comment.range()].split_once("pulint:")?;
+    if !before.trim_end().ends_with('#') {
+        return None;
+    }
+    let (verb, rest) = directive.split_once('[')?;
     let covers = match verb.trim() {
         "ignore" => scope(source, comment),
         "ignore-file" => comment.at(0..source.text.len()),
         _ => return None,
     };
+
+    let mut suppressions = Vec::new();
     let mut at = comment.end as usize - rest.len();
-    let suppression = |name: &str| {
-        let start = at + name.len() - name.trim_start().len();
-        at += name.len() + 1;
-        Suppression {
-            rule: Literal { text: name.trim().into(), span: comment.at(start..start + name.trim().len()) },
-            covers,
-        }
-    };
-    Some(rest.split_once(']')?.0.split(',').map(suppression).collect())
+    for padded in rest.split_once(']')?.0.split(',') {
+        let name = padded.trim();
+        let start = at + padded.len() - padded.trim_start().len();
+        let rule = Literal { text: name.into(), span: comment.at(start..start + name.len()) };
+        suppressions.push(Suppression { rule, covers });
+        at += padded.len() + 1;
+    }
+    Some(suppressions)
 }
 
 /// The comment's line, or the next if it stands alone, with any block that the line opens.
 fn scope(source: &Source, comment: Span) -> Span {
-    let content = |line: &std::ops::Range<usize>| source.text[line.clone()].trim_start();
+    let content = |line: &Range<usize>| source.text[line.clone()].trim_start();
     let mut line = source.line_at(comment.start);
     while line.end < source.text.len() && (content(&line).starts_with('#') || content(&line).is_empty()) {
         line = source.line_at(source.next_line(line.start as u32) as u32);
     }
+
     let first = line.end - content(&line).trim_start_matches(['-', ' ']).len();
     let steps = source.steps_to(comment.at(first..first));
     let opened = steps.iter().map(|step| step.span()).find(|span| span.start as usize >= line.start);
     comment.at(line.start..opened.map_or(line.end, |span| line.end.max(span.end as usize)))
-}
-
-/// For each finding, the suppression that silences it.
-pub fn matches(suppressions: &[Suppression], findings: &[Finding]) -> Vec<Option<usize>> {
-    // By rule and file, in order of their starts, each with the one that reaches furthest so far.
-    let mut by_rule = HashMap::<(&str, FileId), Vec<(usize, usize)>>::default();
-    let mut order: Vec<usize> = (0..suppressions.len()).collect();
-    order.sort_by_key(|&index| suppressions[index].covers.start);
-    for index in order {
-        let Suppression { rule, covers } = &suppressions[index];
-        let list = by_rule.entry((&rule.text, covers.file)).or_default();
-        let furthest =
-            list.last().map(|&(_, furthest)| furthest).filter(|&other| suppressions[other].covers.end > covers.end);
-        list.push((index, furthest.unwrap_or(index)));
-    }
-    let silencer = |finding: &Finding| {
-        let list = by_rule.get(&(finding.rule.name, finding.span.file))?;
-        let (nearest, furthest) = list[list
-            .partition_point(|&(index, _)| suppressions[index].covers.start <= finding.span.start)
-            .checked_sub(1)?];
-        [nearest, furthest].into_iter().find(|&index| finding.span.start <= suppressions[index].covers.end)
-    };
-    findings.iter().map(silencer).collect()
 }

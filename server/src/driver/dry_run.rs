@@ -1,10 +1,11 @@
 //! A project evaluated for one stack.
 
 use crate::analysis::{self, Inputs, Scenario};
-use crate::diagnostics::{Diagnostic, Policy};
+use crate::diagnostics::{self, Diagnostic, Policy};
 use crate::driver::check;
 use crate::files::Files;
-use crate::plan::{Plan, VERSION, build};
+use crate::plan::build::{self, Secrets};
+use crate::plan::{Plan, VERSION};
 use crate::program::Project;
 use crate::schema::Schemas;
 
@@ -31,28 +32,29 @@ pub fn dry_run(
     let inputs = Inputs { project, schemas, files, stacks, scenario: &scenario };
     let mut analysis = analysis::analyze(inputs);
     let mut verdict = check::judge(inputs, &analysis, policy);
-    let (has_mocks, withheld) = (!mocks.is_empty(), verdict.redactor.spans().to_vec());
-    let scenario = Scenario { mocks, withheld, ..scenario };
+
+    let scenario = Scenario { mocks, withheld: verdict.redactor.spans().to_vec(), ..scenario };
     let inputs = Inputs { project, schemas, files, stacks, scenario: &scenario };
-    if has_mocks || !scenario.withheld.is_empty() {
+    if !scenario.mocks.is_empty() || !scenario.withheld.is_empty() {
         analysis = analysis::analyze(inputs);
     }
-    if has_mocks {
-        let needs_mocks = |each: &Diagnostic| each.finding.rule.sees_mocks;
-        verdict.diagnostics.retain(|each| !needs_mocks(each));
-        verdict.diagnostics.extend(check::judge(inputs, &analysis, policy).diagnostics.into_iter().filter(needs_mocks));
+    if !scenario.mocks.is_empty() {
+        let with_mocks = check::judge(inputs, &analysis, policy).diagnostics;
+        verdict.diagnostics.retain(|each| !each.finding.rule.sees_mocks);
+        verdict.diagnostics.extend(with_mocks.into_iter().filter(|each| each.finding.rule.sees_mocks));
     }
-    crate::diagnostics::sort(&mut verdict.diagnostics);
+    diagnostics::sort(&mut verdict.diagnostics);
+
     let name = stack.map(|stack| &project.stacks[stack].name).or(scenario.stack_name.as_ref());
-    let run = analysis.runs.first().filter(|_| project.program.is_some());
-    let plan = |fingerprints| Plan {
+    let run = analysis.runs.iter().find(|run| run.template.component.is_none());
+    let plan = |secrets| Plan {
         version: VERSION,
         stack: name.map(|name| name.to_string()),
-        ..build::plan(project, run, &verdict.redactor, fingerprints)
+        ..build::plan(project, run, &verdict.redactor, secrets)
     };
     DryRun {
-        plan: plan(false),
-        fingerprinted: if scenario.is_compared { plan(true) } else { Plan::default() },
+        plan: plan(Secrets::Hidden),
+        fingerprinted: if scenario.is_compared { plan(Secrets::Fingerprinted) } else { Plan::default() },
         unchecked: analysis.unchecked(),
         diagnostics: verdict.diagnostics,
     }

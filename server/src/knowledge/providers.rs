@@ -61,14 +61,22 @@ pub const PULUMIVERSE: [&str; 37] = [
     "zitadel",
 ];
 
+/// The input of a resource type that may name a Helm chart's folder.
+pub fn local_chart_input(token: &str) -> Option<&'static str> {
+    if token.starts_with("kubernetes:helm.sh/") { Some("chart") } else { None }
+}
+
 pub const EKS_CLUSTER: &str = "eks:index:Cluster";
 pub const EKS_CREDENTIALS_INPUT: &str = "providerCredentialOpts";
 /// The settings of the `aws` provider that choose other credentials than the default ones.
 pub const AWS_IDENTITY_SETTINGS: [&str; 3] = ["profile", "assumeRole", "assumeRoles"];
 
-/// Maps of strings by the schema, whose values Kubernetes takes as numbers too.
-pub const KUBERNETES_QUANTITY_MAPS: [&str; 9] =
-    ["limits", "requests", "hard", "capacity", "overhead", "max", "min", "default", "defaultRequest"];
+/// Whether a map of strings, by the schema, takes numbers too.
+pub fn holds_quantities(package: &str, property: &str) -> bool {
+    const MAPS: [&str; 9] =
+        ["limits", "requests", "hard", "capacity", "overhead", "max", "min", "default", "defaultRequest"];
+    package.starts_with("kubernetes") && MAPS.contains(&property)
+}
 
 pub struct RemovedApi {
     pub version: &'static str,

@@ -1,24 +1,30 @@
 //! What a rule can look at.
 
-use std::sync::Arc;
-
-use crate::analysis::{Analysis, Fact, Inputs, Outcome, SentPart, Sink, Subject};
+use crate::analysis::{
+    Analysis, Derivation, Fact, Inputs, Instance, Missed, Outcome, Scenario, Secrecy, SentPart, Sink, Subject, Value,
+    ValueKind, go,
+};
 use crate::base::Span;
-use crate::diagnostics::suppression::Suppression;
-use crate::program::{LoadProblem, Project, Stack};
-use crate::schema::{Binding, Schemas};
+use crate::diagnostics::Mistake;
+use crate::diagnostics::masking::Redactor;
+use crate::diagnostics::suppression::Suppressions;
+use crate::program::{ConfigKey, Declaration, Project, Stack};
+use crate::schema::{Schemas, token};
 use crate::syntax::source::Source;
 
 pub struct Context<'a> {
-    pub inputs: Inputs<'a>,
     pub project: &'a Project,
     pub schemas: &'a dyn Schemas,
+    pub scenario: &'a Scenario,
     pub analysis: &'a Analysis,
-    pub suppressions: &'a [Suppression],
+    pub suppressions: &'a Suppressions,
+    redactor: &'a Redactor,
+    stacks: &'a [usize],
+    /// Every declaration's result: in each stack where it varies, and in each use of its component.
     outcomes: Vec<Outcome<'a>>,
 }
 
-/// A part, and where it was met.
+/// A part of an input, argument or output, and where it was met.
 #[derive(Clone, Copy)]
 pub struct Sent<'a> {
     pub outcome: &'a Outcome<'a>,
@@ -27,21 +33,37 @@ pub struct Sent<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(inputs: Inputs<'a>, analysis: &'a Analysis, suppressions: &'a [Suppression]) -> Self {
-        let outcomes = analysis.outcomes().collect();
-        Self { inputs, project: inputs.project, schemas: inputs.schemas, analysis, suppressions, outcomes }
-    }
-
-    pub fn problems(&self) -> &'a [LoadProblem] {
-        &self.project.problems
-    }
-
-    pub fn outcomes(&self) -> &[Outcome<'a>] {
-        &self.outcomes
+    pub fn new(
+        inputs: Inputs<'a>,
+        analysis: &'a Analysis,
+        suppressions: &'a Suppressions,
+        redactor: &'a Redactor,
+    ) -> Self {
+        let Inputs { project, schemas, scenario, stacks, .. } = inputs;
+        Self {
+            project,
+            schemas,
+            scenario,
+            analysis,
+            suppressions,
+            redactor,
+            stacks,
+            outcomes: analysis.outcomes_with_uses(),
+        }
     }
 
     pub fn facts(&self) -> impl Iterator<Item = (&Outcome<'a>, &'a Fact)> {
         self.outcomes.iter().flat_map(|outcome| outcome.evaluated.facts.iter().map(move |fact| (outcome, fact)))
+    }
+
+    /// Every read of something that a value does not have.
+    pub fn misses(&self) -> impl Iterator<Item = (&Outcome<'a>, &'a Missed)> {
+        self.facts()
+            .filter_map(|(outcome, fact)| if let Fact::Missed(missed) = fact { Some((outcome, missed)) } else { None })
+    }
+
+    pub fn instances(&self) -> impl Iterator<Item = (&Outcome<'a>, &'a Instance)> {
+        self.outcomes.iter().filter_map(|outcome| Some((outcome, outcome.evaluated.instance.as_deref()?)))
     }
 
     pub fn sinks(&self) -> impl Iterator<Item = (&Outcome<'a>, &'a Sink)> {
@@ -58,17 +80,28 @@ impl<'a> Context<'a> {
         self.sinks().flat_map(|(outcome, sink)| sink.parts.iter().map(move |part| Sent { outcome, sink, part }))
     }
 
-    /// Each package that is asked for, with its first use.
-    pub fn packages(&self) -> Vec<(&'a Arc<Binding>, &'a Subject)> {
-        let mut seen = foldhash::HashSet::default();
-        let used = self.subjects().filter_map(|(_, _, subject)| Some((subject.binding.as_ref()?, subject)));
-        used.filter(|(binding, _)| seen.insert((&binding.request.name, &binding.request.version))).collect()
-    }
-
     /// The stacks that are being checked, each with its place in the project.
     pub fn stacks(&self) -> impl Iterator<Item = (usize, &'a Stack)> + use<'a> {
         let project = self.project;
-        self.inputs.stacks.iter().map(move |&index| (index, &project.stacks[index]))
+        self.stacks.iter().map(move |&index| (index, &project.stacks[index]))
+    }
+
+    /// The stacks that fall back on a key's default. With no stack at all, `None` stands for whichever is made.
+    pub fn stacks_using_default(&self, key: &Declaration) -> Vec<Option<usize>> {
+        if self.stacks.is_empty() {
+            return vec![None];
+        }
+        self.stacks().filter(|(_, stack)| stack.lacks(key)).map(|(place, _)| Some(place)).collect()
+    }
+
+    /// The program's config keys.
+    pub fn config_keys(&self) -> impl Iterator<Item = (&'a Declaration, &'a ConfigKey)> + use<'a> {
+        self.project.program.iter().flat_map(|program| program.config_keys())
+    }
+
+    /// Whether the command line of a dry run sets a config key.
+    pub fn is_given(&self, key: &str) -> bool {
+        self.scenario.config.iter().any(|(given, _)| **given == *key)
     }
 
     pub fn source(&self, span: Span) -> &'a Source {
@@ -78,24 +111,64 @@ impl<'a> Context<'a> {
     pub fn text(&self, span: Span) -> &'a str {
         self.project.sources.text(span)
     }
+
+    /// A scalar's text, if it is short and certainly no secret.
+    pub fn quote(&self, value: &Value) -> Option<String> {
+        const LONGEST: usize = 40;
+
+        let is_built = matches!(value.derivation, Derivation::Composed { .. } | Derivation::External);
+        let may_be_secret = value.secrecy != Secrecy::Public
+            || self.redactor.covers(value.origin())
+            || (is_built && !self.redactor.spans().is_empty());
+        if may_be_secret || value.is_collection() {
+            return None;
+        }
+        let text = go::printed(&value.reveal()?);
+        if text.chars().count() > LONGEST || text.contains('\n') { None } else { Some(text) }
+    }
+
+    /// A value as it reads in a sentence.
+    pub fn describe(&self, value: &Value) -> String {
+        if let Some(ty) = value.ty() {
+            return ty.in_words();
+        }
+        match (&value.kind, self.quote(value)) {
+            (ValueKind::Null, _) => "null".into(),
+            (ValueKind::String(_), Some(text)) => format!("the string `{text}`"),
+            (ValueKind::Number(_), Some(text)) => format!("the number `{text}`"),
+            (ValueKind::Bool(_), Some(text)) => format!("the boolean `{text}`"),
+            (ValueKind::Resource(handle), _) => format!("a resource (`{}`)", token::short(&handle.token)),
+            _ => value.static_type().in_words(),
+        }
+    }
 }
 
 impl Sent<'_> {
     /// The part as the subject of a sentence.
     pub fn title(&self) -> String {
-        match self.sink.path(self.part) {
-            path if !path.is_empty() => format!("`{path}`"),
-            _ if self.sink.is_output() => format!("output `{}`", self.outcome.declaration.name),
-            _ => self.owner(),
+        let path = self.sink.path(self.part);
+        if !path.is_empty() {
+            return format!("`{path}`");
         }
-    }
-
-    /// The resource type or function that it is sent to.
-    pub fn owner(&self) -> String {
+        if self.sink.is_output() {
+            return format!("output `{}`", self.outcome.declaration.name);
+        }
         format!("`{}`", self.sink.subject.as_ref().map_or("the resource", |subject| &subject.token.text))
     }
 
     pub fn parent(&self) -> Option<Self> {
         Some(Self { part: &self.sink.parts[self.part.parent?], ..*self })
+    }
+
+    /// Whether the value is written where it is sent, or straight into the component that sends it. A fix to it then
+    /// changes nothing else.
+    pub fn is_written_in_place(&self) -> bool {
+        let origin = self.part.value.origin();
+        self.part.site == origin || self.part.value.handover().is_some_and(|handover| handover.site == origin)
+    }
+
+    /// A fault of its key.
+    pub fn key_mistake(&self) -> Mistake {
+        Mistake { span: self.part.key_site(), detail: self.sink.path(self.part) }
     }
 }

@@ -1,64 +1,76 @@
-//! The rules: one in each file, with its docs and fixes. They do no IO.
+//! The rules: one in each file, with its docs and fixes. They do no IO, and none knows another.
 
 mod config;
+mod config_keys;
 mod context;
 mod providers;
 mod report;
 mod secrets;
 mod structure;
+mod text_uses;
 mod types;
 mod values;
 
 pub use context::Context;
-pub use report::Report;
-
-use crate::diagnostics::Rule;
-
-type Check = fn(&Context, &mut Report);
-
-macro_rules! rules {
-    ($($group:ident::$module:ident)*) => {
-        /// In the order in which they run.
-        static ALL: &[(&Rule, Check)] = &[$((&$group::$module::RULE, $group::$module::check)),*];
-    };
-}
-
-// The secret rules come first, so that no other quotes what they flag. Where rules overlap, the earlier one
-// claims the place: see `Report::claim`.
-rules! {
-    secrets::unencrypted_secret secrets::plaintext_secret secrets::exposed_secret secrets::secret_object
-    structure::yaml_syntax structure::duplicate_key structure::invalid_project structure::invalid_structure types::name_casing types::schema_casing structure::unknown_field
-    structure::invalid_expression structure::unknown_builtin structure::undefined_reference structure::duplicate_name structure::dependency_cycle structure::invalid_option
-    config::missing_config config::unknown_config config::config_type
-    types::schema_unavailable structure::not_checked types::unknown_type types::unknown_property types::missing_property types::unknown_attribute
-    types::type_mismatch types::invalid_enum types::deprecated config::retyped_config values::unquoted_map_value values::lossy_scalar
-    values::resource_as_string values::interpolated_collection values::missing_file providers::premature_invoke providers::late_provider_config
-    providers::missed_default_provider providers::version_conflict providers::missing_download_url providers::eks_credentials providers::removed_kubernetes_api
-    types::unknown_path values::evaluation_error values::invalid_mock structure::unused_declaration structure::unknown_rule structure::unused_suppression
-}
-
+use context::Sent;
+use report::Report;
 pub use structure::unknown_rule::about_name as unknown_rule_finding;
+use structure::unused_suppression;
 
-/// Runs every rule.
-pub fn run(context: &Context) -> Report {
-    let mut report = Report::default();
-    for (rule, check) in ALL {
-        report.begin(rule);
-        check(context, &mut report);
+use crate::base::names;
+use crate::diagnostics::{Finding, Rule};
+
+type RuleAndCheck = (&'static Rule, fn(&Context, &mut Report));
+
+/// Their order means nothing.
+const GROUPS: [&[RuleAndCheck]; 6] =
+    [config::RULES, providers::RULES, secrets::RULES, structure::RULES, types::RULES, values::RULES];
+
+/// Runs every rule that looks at the project.
+pub fn run(context: &Context) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (rule, check) in GROUPS.into_iter().flatten() {
+        check(context, &mut Report::new(rule, &mut findings));
     }
-    report
+    findings
+}
+
+/// Runs the rule that looks at what the others have found.
+pub fn review(context: &Context, settled: &[Finding]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    unused_suppression::check(context, settled, &mut Report::new(&unused_suppression::RULE, &mut findings));
+    findings
+}
+
+fn all() -> impl Iterator<Item = &'static Rule> + Clone {
+    GROUPS.into_iter().flatten().map(|(rule, _)| *rule).chain([&unused_suppression::RULE])
 }
 
 pub fn find(name: &str) -> Option<&'static Rule> {
-    ALL.iter().map(|(rule, _)| *rule).find(|rule| rule.name == name)
+    all().find(|rule| rule.name == name)
 }
 
 pub fn nearest(name: &str) -> Option<&'static str> {
-    crate::base::names::related(name, ALL.iter().map(|(rule, _)| rule.name))
+    names::related(name, by_name().iter().map(|rule| rule.name))
 }
 
 pub fn by_name() -> Vec<&'static Rule> {
-    let mut rules: Vec<_> = ALL.iter().map(|(rule, _)| *rule).collect();
+    let mut rules: Vec<_> = all().collect();
     rules.sort_by_key(|rule| rule.name);
     rules
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_replaces_only_rules_that_exist_and_never_replace_it() {
+        for rule in all() {
+            for name in rule.replaces {
+                let replaced = find(name).unwrap_or_else(|| panic!("{} replaces {name}", rule.name));
+                assert!(!replaced.replaces.contains(&rule.name), "{} and {name} would silence each other", rule.name);
+            }
+        }
+    }
 }

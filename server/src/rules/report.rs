@@ -1,90 +1,67 @@
-//! Findings, and how rules build them.
+//! How a rule adds findings.
 
-use foldhash::HashSet;
-
-use super::context::Sent;
-use crate::analysis::{Derivation, Secrecy, Value, ValueKind, go};
+use super::Sent;
+use crate::analysis::Outcome;
 use crate::base::Span;
 use crate::diagnostics::{Finding, Rule};
 
-#[derive(Default)]
-pub struct Report {
-    rule: Option<&'static Rule>,
-    pub findings: Vec<Finding>,
-    /// Values that no output may repeat.
-    pub hidden: HashSet<Span>,
-    claimed: HashSet<Span>,
+/// How many places on a value's way are labelled.
+const LABELLED_STEPS: usize = 3;
+
+pub struct Report<'a> {
+    rule: &'static Rule,
+    findings: &'a mut Vec<Finding>,
 }
 
-impl Report {
-    pub(super) fn begin(&mut self, rule: &'static Rule) {
-        self.rule = Some(rule);
+impl<'a> Report<'a> {
+    pub(super) fn new(rule: &'static Rule, findings: &'a mut Vec<Finding>) -> Self {
+        Self { rule, findings }
     }
 
     pub fn add(&mut self, span: Span, message: impl Into<String>) -> &mut Finding {
-        let rule = self.rule.expect("a report is only handed to a rule that has begun");
-        self.findings.push_mut(Finding::new(rule, span, message.into()))
+        self.push(Finding::new(self.rule, span, message.into()))
     }
 
-    /// A finding about a part of an input, argument or output, at `span`.
-    pub fn add_sent(&mut self, sent: Sent, span: Span, message: impl Into<String>) -> &mut Finding {
-        let finding = self.add(span, message).in_stack(sent.outcome.stack);
-        if sent.part.is_carried {
-            finding.detail = sent.sink.path(sent.part);
-            let carriers = sent.sink.ancestry(sent.part).skip(1).flat_map(|holder| holder.value.trail());
-            let origin = sent.part.value.origin();
-            finding.related.extend(
-                carriers
-                    .filter(|step| !step.contains(origin))
-                    .take(3)
-                    .map(|step| (step, "it passes through here".to_owned())),
-            );
-            finding.related(
-                sent.part.key.filter(|_| sent.part.value.is_collection()).unwrap_or(origin),
-                "it comes from here",
-            )
-        } else {
-            finding.trace(&sent.part.value)
+    pub fn push(&mut self, finding: Finding) -> &mut Finding {
+        self.findings.push_mut(finding)
+    }
+
+    /// A finding that holds for the stack, and the use of a component, that `outcome` is from.
+    pub fn add_in(&mut self, outcome: &Outcome, span: Span, message: impl Into<String>) -> &mut Finding {
+        self.add(span, message).in_outcome(outcome)
+    }
+
+    /// A finding about the value of a part of an input, argument or output.
+    pub fn about_value(&mut self, sent: Sent, message: impl Into<String>) -> &mut Finding {
+        let finding = self.about_part(sent, sent.part.site, message);
+        if sent.part.is_carried { finding } else { finding.trace(&sent.part.value) }
+    }
+
+    /// A finding about its key.
+    pub fn about_key(&mut self, sent: Sent, message: impl Into<String>) -> &mut Finding {
+        self.about_part(sent, sent.part.key_site(), message)
+    }
+
+    fn about_part(&mut self, sent: Sent, span: Span, message: impl Into<String>) -> &mut Finding {
+        let Sent { outcome, sink, part } = sent;
+        let finding = self.add_in(outcome, span, message);
+        if !part.is_carried {
+            return finding;
         }
-    }
 
-    /// Says that a place has been explained, so that a later rule keeps quiet about it.
-    pub fn claim(&mut self, span: Span) {
-        self.claimed.insert(span);
-    }
-
-    pub fn is_claimed(&self, span: Span) -> bool {
-        self.claimed.contains(&span)
-    }
-
-    /// A scalar's text, if it is short and certainly no secret.
-    pub fn quote(&self, value: &Value) -> Option<String> {
-        let may_hold_one =
-            matches!(value.derivation, Derivation::Composed { .. } | Derivation::External) && !self.hidden.is_empty();
-        if value.secrecy != Secrecy::Public
-            || may_hold_one
-            || value.is_collection()
-            || self.hidden.contains(&value.origin())
-        {
-            return None;
+        finding.detail = sink.path(part);
+        for holder in sink.ancestry(part) {
+            finding.caused_by_part_of(&part.value, &holder.value);
         }
-        let mut text = String::new();
-        go::print(&value.reveal()?, &mut text);
-        (text.chars().count() <= 40 && !text.contains('\n')).then_some(text)
-    }
 
-    /// A value as it reads in a sentence.
-    pub fn describe(&self, value: &Value) -> String {
-        match (&value.kind, value.ty(), self.quote(value)) {
-            (_, Some(ty), _) => ty.in_words(),
-            (ValueKind::Null, ..) => "null".into(),
-            (ValueKind::String(_), _, Some(text)) => format!("the string `{text}`"),
-            (ValueKind::Number(_), _, Some(text)) => format!("the number `{text}`"),
-            (ValueKind::Bool(_), _, Some(text)) => format!("the boolean `{text}`"),
-            (ValueKind::Resource(handle), ..) => {
-                format!("a resource (`{}`)", crate::schema::token::short(&handle.token))
-            }
-            _ => value.static_type().in_words(),
+        let origin = part.value.origin();
+        let way = sink.ancestry(part).skip(1).flat_map(|holder| holder.value.trail());
+        for step in way.filter(|step| !step.contains(origin)).take(LABELLED_STEPS) {
+            finding.related(step, "it passes through here");
+        }
+        match part.key {
+            Some(key) if part.value.is_collection() => finding.related(key, "it comes from here"),
+            _ => finding.related(origin, "it comes from here"),
         }
     }
 }

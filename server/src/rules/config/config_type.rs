@@ -1,8 +1,14 @@
 use crate::diagnostics::{Rule, Severity};
-use crate::program::{DeclaredType, ExprKind};
+use crate::program::{DeclaredType, Expr, ExprKind};
 use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "config-type", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "config-type",
+    severity: Severity::Error,
+    docs: DOCS,
+    replaces: &["unknown-attribute", "type-mismatch", "unquoted-map-value", "lossy-scalar", "evaluation-error"],
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A stack value that does not fit its declaration.
 
@@ -20,42 +26,40 @@ config:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    for (declaration, key) in context.project.program.iter().flat_map(|program| program.config_keys()) {
+    for (declaration, key) in context.config_keys() {
         let Some(declared) = &key.declared else { continue };
+        let message = |what| format!("`{}` is declared as `{declared}`, which this {what} is not", declaration.name);
+
+        // The runtime would take structured text for a string; only the CLI refuses it.
+        let is_enforced = key.in_project || *declared != DeclaredType::String;
         for (place, stack) in context.stacks() {
-            let Some(entry) = stack.entry_for(declaration) else { continue };
-            // The runtime would take structured text for a string; only the CLI refuses it.
-            let Some(misfit) =
-                declared.misfit(&entry.value).filter(|_| key.in_project || *declared != DeclaredType::String)
-            else {
-                continue;
-            };
-            report.claim(misfit.span);
-            report
-                .add(
-                    if misfit.scalar().is_some() && !misfit.span.is_empty() { misfit.span } else { entry.key.span },
-                    format!("`{}` is declared as `{declared}`, which this value is not", declaration.name),
-                )
-                .in_stack(Some(place))
-                .related(declaration.key, "it is declared here");
+            if is_enforced
+                && let Some(entry) = stack.entry_for(declaration)
+                && let Some(misfit) = declared.misfit(&entry.value)
+            {
+                let is_visible = misfit.scalar().is_some() && !misfit.span.is_empty();
+                report
+                    .add(if is_visible { misfit.span } else { entry.key.span }, message("value"))
+                    .in_stack(place)
+                    .explains(misfit.span)
+                    .related(declaration.key, "it is declared here");
+            }
         }
-        let Some(default) = &key.default else { continue };
-        let fits = match (declared, &default.kind) {
-            (_, ExprKind::String(_) | ExprKind::Interpolation(_)) => *declared == DeclaredType::String,
-            (DeclaredType::Integer, ExprKind::Number(number)) => number.fract() == 0.0,
-            (_, ExprKind::Number(_)) => *declared == DeclaredType::Number,
-            (_, ExprKind::Bool(_)) => *declared == DeclaredType::Boolean,
-            (_, ExprKind::List(_)) => matches!(declared, DeclaredType::List(_)),
-            _ => true,
-        };
-        // The runtime looks at the default only for a stack that does not set the key.
-        let is_used = context.inputs.stacks.is_empty() || context.stacks().any(|(_, stack)| stack.lacks(declaration));
-        if !fits && is_used {
-            report.claim(default.span);
-            report.add(
-                default.span,
-                format!("`{}` is declared as `{declared}`, which this default is not", declaration.name),
-            );
+
+        let Some(default) = key.default.as_ref().filter(|default| !fits(default, declared)) else { continue };
+        for stack in context.stacks_using_default(declaration) {
+            report.add(default.span, message("default")).in_stack(stack).explains(default.span);
         }
+    }
+}
+
+fn fits(default: &Expr, declared: &DeclaredType) -> bool {
+    match (&default.kind, declared) {
+        (ExprKind::String(_) | ExprKind::Interpolation(_), _) => *declared == DeclaredType::String,
+        (ExprKind::Number(number), DeclaredType::Integer) => number.fract() == 0.0,
+        (ExprKind::Number(_), _) => *declared == DeclaredType::Number,
+        (ExprKind::Bool(_), _) => *declared == DeclaredType::Boolean,
+        (ExprKind::List(_), _) => matches!(declared, DeclaredType::List(_)),
+        _ => true,
     }
 }

@@ -1,6 +1,15 @@
 //! Config keys and stack files.
 
-pub mod config_type;
-pub mod missing_config;
-pub mod retyped_config;
-pub mod unknown_config;
+mod config_type;
+mod missing_config;
+mod retyped_config;
+mod unknown_config;
+
+use super::RuleAndCheck;
+
+pub const RULES: &[RuleAndCheck] = &[
+    (&config_type::RULE, config_type::check),
+    (&missing_config::RULE, missing_config::check),
+    (&retyped_config::RULE, retyped_config::check),
+    (&unknown_config::RULE, unknown_config::check),
+];

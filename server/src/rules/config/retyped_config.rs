@@ -1,13 +1,20 @@
-use crate::analysis::{Derivation, Value, ValueKind};
-use crate::base::Span;
-use crate::diagnostics::{Rule, Severity};
-use crate::program::DeclaredType;
-use crate::rules::values::lossy_scalar::{Reading, readings};
-use crate::rules::values::unquoted_map_value::is_in_string_map;
-use crate::rules::{Context, Report};
-use crate::syntax::Style;
+use foldhash::HashSet;
 
-pub static RULE: Rule = Rule { name: "retyped-config", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
+use crate::analysis::{Derivation, Value, ValueKind};
+use crate::diagnostics::{Finding, Rule, Severity};
+use crate::program::{Declaration, DeclaredType};
+use crate::rules::text_uses::{TextUse, is_in_string_map, text_uses};
+use crate::rules::{Context, Report};
+use crate::schema::Type;
+use crate::syntax::{ScalarValue, Style};
+
+pub static RULE: Rule = Rule {
+    name: "retyped-config",
+    severity: Severity::Warning,
+    docs: DOCS,
+    replaces: &["unquoted-map-value", "lossy-scalar", "evaluation-error"],
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A config string that the runtime turns into something else, where that changes the result.
 
@@ -27,56 +34,64 @@ outputs:
 ```
 "#;
 
+/// A whole config value as it is stored.
+struct Stored<'a> {
+    key: &'a str,
+    text: &'a str,
+    /// Whether its quotes or its declaration make it a string.
+    is_meant_as_string: bool,
+}
+
 pub fn check(context: &Context, report: &mut Report) {
-    for Reading { value, site, stack, text } in
-        readings(context, |value| matches!(value.derivation, Derivation::Config(_)))
-    {
-        if let Some(written) = stored_text(context, value).filter(|(written, _)| *written != text) {
-            let becomes = report.quote(value).map_or("something else".into(), |_| format!("`{text}`"));
-            add(report, value, site, stack, &becomes, written.1);
+    // However often a value is used, it is one mistake.
+    let mut told = HashSet::default();
+
+    for TextUse { outcome, value, site, text, .. } in text_uses(context) {
+        let Some(stored) = stored(context, value).filter(|stored| stored.text != text) else { continue };
+        if !told.insert((value.origin(), outcome.stack)) {
+            continue;
         }
+        let becomes = if context.quote(value).is_some() { format!("`{text}`") } else { "something else".into() };
+        add(report, &stored, value, &becomes).in_stack(outcome.stack).related(site, "it is used as a string here");
     }
-    for sent in context.sent().filter(|sent| matches!(sent.part.value.derivation, Derivation::Config(_))) {
+
+    for sent in context.sent() {
         let value = &sent.part.value;
-        let Some((written, true)) = stored_text(context, value) else { continue };
+        let Some(stored) = stored(context, value).filter(|stored| stored.is_meant_as_string) else { continue };
         // Nothing turns it back into a string here.
-        let is_changed_output =
-            sent.sink.is_output() && matches!(value.kind, ValueKind::Number(number) if number.to_string() != written);
-        if is_in_string_map(sent) || is_changed_output {
-            add(report, value, sent.part.site, sent.outcome.stack, &report.describe(value), true);
+        let is_changed_output = sent.sink.is_output()
+            && matches!(value.kind, ValueKind::Number(number) if number.to_string() != stored.text);
+        if (is_changed_output || is_in_string_map(sent)) && told.insert((value.origin(), sent.outcome.stack)) {
+            add(report, &stored, value, &context.describe(value))
+                .in_stack(sent.outcome.stack)
+                .related(sent.part.site, "it is used as a string here");
         }
     }
 }
 
-/// The text of a whole stored value, and whether its quotes or its declaration make it a string.
-fn stored_text<'a>(context: &Context<'a>, value: &Value) -> Option<(&'a str, bool)> {
-    let (Derivation::Config(name), origin, program) =
-        (&value.derivation, value.origin(), context.project.program.as_ref()?)
-    else {
+fn stored<'a>(context: &Context<'a>, value: &'a Value) -> Option<Stored<'a>> {
+    let Derivation::Config(name) = &value.derivation else { return None };
+    let key = context.project.program.as_ref()?.declaration(name).and_then(Declaration::config);
+    let in_stacks = context.project.stacks.iter().filter_map(|stack| Some(&stack.get(name)?.value));
+    let mut nodes = in_stacks.chain(key.and_then(|key| key.supplied.as_ref()));
+    let scalar = nodes.find(|node| node.span == value.origin())?.scalar()?;
+
+    // A string that is still one has not been retyped, even if a built-in has changed it.
+    if value.string().is_some() && scalar.value == ScalarValue::String {
         return None;
+    }
+    let is_meant_as_string = match key.and_then(|key| key.declared.as_ref()) {
+        Some(declared) => *declared == DeclaredType::String,
+        None => scalar.style != Style::Plain,
     };
-    let key = program.declaration(name).and_then(|declaration| declaration.config());
-    let stored = context
-        .project
-        .stacks
-        .iter()
-        .filter_map(|stack| Some(&stack.get(name)?.value))
-        .chain(key.and_then(|key| key.supplied.as_ref()));
-    let scalar = stored.into_iter().find(|node| node.span == origin)?.scalar()?;
-    let declared = key.and_then(|key| key.declared.as_ref());
-    let is_string = declared.map_or(scalar.style != Style::Plain, |declared| *declared == DeclaredType::String);
-    // A built-in that made a new value from it has left its span on the trail.
-    (value.string().is_none() || !scalar.is_string() || scalar.value == crate::syntax::ScalarValue::Timestamp)
-        .then_some((&scalar.text, is_string))
+    Some(Stored { key: name, text: &scalar.text, is_meant_as_string })
 }
 
-fn add(report: &mut Report, value: &Value, site: Span, stack: Option<usize>, becomes: &str, is_string: bool) {
-    let Derivation::Config(name) = &value.derivation else { return };
-    report.claim(value.origin());
-    let why = if is_string { "neither quotes nor `type: string` stop the runtime's guess; " } else { "" };
+fn add<'a>(report: &'a mut Report, stored: &Stored, value: &Value, becomes: &str) -> &'a mut Finding {
+    let why =
+        if stored.is_meant_as_string { "neither quotes nor `type: string` stop the runtime's guess; " } else { "" };
     report
-        .add(value.origin(), format!("the runtime turns `{name}` into {becomes}"))
-        .in_stack(stack)
-        .related(site, "it is used as a string here")
-        .help(format!("{why}store it in quotes inside an object, where it stays a string"));
+        .add(value.origin(), format!("the runtime turns `{}` into {becomes}", stored.key))
+        .explains(value.origin())
+        .help(format!("{why}store it in quotes inside an object, where it stays a string"))
 }

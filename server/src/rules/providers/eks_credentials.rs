@@ -1,4 +1,7 @@
-use crate::analysis::{Value, ValueKind};
+use std::sync::Arc;
+
+use crate::analysis::{Handle, Instance, Value};
+use crate::base::Span;
 use crate::diagnostics::{Rule, Severity};
 use crate::knowledge::providers::{AWS_IDENTITY_SETTINGS, EKS_CLUSTER, EKS_CREDENTIALS_INPUT};
 use crate::rules::{Context, Report};
@@ -23,33 +26,38 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    for run in &context.analysis.runs {
-        for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
-            let instance = result.as_ref().and_then(|result| result.instance.as_ref());
-            let Some(cluster) = instance.filter(|instance| {
-                instance.handle.token.starts_with("eks:") && token::is_same(&instance.handle.token, EKS_CLUSTER)
-            }) else {
-                continue;
-            };
-            let passed =
-                cluster.option("providers").map_or(&[][..], Value::items).iter().chain(cluster.option("provider"));
-            let aws = passed
-                .filter_map(|value| if let ValueKind::Resource(handle) = &value.kind { Some(handle) } else { None })
-                .find(|handle| &*handle.token == "pulumi:providers:aws");
-            let identity = AWS_IDENTITY_SETTINGS.iter().find_map(|setting| match aws {
-                Some(aws) => Some(run.results[aws.declaration].as_ref()?.instance.as_ref()?.inputs.field(setting)?.key),
-                None => Some(context.project.stacks[run.stack?].get(&format!("aws:{setting}"))?.key.span),
-            });
-            if let Some(span) = identity.filter(|_| cluster.inputs.get(EKS_CREDENTIALS_INPUT).is_none()) {
-                report
-                    .add(
-                        declaration.key,
-                        "this cluster is created under a profile or role that its kubeconfig will not use",
-                    )
-                    .in_stack(run.stack)
-                    .related(span, "the credentials are chosen here")
-                    .help(format!("set `{EKS_CREDENTIALS_INPUT}` with the same `profileName` or `roleArn`"));
+    for (outcome, cluster) in context.instances() {
+        let is_cluster = cluster.handle.token.starts_with("eks:") && token::is_same(&cluster.handle.token, EKS_CLUSTER);
+        if !is_cluster || cluster.inputs.get(EKS_CREDENTIALS_INPUT).is_some() {
+            continue;
+        }
+        let mut add = |chosen_at: Span, stack: Option<usize>| {
+            report
+                .add(
+                    outcome.declaration.key,
+                    "this cluster is created under a profile or role that its kubeconfig will not use",
+                )
+                .in_stack(stack)
+                .related(chosen_at, "the credentials are chosen here")
+                .help(format!("set `{EKS_CREDENTIALS_INPUT}` with the same `profileName` or `roleArn`"));
+        };
+
+        if let Some(provider) = aws_provider(cluster) {
+            let provider = outcome.run.instance(provider.declaration).filter(|own| own.handle.key == provider.key);
+            if let Some(setting) = AWS_IDENTITY_SETTINGS.iter().find_map(|name| provider?.inputs.field(name)) {
+                add(setting.key, outcome.stack);
+            }
+        } else if outcome.template.component.is_none() {
+            for (place, stack) in context.stacks().filter(|(place, _)| outcome.stack.is_none_or(|own| own == *place)) {
+                if let Some(entry) = AWS_IDENTITY_SETTINGS.iter().find_map(|name| stack.get(&format!("aws:{name}"))) {
+                    add(entry.key.span, Some(place));
+                }
             }
         }
     }
+}
+
+fn aws_provider(cluster: &Instance) -> Option<&Arc<Handle>> {
+    let passed = cluster.option("providers").map_or(&[][..], Value::items).iter().chain(cluster.option("provider"));
+    passed.filter_map(Value::resource).find(|handle| &*handle.token == "pulumi:providers:aws")
 }

@@ -1,6 +1,6 @@
-use foldhash::{HashMap, HashSet};
+use std::sync::Arc;
 
-use crate::analysis::SinkKind;
+use crate::analysis::{Attribute, Handle, SinkKind, Value};
 use crate::diagnostics::{Rule, Severity};
 use crate::rules::{Context, Report};
 
@@ -23,26 +23,30 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    let mut by_run = HashMap::default();
-    for (outcome, sink) in context.sinks().filter(|(_, sink)| matches!(sink.kind, SinkKind::Resource)) {
-        if outcome.declaration.resource().is_none_or(|resource| resource.provides().is_none()) {
+    for (outcome, sink) in context.sinks() {
+        let is_provider = outcome.declaration.resource().is_some_and(|resource| resource.provides().is_some());
+        if !is_provider || !matches!(sink.kind, SinkKind::Resource) {
             continue;
         }
-        let created = by_run.entry(std::ptr::from_ref(outcome.run)).or_insert_with(|| {
-            let instances = outcome.run.results.iter().flatten().filter_map(|result| result.instance.as_ref());
-            let created =
-                instances.filter(|instance| instance.read.is_none() && !instance.handle.token.starts_with("pulumi:"));
-            created.map(|instance| &*instance.handle.name).collect::<HashSet<_>>()
-        });
-        let is_created = |path: &str| path.match_indices(['.', '[']).any(|(end, _)| created.contains(&path[..end]));
-        let unknown = sink.parts.iter().filter(|part| part.value.is_unknown());
-        if let Some((part, path)) =
-            unknown.filter_map(|part| Some((part, part.value.waits_for()?))).find(|(_, path)| is_created(path))
-        {
-            report
-                .add(part.site, format!("provider `{}` waits for `{path}`, which is unknown in a new stack's first preview", outcome.declaration.name))
-                .in_stack(outcome.stack)
-                .help("if that preview fails, deploy the resource first with `--target`, or move it to a stack of its own");
-        }
+        let Some((part, awaited)) = sink.parts.iter().find_map(|part| Some((part, awaited_output(&part.value)?)))
+        else {
+            continue;
+        };
+
+        let provider = &outcome.declaration.name;
+        report
+            .add_in(
+                outcome,
+                part.site,
+                format!("provider `{provider}` waits for `{awaited}`, which is unknown in a new stack's first preview"),
+            )
+            .caused_by(&part.value)
+            .help("if that preview fails, deploy the resource first with `--target`, or move it to a stack of its own");
     }
+}
+
+/// An output that the value waits for, of a resource that the stack itself creates.
+fn awaited_output(value: &Value) -> Option<&Attribute> {
+    let is_created = |resource: &Arc<Handle>| !resource.is_read && !resource.token.starts_with("pulumi:");
+    value.as_unknown()?.awaited().find(|attribute| attribute.resource().is_some_and(is_created))
 }

@@ -1,4 +1,5 @@
 use crate::diagnostics::{Rule, Severity};
+use crate::program::Declaration;
 use crate::rules::{Context, Report};
 use crate::schema::request::package_of;
 
@@ -27,19 +28,16 @@ outputs:
 pub fn check(context: &Context, report: &mut Report) {
     for template in context.project.templates() {
         for invoke in template.declarations.iter().flat_map(|declaration| &declaration.invokes) {
-            let is_missed = !invoke.is_variable && invoke.options.get("provider").is_none();
-            let Some(&provider) = template.default_providers.get(package_of(&invoke.token.text)).filter(|_| is_missed)
-            else {
+            if invoke.is_variable || invoke.options.get("provider").is_some() {
                 continue;
-            };
-            let provider = &template.declarations[provider];
+            }
+            let Some(&provider) = template.default_providers.get(package_of(&invoke.token.text)) else { continue };
+
+            let Declaration { name, key, .. } = &template.declarations[provider];
             report
-                .add(invoke.key, format!("this call does not use the default provider `{}`", provider.name))
-                .related(provider.key, "this reaches only a call that is the whole value of a variable")
-                .help(format!(
-                    "make the call a variable of its own, or give it the option `provider: ${{{}}}`",
-                    provider.name
-                ));
+                .add(invoke.key, format!("this call does not use the default provider `{name}`"))
+                .related(*key, "this reaches only a call that is the whole value of a variable")
+                .help(format!("make the call a variable of its own, or give it the option `provider: ${{{name}}}`"));
         }
     }
 }

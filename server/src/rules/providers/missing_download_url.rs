@@ -1,5 +1,5 @@
 use crate::diagnostics::{Rule, Severity};
-use crate::knowledge::providers::PULUMIVERSE;
+use crate::knowledge::providers;
 use crate::rules::{Context, Report};
 
 pub static RULE: Rule = Rule { name: "missing-download-url", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
@@ -17,38 +17,39 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    let packages = context.packages();
-    for (binding, subject) in &packages {
-        let (Some(package), name) = (binding.package(), binding.request.name.as_str()) else { continue };
-        let has_url = |(_, _, other): (_, _, &crate::analysis::Subject)| {
-            other
-                .binding
-                .as_ref()
-                .is_some_and(|other| other.request.name == name && other.request.download_url.is_some())
-        };
+    for (binding, subject) in context.analysis.packages() {
+        let Some(package) = binding.package() else { continue };
+        let name = binding.request.name.as_str();
         let header = &package.index.header;
-        let url = header.download_url.as_deref().filter(|url| !url.is_empty() && !is_found_unaided(name, url));
-        if (url.is_none() && !header.is_parameterized)
-            || context.project.templates().any(|template| template.packages.find(name).has_source)
-            || context.subjects().any(has_url)
-        {
-            continue;
+
+        let help = match header.download_url.as_deref() {
+            _ if header.is_parameterized => {
+                "it is served by another plugin: run `pulumi package add`, and commit what that writes under `sdks`"
+                    .into()
+            }
+            Some(url) if !url.is_empty() && !is_found_unaided(name, url) => {
+                format!("add the option `pluginDownloadURL: {url}`, or run `pulumi package add`")
+            }
+            _ => continue,
+        };
+        if !has_source(context, name) {
+            report
+                .add(subject.token.span, format!("the CLI will not know where to download the `{name}` plugin"))
+                .help(help);
         }
-        report.add(subject.token.span, format!("the CLI will not know where to download the `{name}` plugin")).help(
-            match url {
-                Some(url) if !header.is_parameterized => {
-                    format!("add the option `pluginDownloadURL: {url}`, or run `pulumi package add`")
-                }
-                _ => {
-                    "it is served by another plugin: run `pulumi package add`, and commit what that writes under `sdks`"
-                        .into()
-                }
-            },
-        );
     }
 }
 
+/// Whether the project says anywhere where the plugin comes from.
+fn has_source(context: &Context, package: &str) -> bool {
+    let mut requests = context.sinks().filter_map(|(_, sink)| Some(&sink.binding()?.request));
+    context.project.templates().any(|template| template.packages.find(package).has_source)
+        || requests.any(|request| request.name == package && request.download_url.is_some())
+}
+
 fn is_found_unaided(name: &str, url: &str) -> bool {
-    let is_in = |organisation: &str| url.split('/').nth(3) == Some(organisation);
-    is_in("pulumi") || url.contains("get.pulumi.com") || (is_in("pulumiverse") && PULUMIVERSE.contains(&name))
+    let organisation = url.split('/').nth(3);
+    organisation == Some("pulumi")
+        || url.contains("get.pulumi.com")
+        || (organisation == Some("pulumiverse") && providers::PULUMIVERSE.contains(&name))
 }

@@ -1,9 +1,10 @@
+use foldhash::HashMap;
+
 use crate::analysis::{Derivation, Run, SinkKind};
 use crate::diagnostics::{Rule, Severity};
 use crate::program::Declaration;
 use crate::rules::{Context, Report};
 use crate::schema::token;
-use foldhash::HashMap;
 
 pub static RULE: Rule = Rule { name: "premature-invoke", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
@@ -23,35 +24,40 @@ outputs:
 ```
 "#;
 
+/// A resource that the program creates under a name of its choosing.
+struct Created<'a> {
+    declaration: &'a Declaration,
+    /// The input that holds the name.
+    input: &'a str,
+}
+
 pub fn check(context: &Context, report: &mut Report) {
     let mut by_run = HashMap::default();
     for (outcome, sink, subject) in context.subjects() {
         let SinkKind::Invoke(invoke) = &sink.kind else { continue };
-        let Some(looked_up) = kind_of(&subject.token.text, "get") else { continue };
+        let Some(kind) = kind_of(&subject.token.text, "get") else { continue };
         // Any output among its arguments makes it wait.
-        if sink.value().summary().has_external
-            || ["dependsOn", "provider"].iter().any(|option| invoke.options.get(option).is_some())
-        {
+        let is_told_to_wait = ["dependsOn", "provider"].iter().any(|option| invoke.options.get(option).is_some());
+        if is_told_to_wait || sink.value().summary().has_external {
             continue;
         }
+
         for part in sink.parts.iter().filter(|part| part.parent == Some(0)) {
-            let (Some(argument), Some(text)) =
-                (part.name().filter(|name| is_name(name, &looked_up)), part.value.string())
-            else {
-                continue;
-            };
+            let Some(argument) = part.name().filter(|name| is_name(name, &kind)) else { continue };
+            let Some(looked_up) = part.value.string() else { continue };
             let created = by_run.entry(std::ptr::from_ref(outcome.run)).or_insert_with(|| created(outcome.run));
-            let Some(&(resource, input)) = created.get(&(looked_up.clone(), &**text)) else { continue };
+            let Some(Created { declaration, input }) = created.get(&(kind.clone(), &**looked_up)) else { continue };
+
+            let resource = &declaration.name;
             report
-                .add(
+                .add_in(
+                    outcome,
                     part.site,
-                    format!("this looks up `{}` by its `{argument}`, before the program has created it", resource.name),
+                    format!("this looks up `{resource}` by its `{argument}`, before the program has created it"),
                 )
-                .in_stack(outcome.stack)
-                .related(resource.key, "it is created here")
+                .related(declaration.key, "it is created here")
                 .help(format!(
-                    "read the resource's own outputs, or pass `${{{}.{input}}}` so that the lookup waits",
-                    resource.name
+                    "read the resource's own outputs, or pass `${{{resource}.{input}}}` so that the lookup waits"
                 ));
         }
     }
@@ -71,23 +77,23 @@ fn is_name(property: &str, kind: &str) -> bool {
 }
 
 /// The resources that a run creates, by their kind and their name in the cloud.
-fn created(run: &Run) -> HashMap<(String, &str), (&Declaration, &str)> {
+fn created(run: &Run) -> HashMap<(String, &str), Created<'_>> {
     let mut created = HashMap::default();
-    for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
-        let instance = result.as_ref().and_then(|result| result.instance.as_ref());
-        let Some(instance) = instance.filter(|instance| {
-            instance.read.is_none() && ["import", "provider"].iter().all(|option| instance.option(option).is_none())
-        }) else {
+    for (index, declaration) in run.template.declarations.iter().enumerate() {
+        let Some(instance) = run.instance(index) else { continue };
+        let may_exist =
+            instance.read.is_some() || ["import", "provider"].iter().any(|name| instance.option(name).is_some());
+        if may_exist {
             continue;
-        };
+        }
         let Some(kind) = kind_of(&instance.handle.token, "") else { continue };
-        for field in instance
-            .inputs
-            .fields()
-            .iter()
-            .filter(|field| is_name(&field.name, &kind) && field.value.derivation != Derivation::External)
-        {
-            created.extend(field.value.string().map(|text| ((kind.clone(), &**text), (declaration, &*field.name))));
+
+        for field in instance.inputs.fields().iter().filter(|field| is_name(&field.name, &kind)) {
+            if let Some(name) = field.value.string()
+                && field.value.derivation != Derivation::External
+            {
+                created.insert((kind.clone(), &**name), Created { declaration, input: &field.name });
+            }
         }
     }
     created

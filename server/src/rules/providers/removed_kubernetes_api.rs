@@ -1,7 +1,7 @@
 use crate::diagnostics::{Rule, Severity};
-use crate::knowledge::providers::REMOVED_KUBERNETES_APIS;
+use crate::knowledge::providers;
+use crate::program::Literal;
 use crate::rules::{Context, Report};
-use crate::schema::Lookup;
 
 pub static RULE: Rule = Rule { name: "removed-kubernetes-api", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
@@ -17,24 +17,18 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    for (_, _, subject) in context.subjects().filter(|(_, _, subject)| !matches!(subject.lookup, Some(Lookup::Missing)))
-    {
-        let Some((version, name)) =
-            subject.token.text.strip_prefix("kubernetes:").and_then(|rest| rest.split_once(':'))
-        else {
+    for (_, _, subject) in context.subjects() {
+        let Literal { text, span } = &subject.token;
+        let Some((version, name)) = text.strip_prefix("kubernetes:").and_then(|rest| rest.split_once(':')) else {
             continue;
         };
         let kind = name.trim_end_matches("Patch").trim_end_matches("List");
-        if let Some(api) = REMOVED_KUBERNETES_APIS
-            .iter()
-            .find(|api| api.version == version && (api.kinds.is_empty() || api.kinds.contains(&kind)))
-        {
-            report
-                .add(
-                    subject.token.span,
-                    format!("Kubernetes {} and later do not serve `{version}` {kind}", api.release),
-                )
-                .help(format!("use {}", api.successor));
-        }
+
+        let mut of_version = providers::REMOVED_KUBERNETES_APIS.iter().filter(|api| api.version == version);
+        let Some(api) = of_version.find(|api| api.kinds.is_empty() || api.kinds.contains(&kind)) else { continue };
+        report
+            .add(*span, format!("Kubernetes {} and later do not serve `{version}` {kind}", api.release))
+            .rests_on(*span)
+            .help(format!("use {}", api.successor));
     }
 }

@@ -1,4 +1,5 @@
 use crate::diagnostics::{Rule, Severity};
+use crate::program::Expr;
 use crate::rules::{Context, Report};
 use crate::schema::MemberKind;
 
@@ -23,20 +24,16 @@ resources:
 pub fn check(context: &Context, report: &mut Report) {
     for template in context.project.templates().filter(|template| !template.default_providers.is_empty()) {
         for node in template.token_uses().filter(|node| node.options.get("provider").is_none()) {
-            let Some((provider, resource)) =
-                template.provider_of(node).and_then(|provider| Some((provider, provider.resource()?)))
-            else {
-                continue;
-            };
-            for name in ["version", "pluginDownloadURL"] {
-                let theirs = resource.options.get(name);
-                let Some(own) = node.options.get(name).filter(|own| {
-                    node.kind == MemberKind::Function || own.string() != theirs.and_then(|theirs| theirs.string())
-                }) else {
+            let Some(provider) = template.provider_of(node) else { continue };
+
+            for option in ["version", "pluginDownloadURL"] {
+                let Some(own) = node.options.get(option) else { continue };
+                let theirs = provider.resource().and_then(|provider| provider.options.get(option));
+                if node.kind == MemberKind::Resource && own.string() == theirs.and_then(Expr::string) {
                     continue;
-                };
+                }
                 report
-                    .add(own.span, format!("this `{name}` conflicts with the default provider `{}`", provider.name))
+                    .add(own.span, format!("this `{option}` conflicts with the default provider `{}`", provider.name))
                     .related(theirs.map_or(provider.key, |theirs| theirs.span), "the default provider decides it")
                     .help("remove this option, or pass a provider of its own");
             }

@@ -1,4 +1,4 @@
-use crate::analysis::{Provenance, Secrecy};
+use crate::analysis::{Secrecy, Value};
 use crate::diagnostics::{Rule, Severity, Topic};
 use crate::rules::{Context, Report};
 use crate::schema::secrets;
@@ -24,17 +24,19 @@ outputs:
 
 pub fn check(context: &Context, report: &mut Report) {
     for sent in context.sent().filter(|sent| sent.sink.is_output() && sent.part.secrecy != Secrecy::Secret) {
-        let Some(typed) = &sent.part.value.typed else { continue };
-        let inside = || Some(format!("{}.{}", typed.path, secrets::nested(&typed.ty, context.schemas).first()?.path));
-        let exposed = typed
-            .exposes
-            .as_deref()
-            .map(str::to_owned)
-            .or_else(|| (typed.provenance == Provenance::Invoke).then(inside).flatten());
-        if let Some(path) = exposed {
-            report
-                .add_sent(sent, sent.part.site, format!("the secret `{path}` is exported in clear"))
-                .help("wrap it in `fn::secret`, so that the state and the CLI's output hide it");
-        }
+        let Some(path) = exposed(context, &sent.part.value) else { continue };
+        report
+            .about_value(sent, format!("the secret `{path}` is exported in clear"))
+            .help("wrap it in `fn::secret`, so that the state and the CLI's output hide it");
     }
+}
+
+/// The function's secret output that the value is, is made from, or holds.
+fn exposed(context: &Context, value: &Value) -> Option<String> {
+    if let Some(secret) = value.exposes() {
+        return Some(secret.to_string());
+    }
+    let result = value.read_from().filter(|attribute| attribute.is_of_function())?;
+    let inside = secrets::nested(value.ty()?, context.schemas);
+    Some(format!("{result}.{}", inside.first()?.path))
 }

@@ -1,6 +1,15 @@
 //! Secrets in the wrong place.
 
-pub mod exposed_secret;
-pub mod plaintext_secret;
-pub mod secret_object;
-pub mod unencrypted_secret;
+mod exposed_secret;
+mod plaintext_secret;
+mod secret_object;
+mod unencrypted_secret;
+
+use super::RuleAndCheck;
+
+pub const RULES: &[RuleAndCheck] = &[
+    (&exposed_secret::RULE, exposed_secret::check),
+    (&plaintext_secret::RULE, plaintext_secret::check),
+    (&secret_object::RULE, secret_object::check),
+    (&unencrypted_secret::RULE, unencrypted_secret::check),
+];

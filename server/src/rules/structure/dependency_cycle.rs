@@ -16,13 +16,19 @@ variables:
 const SHOWN: usize = 8;
 
 pub fn check(context: &Context, report: &mut Report) {
-    for problem in context.problems() {
+    for problem in &context.project.problems {
         let LoadProblem::Cycle(members) = problem else { continue };
         let Some(first) = members.first() else { continue };
-        let shown = members.iter().take(SHOWN).map(|member| &*member.text);
-        let way: Vec<&str> = shown.chain((members.len() > SHOWN).then_some("...")).chain([&*first.text]).collect();
-        let finding = report.add(first.span, format!("`{}` depends on itself: {}", first.text, way.join(" -> ")));
-        finding.help("break the cycle: write one of the values out, or move it to a declaration of its own");
+
+        let mut way: Vec<&str> = members.iter().take(SHOWN).map(|member| &*member.text).collect();
+        if members.len() > SHOWN {
+            way.push("...");
+        }
+        way.push(&first.text);
+
+        let finding = report
+            .add(first.span, format!("`{}` depends on itself: {}", first.text, way.join(" -> ")))
+            .help("break the cycle: write one of the values out, or move it to a declaration of its own");
         for member in members.iter().take(SHOWN).skip(1) {
             finding.related(member.span, "it is part of the cycle");
         }

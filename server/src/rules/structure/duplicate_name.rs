@@ -18,7 +18,7 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    for problem in context.problems() {
+    for problem in &context.project.problems {
         let LoadProblem::DuplicateName { later, first } = problem else { continue };
         match first {
             Some((span, noun)) => report

@@ -1,7 +1,8 @@
-use crate::analysis::{Fact, Provenance, ValueKind};
-use crate::diagnostics::{Fix, Rule, Safety, Severity};
-use crate::program::language::Takes;
-use crate::program::{Area, LoadProblem};
+use crate::analysis::{Fact, OptionWants, Outcome, Value};
+use crate::base::Span;
+use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
+use crate::program::language::{self, Takes};
+use crate::program::{Area, Declaration, LoadProblem};
 use crate::rules::{Context, Report};
 use crate::schema::request::package_of;
 
@@ -23,46 +24,73 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    for problem in context.problems() {
+    for problem in &context.project.problems {
         let LoadProblem::Shape { span, area: Area::Option, subject, expected } = problem else { continue };
-        let (finding, written) = (report.add(*span, format!("{subject} must be {expected}")), context.text(*span));
-        if *expected == "a string" && written.parse::<f64>().is_ok() {
-            finding.help("put it in quotes").fix(Fix::quote(*span, written));
+        let finding = report.add(*span, format!("{subject} must be {expected}"));
+        if is_number_for_string(context, *span) {
+            finding.help("put it in quotes").fix(Fix::quote(*span, context.text(*span)));
         }
     }
+
     for (outcome, fact) in context.facts() {
-        let Fact::BadOption { word, span, value, expected } = fact else { continue };
-        let found = match value.provenance() {
-            Provenance::Other => report.describe(value),
-            _ => format!("an output (`{}`)", value.typed.as_ref().map_or("", |typed| &typed.path)),
+        let Fact::BadOption { option, span, value, wants } = fact else { continue };
+        let found = match value.read_from() {
+            Some(output) => format!("an output (`{output}`)"),
+            None => context.describe(value),
         };
-        let finding = report
-            .add(*span, format!("`{}` takes {expected}, not {found}", word.name))
-            .in_stack(outcome.stack)
-            .trace(value);
-        let written = context.text(*span);
-        let named = written
-            .trim_start_matches("${")
-            .split(['.', '}'])
-            .next()
-            .filter(|name| outcome.template.declaration(name).is_some_and(|each| each.resource().is_some()));
-        match (word.takes, &value.kind, named) {
-            (Takes::Resources | Takes::Providers, ValueKind::Resource(_), _) if expected.starts_with("a list") => {
-                finding.help("put it in a list, even if it is the only one")
+        let message = format!("`{}` takes {}, not {found}", option.name, in_words(*wants));
+        advise(context, outcome, report.add_in(outcome, *span, message).trace(value), value, *wants);
+    }
+}
+
+fn is_number_for_string(context: &Context, span: Span) -> bool {
+    let steps = context.source(span).steps_to(span);
+    let option = steps.last().and_then(|step| language::RESOURCE_OPTIONS.find(step.key()?));
+    option.is_some_and(|option| option.takes == Takes::LiteralString) && context.text(span).parse::<f64>().is_ok()
+}
+
+fn in_words(wants: OptionWants) -> &'static str {
+    match wants {
+        OptionWants::Bool => "`true` or `false`",
+        OptionWants::String => "a string",
+        OptionWants::Resource => "a resource",
+        OptionWants::Provider => "a provider resource",
+        OptionWants::ListOfResources => "a list of resources",
+        OptionWants::ResourceItem => "resources",
+        OptionWants::ProviderItem => "provider resources",
+        OptionWants::MappingOfStrings => "a mapping of strings",
+        OptionWants::StringField => "strings",
+        OptionWants::ListOfAliases => "a list",
+        OptionWants::AliasItem => "URNs, or mappings such as `name: old`",
+    }
+}
+
+fn advise(context: &Context, outcome: &Outcome, finding: &mut Finding, value: &Value, wants: OptionWants) {
+    use OptionWants::{ListOfResources, Provider, ProviderItem, Resource, ResourceItem};
+
+    match (wants, value.resource()) {
+        (ListOfResources, Some(_)) => {
+            finding.help("put it in a list, even if it is the only one");
+        }
+        (Provider | ProviderItem, Some(_)) => {
+            let package = outcome.evaluated.instance.as_ref().map_or("PACKAGE", |own| package_of(&own.handle.token));
+            finding.help(format!("declare a resource of type `pulumi:providers:{package}`, and pass that"));
+        }
+        (Resource | ResourceItem | Provider | ProviderItem | ListOfResources, None) => {
+            let span = finding.span;
+            let written = context.text(span);
+            let name = written.trim_start_matches("${").split(['.', '}']).next().unwrap_or_default();
+            if outcome.template.declaration(name).and_then(Declaration::resource).is_none() {
+                return;
             }
-            (Takes::Provider | Takes::Providers, ValueKind::Resource(_), _) => {
-                let package =
-                    outcome.evaluated.instance.as_ref().map_or("PACKAGE", |own| package_of(&own.handle.token));
-                finding.help(format!("declare a resource of type `pulumi:providers:{package}`, and pass that"))
+            finding.help(format!("pass the resource itself: `${{{name}}}`"));
+
+            // Inside brackets, a `${` that is not there yet would need quotes.
+            let is_flow = context.source(span).steps_to(span).last().is_some_and(|step| step.is_flow());
+            if wants != ListOfResources && (written.starts_with("${") || !is_flow) {
+                finding.fix(Fix::replace(span, &format!("${{{name}}}"), Safety::Unsafe));
             }
-            (Takes::Resource | Takes::Resources | Takes::Provider | Takes::Providers, _, Some(name)) => {
-                let is_flow = context.source(*span).steps_to(*span).last().is_some_and(|step| step.is_flow());
-                let is_fixable = !expected.starts_with("a list") && (written.starts_with("${") || !is_flow);
-                finding
-                    .help(format!("pass the resource itself: `${{{name}}}`"))
-                    .fix(is_fixable.then(|| Fix::replace(*span, &format!("${{{name}}}"), Safety::Unsafe)))
-            }
-            _ => finding,
-        };
+        }
+        _ => {}
     }
 }

@@ -3,9 +3,23 @@ use crate::diagnostics::{Fix, Rule, Safety, Severity};
 use crate::program::{Area, LoadProblem};
 use crate::rules::{Context, Report};
 use crate::syntax::source::Trouble;
-use crate::syntax::validation::ViolationKind;
+use crate::syntax::validation::{Violation, ViolationKind};
 
-pub static RULE: Rule = Rule { name: "invalid-project", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "invalid-project",
+    severity: Severity::Error,
+    docs: DOCS,
+    replaces: &[
+        "unknown-field",
+        "unknown-config",
+        "unknown-attribute",
+        "type-mismatch",
+        "unquoted-map-value",
+        "lossy-scalar",
+        "evaluation-error",
+    ],
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"What the Pulumi CLI refuses in `Pulumi.yaml` or a stack file, and a file that cannot be read.
 
@@ -26,31 +40,35 @@ pub fn check(context: &Context, report: &mut Report) {
             report.add(Span::new(file, 0..0), format!("this file cannot be read: {cause}"));
         }
     }
-    for problem in context.problems() {
+
+    for problem in &context.project.problems {
         match problem {
             LoadProblem::Shape { span, area: Area::Project, subject, expected } => {
-                report.claim(*span);
-                report.add(*span, format!("{subject} must be {expected}"));
+                report.add(*span, format!("{subject} must be {expected}")).explains(*span);
             }
             LoadProblem::BadAlias(span) => {
                 report.add(*span, "this alias has no anchor before it, or expands too far");
             }
-            LoadProblem::Refused(violation) => {
-                report.claim(violation.span);
-                let (finding, written) = (report.add(violation.span, &violation.message), context.text(violation.span));
-                let is_plain = !written.starts_with(['"', '\'']);
-                if let Some(name) = &violation.suggestion {
-                    finding.did_you_mean(name).fix(
-                        is_plain.then(|| Fix::replace(violation.span, name, Safety::of_respelling(name, written))),
-                    );
-                } else if violation.kind == ViolationKind::NotAString && written.parse::<f64>().is_ok() {
-                    finding.help("put it in quotes").fix(Fix::quote(violation.span, written));
-                } else if violation.kind == ViolationKind::UnknownKey && is_in_config_key(context, violation.span) {
-                    finding.help("to give the key an object, put the object under `value` or `default`");
-                }
-            }
+            LoadProblem::Refused(violation) => refused(context, report, violation),
             _ => {}
         }
+    }
+}
+
+fn refused(context: &Context, report: &mut Report, violation: &Violation) {
+    let span = violation.span;
+    let written = context.text(span);
+    let finding = report.add(span, &violation.message).explains(span);
+
+    if let Some(name) = &violation.suggestion {
+        finding.suggest(Some(name));
+        if !written.starts_with(['"', '\'']) {
+            finding.fix(Fix::replace(span, name, Safety::of_respelling(written, name)));
+        }
+    } else if violation.kind == ViolationKind::NotAString && written.parse::<f64>().is_ok() {
+        finding.help("put it in quotes").fix(Fix::quote(span, written));
+    } else if violation.kind == ViolationKind::UnknownKey && is_in_config_key(context, span) {
+        finding.help("to give the key an object, put the object under `value` or `default`");
     }
 }
 

@@ -1,3 +1,4 @@
+use crate::base::Span;
 use crate::diagnostics::{Fix, Rule, Severity};
 use crate::program::{Area, LoadProblem};
 use crate::rules::{Context, Report};
@@ -20,7 +21,7 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    for problem in context.problems() {
+    for problem in &context.project.problems {
         match problem {
             LoadProblem::Shape { span, area: Area::Structure, subject, expected } => {
                 report.add(*span, format!("{subject} must be {expected}"))
@@ -29,11 +30,7 @@ pub fn check(context: &Context, report: &mut Report) {
                 .add(*span, "Pulumi YAML programs cannot use aliases or merge keys")
                 .help("declare the shared value as a variable, and refer to it with `${name}`"),
             LoadProblem::KeyNotString(span) => {
-                let is_scalar = !span.is_empty() && !context.text(*span).starts_with(['[', '{']);
-                report
-                    .add(*span, "this key must be a string")
-                    .help("put it in quotes")
-                    .fix(is_scalar.then(|| Fix::quote(*span, context.text(*span))))
+                report.add(*span, "this key must be a string").help("put it in quotes").fix(quote_key(context, *span))
             }
             LoadProblem::NoType(name) => report
                 .add(name.span, format!("resource `{}` has no `type`", name.text))
@@ -48,13 +45,19 @@ pub fn check(context: &Context, report: &mut Report) {
     unknown_config_types(context, report);
 }
 
+fn quote_key(context: &Context, key: Span) -> Option<Fix> {
+    let written = context.text(key);
+    if written.is_empty() || written.starts_with(['[', '{']) { None } else { Some(Fix::quote(key, written)) }
+}
+
 /// The runtime reads such a declaration only when no value is supplied.
 fn unknown_config_types(context: &Context, report: &mut Report) {
-    for (declaration, key) in context.project.program.iter().flat_map(|program| program.config_keys()) {
-        let is_read = context.inputs.stacks.is_empty() || context.stacks().any(|(_, stack)| stack.lacks(declaration));
-        if let Some(name) = key.unknown_type.as_ref().filter(|_| key.has_default() && is_read) {
+    for (declaration, key) in context.config_keys().filter(|(_, key)| key.has_default()) {
+        let Some(name) = &key.unknown_type else { continue };
+        for stack in context.stacks_using_default(declaration) {
             report
                 .add(name.span, format!("the runtime has no config type `{}`", name.text))
+                .in_stack(stack)
                 .help("use `string`, `number`, `integer`, `boolean`, `object`, or `List<...>` of one");
         }
     }

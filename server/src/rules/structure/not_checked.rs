@@ -1,3 +1,4 @@
+use crate::analysis::Fact;
 use crate::diagnostics::{Rule, Severity, Topic};
 use crate::program::LoadProblem;
 use crate::rules::{Context, Report};
@@ -21,7 +22,12 @@ runtime:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    for problem in context.problems() {
+    check_text(context, report);
+    check_packages(context, report);
+}
+
+fn check_text(context: &Context, report: &mut Report) {
+    for problem in &context.project.problems {
         match problem {
             LoadProblem::Compiler(span) => report
                 .add(*span, "the program is the output of a `compiler`, which pulint does not run")
@@ -37,12 +43,26 @@ pub fn check(context: &Context, report: &mut Report) {
             _ => continue,
         };
     }
+
     let errors = context.project.sources.iter().flat_map(|(_, source)| &source.document.errors);
     for error in errors.filter(|error| error.cause == Cause::Unreadable) {
         report.add(error.span, format!("{}, so this entry is not checked", error.cause));
     }
-    for (binding, subject) in context.packages() {
-        let (name, span) = (&binding.request.name, subject.token.span);
+
+    for (outcome, fact) in context.facts() {
+        let Fact::DocumentTooLarge(span) = fact else { continue };
+        report.add_in(
+            outcome,
+            *span,
+            "the JSON in this string is past the limits on a value, so its parts are not checked",
+        );
+    }
+}
+
+fn check_packages(context: &Context, report: &mut Report) {
+    for (binding, subject) in context.analysis.packages() {
+        let name = &binding.request.name;
+        let span = subject.token.span;
         match (&binding.outcome, &binding.choice) {
             (Err(Unavailable::Pending), _) => {
                 report.add(span, format!("`{name}` is not checked yet: its schema is being fetched"))
@@ -50,15 +70,12 @@ pub fn check(context: &Context, report: &mut Report) {
             (Err(Unavailable::NeedsPlugin), _) => report
                 .add(span, format!("`{name}` is not checked: it is a local or git plugin with no schema"))
                 .help("keep a `schema.json` in its folder, put its schema in a schema folder, or pass `--run-plugins`"),
-            (Ok(package), Choice::StandIn(wanted)) => report
-                .add(
-                    span,
-                    format!(
-                        "`{name} {wanted}` could not be had, so {} stands in, and its findings are at most warnings",
-                        package.title()
-                    ),
-                )
-                .help("run `pulint schema fetch` with the network on"),
+            (Ok(package), Choice::StandIn(wanted)) => {
+                let title = package.title();
+                report
+                    .add(span, format!("`{name} {wanted}` could not be had, so {title} stands in, and its findings are at most warnings"))
+                    .help("run `pulint schema fetch` with the network on")
+            }
             _ => continue,
         };
     }

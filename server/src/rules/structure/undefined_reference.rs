@@ -1,10 +1,13 @@
+use std::cell::OnceCell;
+
+use foldhash::HashSet;
+
 use crate::base::names::NameIndex;
-use crate::diagnostics::{Fix, Remedy, Rule, Safety, Severity};
-use crate::program::{Declaration, Reference, Target, Template, is_config_key};
-use crate::rules::structure::invalid_expression::escape;
+use crate::base::{Span, Text};
+use crate::diagnostics::{Finding, Fix, Remedy, Rule, Safety, Severity};
+use crate::program::{Declaration, Literal, Reference, Target, Template, is_config_key};
 use crate::rules::{Context, Report};
 use crate::syntax::interpolation::{self, Piece};
-use std::cell::LazyCell;
 
 pub static RULE: Rule = Rule { name: "undefined-reference", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
@@ -24,52 +27,16 @@ outputs:
 
 pub fn check(context: &Context, report: &mut Report) {
     for template in context.project.templates() {
-        let stacks = context.project.stacks_of(template);
-        let known = LazyCell::new(|| {
-            let declared = template.declarations.iter().filter(|each| each.is_named()).map(|each| &*each.name);
-            NameIndex::new(
-                declared
-                    .chain(["pulumi"])
-                    .chain(stacks.iter().flat_map(|stack| &stack.entries).map(|entry| &*entry.name))
-                    .collect(),
-            )
-        });
-        let mut undeclared = foldhash::HashSet::default();
-        let source = context.project.sources.get(template.file);
-        let lost: foldhash::HashSet<&str> = source
-            .document
-            .lost
-            .iter()
-            .flat_map(|&span| context.text(span).split([' ', ':', '\n', '\r', '\t', '"', '{', ',']))
-            .collect();
+        let mut scope = Scope::new(context, template);
         for declaration in template.declarations.iter().filter(|declaration| !declaration.is_shadowed) {
-            project_default(template, declaration, report);
+            check_project_default(report, template, declaration);
             for reference in &declaration.references {
                 match template.resolve(&reference.root.text) {
-                    Target::Declaration(index)
-                        if declaration.config().is_some() && template.declarations[index].config().is_none() =>
-                    {
-                        too_early(report, reference.root.span, &template.declarations[index]);
+                    Target::Declaration(index) if declaration.config().is_some() => {
+                        check_read_from_config(report, reference.root.span, &template.declarations[index]);
                     }
-                    Target::Outside(key)
-                        if context.project.is_template && matches!(&*key, "PROJECT" | "DESCRIPTION") => {}
-                    Target::Outside(key)
-                        if !lost.contains(&*key) && stacks.iter().all(|stack| stack.get(&key).is_none()) =>
-                    {
-                        let is_given = context.inputs.scenario.config.iter().any(|(given, _)| *given == key);
-                        let is_namespaced = is_config_key(&key) && key.contains(':') && template.component.is_none();
-                        if !is_given && !is_namespaced {
-                            undefined(context, report, template, reference, known.nearest(&key, &declaration.name));
-                            // A key that is merely undeclared is one mistake, however often it is read.
-                            if report
-                                .findings
-                                .last()
-                                .is_some_and(|finding| finding.severity == Severity::Warning && finding.fix.is_none())
-                                && !undeclared.insert(key)
-                            {
-                                report.findings.pop();
-                            }
-                        }
+                    Target::Outside(key) if !scope.may_have(&key) => {
+                        scope.undefined(report, declaration, reference, key)
                     }
                     _ => {}
                 }
@@ -78,36 +45,99 @@ pub fn check(context: &Context, report: &mut Report) {
     }
 }
 
-fn undefined(context: &Context, report: &mut Report, template: &Template, reference: &Reference, near: Option<&str>) {
-    let name = &reference.root.text;
-    let is_unseen = template.component.is_none()
-        && (context.inputs.stacks.is_empty() || context.stacks().any(|(_, stack)| stack.is_open()));
-    let kinds = if template.component.is_some() { "input" } else { "config key" };
-    let finding = report.add(reference.root.span, format!("there is no resource, variable or {kinds} `{name}`"));
-    finding.remedy(Remedy::DeclareKey);
-    let trimmed = Some(name.trim())
-        .filter(|trimmed| *trimmed != &**name && !matches!(template.resolve(trimmed), Target::Outside(_)));
-    let is_shell = !is_config_key(name) || !name.contains(char::is_lowercase);
-    let as_text = format!("for plain text, as in a shell script, write `${}`", context.text(reference.span));
-    match near.or(trimmed) {
-        _ if trimmed.is_some() && name.starts_with(' ') => finding.help("remove the spaces inside `${...}`"),
-        // `${HOME}` in a script is the shell's, even beside a variable called `home`.
-        Some(near) if is_shell && !reference.is_whole => finding.help(format!("did you mean `{near}`? Or, {as_text}")),
-        Some(near) => {
-            finding.did_you_mean(near).fix(Fix::replace(reference.root.span, near, Safety::of_respelling(near, name)))
+/// The names that one program or component can read.
+struct Scope<'a> {
+    context: &'a Context<'a>,
+    template: &'a Template,
+    /// The words in text that could not be parsed, which may declare anything.
+    lost_words: HashSet<&'a str>,
+    names: OnceCell<NameIndex<'a>>,
+    /// The keys that have been reported as merely undeclared. That is one mistake, however often the key is read.
+    undeclared: HashSet<Text>,
+}
+
+impl<'a> Scope<'a> {
+    fn new(context: &'a Context<'a>, template: &'a Template) -> Self {
+        let lost = &context.project.sources.get(template.file).document.lost;
+        let words = lost.iter().flat_map(|&span| context.text(span).split([' ', ':', '\n', '\r', '\t', '"', '{', ',']));
+        Self { context, template, lost_words: words.collect(), names: OnceCell::new(), undeclared: HashSet::default() }
+    }
+
+    fn is_program(&self) -> bool {
+        self.template.component.is_none()
+    }
+
+    /// Whether something other than a declaration may give the name a value.
+    fn may_have(&self, key: &str) -> bool {
+        let project = self.context.project;
+        (project.is_template && matches!(key, "PROJECT" | "DESCRIPTION"))
+            || self.lost_words.contains(key)
+            || project.stacks_of(self.template).iter().any(|stack| stack.get(key).is_some())
+            || self.context.is_given(key)
+            || (self.is_program() && key.contains(':') && is_config_key(key))
+    }
+
+    fn nearest(&self, key: &str, reader: &Declaration) -> Option<&'a str> {
+        let index = || {
+            let declared = self.template.declarations.iter().filter(|each| each.is_named()).map(|each| &*each.name);
+            let stored = self.context.project.stacks_of(self.template).iter().flat_map(|stack| &stack.entries);
+            NameIndex::new(declared.chain(["pulumi"]).chain(stored.map(|entry| &*entry.name)).collect())
+        };
+        self.names.get_or_init(index).nearest(key, &reader.name)
+    }
+
+    fn undefined(&mut self, report: &mut Report, reader: &Declaration, reference: &Reference, key: Text) {
+        let name = &reference.root.text;
+        let unpadded = Some(name.trim()).filter(|name| !matches!(self.template.resolve(name), Target::Outside(_)));
+        let near = self.nearest(&key, reader).or(unpadded);
+
+        let kinds = if self.is_program() { "config key" } else { "input" };
+        let mut finding =
+            Finding::new(&RULE, reference.root.span, format!("there is no resource, variable or {kinds} `{name}`"));
+        finding.remedy(Remedy::DeclareKey);
+        if unpadded.is_some() && name.starts_with(' ') {
+            finding.help("remove the spaces inside `${...}`");
+        } else {
+            self.advise(&mut finding, reference, near);
         }
-        None if is_shell => finding.help(as_text).fix(escape(reference.span)),
-        None => finding.help(format!(
-            "declare it, perhaps under `{}`; or, {as_text}",
-            if template.component.is_some() { "inputs" } else { "config" }
-        )),
-    };
-    if near.or(trimmed).is_none() && is_unseen && is_config_key(name) {
-        finding.level(Severity::Warning).message.push_str(", unless a stack's config supplies it");
+        if near.is_some() || !self.is_program() || !is_config_key(name) {
+            report.push(finding);
+            return;
+        }
+
+        let (open, closed): (Vec<_>, Vec<_>) = self.context.stacks().partition(|(_, stack)| stack.is_open());
+        for &(place, _) in &closed {
+            report.push(finding.clone()).in_stack(place);
+        }
+        let is_unseen = closed.is_empty() || !open.is_empty();
+        if is_unseen && (finding.fix.is_some() || self.undeclared.insert(key)) {
+            finding.stacks = open.iter().map(|(place, _)| *place).collect();
+            report.push(finding).level(Severity::Warning).message.push_str(", unless a stack's config supplies it");
+        }
+    }
+
+    fn advise(&self, finding: &mut Finding, reference: &Reference, near: Option<&str>) {
+        let Literal { text: name, span } = &reference.root;
+        let is_shell = !is_config_key(name) || !name.contains(char::is_lowercase);
+        let as_text = format!("for plain text, as in a shell script, write `${}`", self.context.text(reference.span));
+        let section = if self.is_program() { "config" } else { "inputs" };
+
+        match near {
+            // `${HOME}` in a script is the shell's, even beside a variable called `home`.
+            Some(near) if is_shell && !reference.is_whole => {
+                finding.help(format!("did you mean `{near}`? Or, {as_text}"))
+            }
+            Some(near) => finding.suggest(Some(near)).fix(Fix::replace(*span, near, Safety::of_respelling(name, near))),
+            None if is_shell => finding.help(as_text).fix(Fix::escape_dollar(reference.span)),
+            None => finding.help(format!("declare it, perhaps under `{section}`; or, {as_text}")),
+        };
     }
 }
 
-fn too_early(report: &mut Report, span: crate::base::Span, target: &Declaration) {
+fn check_read_from_config(report: &mut Report, span: Span, target: &Declaration) {
+    if target.config().is_some() {
+        return;
+    }
     report
         .add(
             span,
@@ -122,21 +152,21 @@ fn too_early(report: &mut Report, span: crate::base::Span, target: &Declaration)
 }
 
 /// The CLI passes a default in the project file on as text, with no `${...}` evaluated.
-fn project_default(template: &Template, declaration: &Declaration, report: &mut Report) {
-    let Some((node, scalar)) =
-        declaration.config().and_then(|key| key.supplied.as_ref()).and_then(|node| Some((node, node.scalar()?)))
-    else {
-        return;
-    };
+fn check_project_default(report: &mut Report, template: &Template, declaration: &Declaration) {
+    let Some(node) = declaration.config().and_then(|key| key.supplied.as_ref()) else { return };
+    let Some(scalar) = node.scalar() else { return };
+
     for piece in interpolation::parse(&scalar.text).unwrap_or_default() {
         let Piece::Access { path, .. } = piece else { continue };
-        let (name, span) = (path[0].0.name().map_or("", |name| name), scalar.locate(node.span, path[0].1.clone()));
+        let (root, range) = &path[0];
+        let name = root.name().map_or("", |name| name);
+        let span = scalar.locate(node.span, range.clone());
         match template.resolve(name) {
             Target::Outside(_) => {}
             Target::Declaration(index) if template.declarations[index].config().is_none() => {
-                too_early(report, span, &template.declarations[index])
+                check_read_from_config(report, span, &template.declarations[index]);
             }
-            _ => {
+            Target::Declaration(_) | Target::Pulumi => {
                 report
                     .add(span, format!("`{name}` is not filled in here: the CLI passes a default on as plain text"))
                     .level(Severity::Warning)

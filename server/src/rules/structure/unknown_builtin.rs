@@ -1,6 +1,6 @@
 use crate::base::names;
 use crate::diagnostics::{Rule, Severity};
-use crate::knowledge::providers::NOT_BUILT_IN;
+use crate::knowledge::providers;
 use crate::program::LoadProblem;
 use crate::program::language::BUILTINS;
 use crate::rules::{Context, Report};
@@ -22,18 +22,22 @@ outputs:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    for problem in context.problems() {
+    const PREFIX: usize = "fn::".len();
+
+    for problem in &context.project.problems {
         let LoadProblem::UnknownBuiltin(key) = problem else { continue };
-        if report.is_claimed(key.span) {
-            continue;
+        let finding = report.add(key.span, format!("there is no built-in `{}`", key.text)).rests_on(key.span);
+
+        let name = &key.text[PREFIX..];
+        if let Some((_, substitute)) =
+            providers::NOT_BUILT_IN.iter().find(|(tried, _)| names::same_but_for_casing(tried, name))
+        {
+            finding.help(format!("use {substitute}"));
+        } else if let Some(near) = names::nearest(name, BUILTINS.iter().map(|(_, name, _)| &name[PREFIX..])) {
+            finding.did_you_mean(&format!("fn::{near}"));
+        } else {
+            finding
+                .help("a provider's function is called as `fn::PACKAGE:NAME`; the `std` package has many general ones");
         }
-        let (finding, name) = (report.add(key.span, format!("there is no built-in `{}`", key.text)), &key.text[4..]);
-        let substitute = NOT_BUILT_IN.iter().find(|(tried, _)| names::same_but_for_casing(tried, name));
-        match (substitute, names::nearest(name, BUILTINS.iter().map(|(_, name, _)| &name[4..]))) {
-            (Some((_, substitute)), _) => finding.help(format!("use {substitute}")),
-            (None, Some(near)) => finding.did_you_mean(&format!("fn::{near}")),
-            (None, None) => finding
-                .help("a provider's function is called as `fn::PACKAGE:NAME`; the `std` package has many general ones"),
-        };
     }
 }

@@ -1,13 +1,20 @@
+use foldhash::HashMap;
+
 use crate::base::{Span, names, wording};
-use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
+use crate::diagnostics::{Fix, Rule, Safety, Severity};
+use crate::program::LoadProblem;
 use crate::program::language::{self, Record};
-use crate::program::{Literal, LoadProblem};
 use crate::rules::{Context, Report};
 use crate::schema::Member;
 use crate::syntax::{Entry, Step, edit};
-use foldhash::HashMap;
 
-pub static RULE: Rule = Rule { name: "unknown-field", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "unknown-field",
+    severity: Severity::Error,
+    docs: DOCS,
+    replaces: &["missing-property"],
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A key that the language does not have. At the top level it is a warning, since the engine ignores it there.
 
@@ -23,49 +30,52 @@ resources:
 ```
 "#;
 
+/// How many keys one fix moves. The fix loop comes back for the rest.
+const MOVED_AT_ONCE: usize = 100;
+
 pub fn check(context: &Context, report: &mut Report) {
-    let mut members = HashMap::<Span, Option<&Member>>::default();
-    for outcome in context.outcomes() {
-        let member = outcome.evaluated.instance.as_ref().and_then(|instance| instance.handle.member.as_deref());
-        members.extend(
-            outcome
-                .declaration
-                .resource()
-                .into_iter()
-                .flat_map(|resource| &resource.strays)
-                .map(|stray| (stray.span, member)),
-        );
+    // The keys that stand directly on a resource, each with that resource's schema.
+    let mut strays = HashMap::<Span, Option<&Member>>::default();
+    for (outcome, instance) in context.instances() {
+        for stray in outcome.declaration.resource().iter().flat_map(|resource| &resource.strays) {
+            strays.insert(stray.span, instance.handle.member.as_deref());
+        }
     }
-    for problem in context.problems() {
+
+    for problem in &context.project.problems {
         let LoadProblem::UnknownField { field, record } = problem else { continue };
-        let steps = context.source(field.span).steps_to(field.span);
-        let Some(&Step::Entry(siblings, entry)) = steps.last().filter(|_| !report.is_claimed(field.span)) else {
+        let Some(&Step::Entry(siblings, entry)) = context.source(field.span).steps_to(field.span).last() else {
             continue;
         };
         let absent = record.names().filter(|name| siblings.entries.iter().all(|sibling| sibling.name() != *name));
-        let near = names::nearest(&field.text, absent.clone())
-            .or_else(|| synonym(&field.text, record).filter(|name| absent.clone().any(|other| other == *name)));
+        let near = names::nearest(&field.text, absent.clone()).or_else(|| synonym(&field.text, absent));
+
         let is_ignored = record.is(&language::TOP_LEVEL) || record.is(&language::STACK_FILE);
         if is_ignored && near.is_none() && is_metadata(entry, record) {
             continue;
         }
-        let finding = report.add(field.span, format!("{} has no `{}`", record.title, field.text));
-        finding.help(format!("it has {}", wording::list(record.names(), "and")));
+        let finding = report
+            .add(field.span, format!("{} has no `{}`", record.title, field.text))
+            .explains(field.span)
+            .rests_on(field.span)
+            .help(format!("it has {}", wording::list(record.names(), "and")));
         if is_ignored {
             finding.level(Severity::Warning).message.push_str(", so Pulumi ignores it");
-            finding.maybe_help(home_of(entry, record).map(|section| format!("indent it under `{section}`")));
+            finding.maybe_help(top_level_section(entry, record).map(|section| format!("indent it under `{section}`")));
         }
-        let is_moved = members
-            .get(&field.span)
-            .is_some_and(|member| move_into_section(context, finding, field, *member, near.is_some()));
-        if let Some(near) = near.filter(|_| !is_moved) {
+
+        let section_of = |name: &str| section_of(name, *strays.get(&field.span)?, near);
+        if let Some(section) = section_of(&field.text) {
+            let fix = move_into(context, field.span, section, &|name| section_of(name) == Some(section));
+            finding.help(format!("move it under `{section}`")).fix(fix);
+        } else if let Some(near) = near {
             finding.did_you_mean(near);
         }
     }
 }
 
-/// The same idea under the name that it has elsewhere.
-fn synonym(written: &str, record: &Record) -> Option<&'static str> {
+/// The same idea under the name that it has here.
+fn synonym(written: &str, mut absent: impl Iterator<Item = &'static str>) -> Option<&'static str> {
     let meant: &[&str] = match written {
         "properties" | "args" | "inputs" | "props" | "arguments" | "parameters" => &["arguments", "properties"],
         "opts" => &["options"],
@@ -74,7 +84,7 @@ fn synonym(written: &str, record: &Record) -> Option<&'static str> {
         "token" => &["function"],
         _ => &[],
     };
-    meant.iter().copied().find(|name| record.find(name).is_some())
+    absent.find(|name| meant.contains(name))
 }
 
 /// Tools keep their own keys at the top level, and the CLI lets them.
@@ -82,43 +92,36 @@ fn is_metadata(entry: &Entry, record: &Record) -> bool {
     entry.name().starts_with(['.', '_'])
         || entry.name().starts_with("x-")
         || entry.value.anchor.is_some()
-        || (entry.value.mapping().is_none() && home_of(entry, record).is_none())
+        || (entry.value.mapping().is_none() && top_level_section(entry, record).is_none())
 }
 
-fn home_of(entry: &Entry, record: &Record) -> Option<&'static str> {
-    match record.is(&language::STACK_FILE) {
-        true => entry.name().contains(':').then_some("config"),
-        false => entry.value.get_string("type").is_some_and(|token| token.contains(':')).then_some("resources"),
+/// The section that an entry at the top of a file seems to have slipped out of.
+fn top_level_section(entry: &Entry, record: &Record) -> Option<&'static str> {
+    if record.is(&language::STACK_FILE) {
+        return entry.name().contains(':').then_some("config");
+    }
+    entry.value.get_string("type")?.contains(':').then_some("resources")
+}
+
+/// Where a key that is written directly on a resource belongs. `near` is a field of a resource that it resembles.
+fn section_of(key: &str, member: Option<&Member>, near: Option<&str>) -> Option<&'static str> {
+    if member.is_some_and(|member| member.inputs.property(key).is_some()) {
+        Some("properties")
+    } else if language::RESOURCE_OPTIONS.find(key).is_some() {
+        Some("options")
+    } else if member.is_none() && near.is_none() {
+        Some("properties")
+    } else {
+        None
     }
 }
 
-/// Explains an input or option that is written directly on its resource.
-fn move_into_section(
-    context: &Context,
-    finding: &mut Finding,
-    field: &Literal,
-    member: Option<&Member>,
-    has_near_name: bool,
-) -> bool {
-    let section_of = |name: &str| match member {
-        Some(member) if member.inputs.property(name).is_some() => Some("properties"),
-        _ if language::RESOURCE_OPTIONS.find(name).is_some() => Some("options"),
-        None if !has_near_name => Some("properties"),
-        _ => None,
-    };
-    let Some(section) = section_of(&field.text) else { return false };
-    let source = context.source(field.span);
-    let steps = source.steps_to(field.span);
-    let resource = steps[steps.len().saturating_sub(2)].node();
-    // All of them move at once, or each would add a section of its own.
-    let belongs =
-        |entry: &&Entry| language::RESOURCE.find(entry.name()).is_none() && section_of(entry.name()) == Some(section);
-    let moved: Vec<&Entry> = resource.entries().iter().filter(belongs).take(100).collect();
-    let fix = edit::move_under(source, resource, &moved, section).map(|edits| Fix {
-        title: format!("Move under `{section}`"),
-        safety: Safety::Unsafe,
-        edits,
-    });
-    finding.help(format!("move it under `{section}`")).fix(fix);
-    true
+/// All the keys that belong in the section move at once, or each would add a section of its own.
+fn move_into(context: &Context, key: Span, section: &str, belongs: &dyn Fn(&str) -> bool) -> Option<Fix> {
+    let source = context.source(key);
+    let resource = source.steps_to(key).iter().rev().nth(1)?.node();
+    let strays = resource.entries().iter().filter(|entry| language::RESOURCE.find(entry.name()).is_none());
+    let moved: Vec<&Entry> = strays.filter(|entry| belongs(entry.name())).take(MOVED_AT_ONCE).collect();
+    let edits = edit::move_under(source, resource, &moved, section)?;
+    Some(Fix::new(format!("Move under `{section}`"), Safety::Unsafe, edits))
 }

@@ -1,6 +1,6 @@
 use crate::diagnostics::{Finding, Rule, Severity};
 use crate::program::Literal;
-use crate::rules::{Context, Report};
+use crate::rules::{self, Context, Report};
 
 pub static RULE: Rule = Rule { name: "unknown-rule", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
@@ -14,15 +14,19 @@ outputs:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    report.findings.extend(context.suppressions.iter().filter_map(|suppression| about_name(&suppression.rule)));
+    for finding in context.suppressions.all.iter().filter_map(|suppression| about_name(&suppression.rule)) {
+        report.push(finding);
+    }
 }
 
 /// The finding for a rule's name, if it needs one.
 pub fn about_name(name: &Literal) -> Option<Finding> {
-    let mut finding = crate::rules::find(&name.text)
-        .is_none()
-        .then(|| Finding::new(&RULE, name.span, format!("there is no rule `{}`", name.text)))?;
-    match crate::rules::nearest(&name.text) {
+    if rules::find(&name.text).is_some() {
+        return None;
+    }
+
+    let mut finding = Finding::new(&RULE, name.span, format!("there is no rule `{}`", name.text));
+    match rules::nearest(&name.text) {
         Some(near) => finding.did_you_mean(near),
         None => finding.help("`pulint explain` lists the rules; this one may be from a later release"),
     };

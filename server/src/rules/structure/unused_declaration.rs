@@ -23,33 +23,24 @@ outputs:
 
 pub fn check(context: &Context, report: &mut Report) {
     // Text that could not be read may hold the only use.
-    let is_unread = |problem: &LoadProblem| {
-        matches!(
-            problem,
-            LoadProblem::Malformed { .. }
-                | LoadProblem::Outdented { .. }
-                | LoadProblem::UnknownField { .. }
-                | LoadProblem::Shape { .. }
-        )
-    };
-    if context.problems().iter().any(is_unread) {
+    if context.project.problems.iter().any(leaves_text_unread) {
         return;
     }
-    for template in context.project.templates().filter(|template| context.project.sources.get(template.file).is_sound())
-    {
+
+    for template in context.project.templates() {
+        if !context.project.sources.get(template.file).is_sound() {
+            continue;
+        }
         let mut is_used = vec![false; template.declarations.len()];
         for reference in template.references() {
             if let Target::Declaration(index) = template.resolve(&reference.root.text) {
                 is_used[index] = true;
             }
         }
-        for (declaration, _) in template
-            .declarations
-            .iter()
-            .zip(is_used)
-            .filter(|(declaration, is_used)| !is_used && !declaration.is_shadowed)
-        {
+
+        for (declaration, is_used) in template.declarations.iter().zip(is_used) {
             let noun = match &declaration.body {
+                _ if is_used || declaration.is_shadowed => continue,
                 Body::Variable(value) if !matches!(value.kind, ExprKind::Invalid) => "variable",
                 Body::Config(_) if template.component.is_some() => "input",
                 Body::Config(_) if !declaration.name.contains(':') => "config key",
@@ -58,4 +49,9 @@ pub fn check(context: &Context, report: &mut Report) {
             report.add(declaration.key, format!("{noun} `{}` is never used", declaration.name));
         }
     }
+}
+
+fn leaves_text_unread(problem: &LoadProblem) -> bool {
+    use LoadProblem::{Malformed, Outdented, Shape, UnknownField};
+    matches!(problem, Malformed { .. } | Outdented { .. } | UnknownField { .. } | Shape { .. })
 }

@@ -1,5 +1,9 @@
-use crate::diagnostics::{Rule, Severity, Tag, suppression};
-use crate::rules::{Context, Report};
+use foldhash::HashSet;
+
+use crate::base::Span;
+use crate::diagnostics::{Finding, Rule, Severity, Tag};
+use crate::program::Literal;
+use crate::rules::{self, Context, Report};
 
 pub static RULE: Rule = Rule {
     name: "unused-suppression",
@@ -18,20 +22,33 @@ outputs:
 ```
 "#;
 
-pub fn check(context: &Context, report: &mut Report) {
-    // What could not be checked may be what the comment is for.
-    let is_partial = context.analysis.unchecked() > 0
-        || context.inputs.stacks.len() < context.project.stacks.iter().filter(|stack| !stack.is_model()).count();
-    if context.suppressions.is_empty() || is_partial {
+pub fn check(context: &Context, findings: &[Finding], report: &mut Report) {
+    let suppressions = context.suppressions;
+    if suppressions.all.is_empty() || is_partly_checked(context) {
         return;
     }
-    let used: foldhash::HashSet<usize> =
-        suppression::matches(context.suppressions, &report.findings).into_iter().flatten().collect();
-    for (_, unused) in context.suppressions.iter().enumerate().filter(|(index, each)| {
-        !used.contains(index) && crate::rules::find(&each.rule.text).is_some_and(|rule| rule.name != RULE.name)
-    }) {
-        report
-            .add(unused.rule.span, format!("there is no `{}` here to ignore", unused.rule.text))
-            .help("remove it from the comment");
+
+    let used: HashSet<usize> = findings.iter().filter_map(|finding| suppressions.silencer(finding)).collect();
+    for (index, suppression) in suppressions.all.iter().enumerate() {
+        let Literal { text: name, span } = &suppression.rule;
+        if !used.contains(&index)
+            && **name != *RULE.name
+            && rules::find(name).is_some()
+            && !may_be_for_a_use(context, suppression.covers)
+        {
+            report.add(*span, format!("there is no `{name}` here to ignore")).help("remove it from the comment");
+        }
     }
+}
+
+/// What could not be checked may be what a comment is for.
+fn is_partly_checked(context: &Context) -> bool {
+    let real_stacks = context.project.stacks.iter().filter(|stack| !stack.is_model()).count();
+    context.analysis.unchecked() > 0 || context.stacks().filter(|(_, stack)| !stack.is_model()).count() < real_stacks
+}
+
+/// A comment on a line of a component that reads something may be for what another project passes in.
+fn may_be_for_a_use(context: &Context, covered: Span) -> bool {
+    let components = context.project.templates().filter(|template| template.component.is_some());
+    components.flat_map(|component| component.references()).any(|reference| covered.contains(reference.span))
 }

@@ -33,7 +33,7 @@ pub fn check(context: &Context, report: &mut Report) {
                 Some(value) => finding
                     .help("inside `{...}` or `[...]`, put this value in quotes")
                     .fix(Fix::quote(value, context.text(value))),
-                None => finding.maybe_help(advice(error, context.text(error.span)).map(str::to_owned)),
+                None => finding.maybe_help(advice(error, context.text(error.span))),
             };
         }
     }
@@ -55,20 +55,23 @@ fn advice(error: &SyntaxError, found: &str) -> Option<&'static str> {
 
 /// The plain scalar in a flow collection that a `${` or `?` cut short.
 fn unquoted_in_flow(source: &Source, error: &SyntaxError) -> Option<Span> {
-    let (at, line) = (error.span.start as usize, source.line_at(error.span.start));
-    let (before, after) = (source.text.get(line.start..at)?, source.text.get(at..line.end)?);
-    if error.cause != Cause::QuestionMarkInFlow && !(before.ends_with('$') && after.starts_with('{')) {
+    let at = error.span.start as usize;
+    let line = source.line_at(error.span.start);
+    let before = source.text.get(line.start..at)?;
+    let is_at_reference = before.ends_with('$') && source.text.get(at..)?.starts_with('{');
+    if error.cause != Cause::QuestionMarkInFlow && !is_at_reference {
         return None;
     }
-    let opener = before
-        .rfind(['[', '{', ','])
-        .map(|index| index + 1)
-        .max(before.rfind(": ").map(|index| index + 2))
-        .unwrap_or(0);
-    let start = at - before[opener..].trim_start().len();
+
+    let after_bracket = before.rfind(['[', '{', ',']).map(|index| index + 1);
+    let after_key = before.rfind(": ").map(|index| index + 2);
+    let start = at - before[after_bracket.max(after_key).unwrap_or(0)..].trim_start().len();
+
+    let ends_here = |rest: &str| rest.starts_with([',', ']', '}']) || rest.starts_with(" #") || rest.starts_with(": ");
     let mut rest = &source.text[start..line.end];
-    while !rest.is_empty() && !rest.starts_with([',', ']', '}']) && !rest.starts_with(" #") && !rest.starts_with(": ") {
+    while !rest.is_empty() && !ends_here(rest) {
         rest = if rest.starts_with("${") { rest.split_once('}')?.1 } else { &rest[rest.ceil_char_boundary(1)..] };
     }
-    Some(error.span.at(start..start + source.text[start..line.end - rest.len()].trim_end().len()))
+    let value = source.text[start..line.end - rest.len()].trim_end();
+    Some(error.span.at(start..start + value.len()))
 }

@@ -1,7 +1,7 @@
 use crate::diagnostics::{Rule, Severity, Tag};
 use crate::program::language::Builtin;
 use crate::rules::{Context, Report};
-use crate::schema::docs::summary;
+use crate::schema::docs;
 
 pub static RULE: Rule =
     Rule { name: "deprecated", severity: Severity::Note, docs: DOCS, tag: Some(Tag::Deprecated), ..Rule::USUAL };
@@ -19,23 +19,26 @@ resources:
 
 pub fn check(context: &Context, report: &mut Report) {
     for (_, _, subject) in context.subjects() {
-        if let Some(advice) = subject.member().and_then(|member| member.deprecation.as_ref()) {
-            report
-                .add(subject.token.span, format!("`{}` is deprecated", subject.token.text))
-                .by_schema(subject.binding.as_ref())
-                .help(summary(advice));
-        }
+        let Some(advice) = subject.member().and_then(|member| member.deprecation.as_ref()) else { continue };
+        report
+            .add(subject.token.span, format!("`{}` is deprecated", subject.token.text))
+            .by_schema(subject.binding.as_ref())
+            .help(docs::summary(advice));
     }
+
     for sent in context.sent() {
-        if let Some(advice) = sent.part.property.as_ref().and_then(|property| property.deprecation.as_ref()) {
-            let finding = report.add_sent(sent, sent.part.key_site(), format!("{} is deprecated", sent.title()));
-            finding.by_schema(sent.sink.binding()).help(summary(advice)).related.retain(|_| sent.part.is_carried);
-        }
+        let Some(advice) = sent.part.property.as_ref().and_then(|property| property.deprecation.as_ref()) else {
+            continue;
+        };
+        report
+            .about_key(sent, format!("{} is deprecated", sent.title()))
+            .by_schema(sent.sink.binding())
+            .help(docs::summary(advice));
     }
+
     let declarations = context.project.templates().flat_map(|template| &template.declarations);
-    for call in
-        declarations.flat_map(|declaration| &declaration.calls).filter(|call| call.builtin == Builtin::StackReference)
-    {
+    let calls = declarations.flat_map(|declaration| &declaration.calls);
+    for call in calls.filter(|call| call.builtin == Builtin::StackReference) {
         report
             .add(call.key, "`fn::stackReference` is deprecated")
             .help("declare a `pulumi:pulumi:StackReference` resource, and read its `outputs`");

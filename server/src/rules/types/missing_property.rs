@@ -1,7 +1,10 @@
+use std::sync::Arc;
+
 use crate::analysis::Fit;
-use crate::base::{names, wording};
-use crate::diagnostics::{Remedy, Rule, Severity};
-use crate::rules::{Context, Report};
+use crate::base::{Span, names, wording};
+use crate::diagnostics::{Finding, Remedy, Rule, Severity};
+use crate::rules::{Context, Report, Sent};
+use crate::schema::Property;
 
 pub static RULE: Rule = Rule { name: "missing-property", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
@@ -18,37 +21,46 @@ resources:
 ```
 "#;
 
+/// How many properties the help describes.
+const SHOWN: usize = 8;
+
 pub fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
-        let Fit::Lacks(lacking) = &sent.part.fit else { continue };
-        // An input that stands outside `properties` has been reported as that.
-        let strays = sent
-            .outcome
-            .declaration
-            .resource()
-            .filter(|_| sent.part.parent.is_none())
-            .map_or(&[][..], |resource| &resource.strays);
-        let lacking: Vec<_> = lacking
-            .iter()
-            .filter(|property| !strays.iter().any(|stray| names::same_but_for_casing(&stray.text, &property.name)))
-            .collect();
-        if lacking.is_empty() {
-            continue;
+        if let (Some(property), Some(holder)) = (&sent.part.stands_for, sent.parent()) {
+            add(report, holder, &[property]).rests_on(sent.key_mistake());
         }
-        let with_types: Vec<_> =
-            lacking.iter().take(8).map(|property| format!("`{}` ({})", property.name, property.ty)).collect();
-        report
-            .add_sent(
-                sent,
-                sent.part.site,
-                format!(
-                    "{} needs {}",
-                    sent.title(),
-                    wording::list(lacking.iter().map(|property| &property.name), "and")
-                ),
-            )
-            .remedy(Remedy::AddRequired)
-            .by_schema(sent.sink.binding())
-            .help(format!("add {}", with_types.join(", ")));
+
+        let Fit::Lacks(lacking) = &sent.part.fit else { continue };
+        let mut absent = Vec::new();
+        for property in lacking {
+            match written_outside(sent, property) {
+                Some(stray) => {
+                    add(report, sent, &[property]).rests_on(stray);
+                }
+                None => absent.push(property),
+            }
+        }
+        if !absent.is_empty() {
+            add(report, sent, &absent).remedy(Remedy::AddRequired);
+        }
     }
+}
+
+/// The key of an input that stands on its resource, outside `properties`.
+fn written_outside(sent: Sent, input: &Property) -> Option<Span> {
+    if sent.part.parent.is_some() {
+        return None;
+    }
+    let strays = &sent.outcome.declaration.resource()?.strays;
+    strays.iter().find(|stray| names::same_but_for_casing(&stray.text, &input.name)).map(|stray| stray.span)
+}
+
+fn add<'a>(report: &'a mut Report, sent: Sent, lacking: &[&Arc<Property>]) -> &'a mut Finding {
+    let all = wording::list(lacking.iter().map(|property| &property.name), "and");
+    let with_types: Vec<_> =
+        lacking.iter().take(SHOWN).map(|property| format!("`{}` ({})", property.name, property.ty)).collect();
+    report
+        .about_value(sent, format!("{} needs {all}", sent.title()))
+        .by_schema(sent.sink.binding())
+        .help(format!("add {}", with_types.join(", ")))
 }

@@ -1,13 +1,29 @@
 //! Names and types, held against schemas.
 
-pub mod deprecated;
-pub mod invalid_enum;
-pub mod missing_property;
-pub mod name_casing;
-pub mod schema_casing;
-pub mod schema_unavailable;
-pub mod type_mismatch;
-pub mod unknown_attribute;
-pub mod unknown_path;
-pub mod unknown_property;
-pub mod unknown_type;
+mod deprecated;
+mod invalid_enum;
+mod missing_property;
+mod name_casing;
+mod schema_casing;
+mod schema_unavailable;
+mod type_mismatch;
+mod unknown_attribute;
+mod unknown_path;
+mod unknown_property;
+mod unknown_type;
+
+use super::RuleAndCheck;
+
+pub const RULES: &[RuleAndCheck] = &[
+    (&deprecated::RULE, deprecated::check),
+    (&invalid_enum::RULE, invalid_enum::check),
+    (&missing_property::RULE, missing_property::check),
+    (&name_casing::RULE, name_casing::check),
+    (&schema_casing::RULE, schema_casing::check),
+    (&schema_unavailable::RULE, schema_unavailable::check),
+    (&type_mismatch::RULE, type_mismatch::check),
+    (&unknown_attribute::RULE, unknown_attribute::check),
+    (&unknown_path::RULE, unknown_path::check),
+    (&unknown_property::RULE, unknown_property::check),
+    (&unknown_type::RULE, unknown_type::check),
+];

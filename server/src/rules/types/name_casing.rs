@@ -1,15 +1,33 @@
-use crate::analysis::{Derivation, Fact, Fit, Hint};
-use crate::base::Span;
-use crate::base::names::same_but_for_casing;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::analysis::{Fit, Hint, Subject};
+use crate::base::{Span, names};
 use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
 use crate::program::language::{self, BUILTINS};
 use crate::program::{Literal, LoadProblem};
-use crate::rules::types::unknown_attribute;
 use crate::rules::{Context, Report};
-use crate::schema::{Lookup, token};
+use crate::schema::{Binding, Lookup, token};
 use crate::syntax::Step;
 
-pub static RULE: Rule = Rule { name: "name-casing", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "name-casing",
+    severity: Severity::Error,
+    docs: DOCS,
+    replaces: &[
+        "unknown-field",
+        "unknown-builtin",
+        "unknown-type",
+        "unknown-property",
+        "missing-property",
+        "unknown-attribute",
+        "evaluation-error",
+        "schema-unavailable",
+        "removed-kubernetes-api",
+    ],
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A name that is right but for case, `_` or `-`. It is a warning where the engine reads it as the right name.
 
@@ -26,34 +44,105 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    language_words(context, report);
-    tokens(context, report);
-    for sent in context.sent() {
-        let (Fit::Stranger(_, Hint::Miscased(right)), Some(written)) = (&sent.part.fit, sent.part.name()) else {
-            continue;
+    check_keywords(context, report);
+    check_tokens(context, report);
+    check_keys(context, report);
+    check_attributes(context, report);
+}
+
+fn check_keywords(context: &Context, report: &mut Report) {
+    for problem in &context.project.problems {
+        let (written, right, level) = match problem {
+            LoadProblem::Miscased { written, right } => (written, Some(*right), Severity::Warning),
+            LoadProblem::UnknownField { field, record } => {
+                let is_ignored = record.is(&language::TOP_LEVEL) || record.is(&language::STACK_FILE);
+                (field, twin(&field.text, record.names()), if is_ignored { Severity::Warning } else { Severity::Error })
+            }
+            LoadProblem::UnknownBuiltin(key) => {
+                (key, twin(&key.text, BUILTINS.iter().map(|(_, name, _)| *name)), Severity::Error)
+            }
+            _ => continue,
         };
-        let span = sent.part.key_site();
+        if let Some(right) = right {
+            add(report, written.span, &written.text, right).level(level).fix(rename_key(context, written.span, right));
+        }
+    }
+}
+
+fn check_tokens(context: &Context, report: &mut Report) {
+    let mut verdicts = HashMap::default();
+    for (_, _, subject) in context.subjects() {
+        let Some(binding) = &subject.binding else { continue };
+        let Literal { text: written, span } = &subject.token;
+        let key = (Arc::as_ptr(binding), written, subject.kind);
+        if let Some((right, level)) = verdicts.entry(key).or_insert_with(|| right_token(context, subject, binding)) {
+            add(report, *span, written, right).level(*level).by_schema(Some(binding));
+        }
+    }
+}
+
+/// How a miscased token is spelt, and how bad that is.
+fn right_token(context: &Context, subject: &Subject, binding: &Binding) -> Option<(String, Severity)> {
+    let written = &*subject.token.text;
+    let short = token::short(written);
+    let is_twin = |full: &str| names::same_but_for_casing(&token::short(full), &short);
+
+    match &subject.lookup {
+        Some(Lookup::Found(member)) if is_twin(&member.token) && token::short(&member.token) != short => {
+            Some((token::in_style_of(&member.token, written), Severity::Warning))
+        }
+        Some(Lookup::Missing) => {
+            let right =
+                token::nearest(written, binding.package()?.tokens(subject.kind)).filter(|near| is_twin(near))?;
+            Some((token::in_style_of(right, written), Severity::Error))
+        }
+        None if binding.request.is_published() => {
+            let package = &binding.request.name;
+            let others = context.analysis.packages_at_hand.iter().filter(|other| *other != package);
+            let right = twin(package, others.map(String::as_str))?;
+            Some((written.replacen(package, right, 1), Severity::Error))
+        }
+        _ => None,
+    }
+}
+
+fn check_keys(context: &Context, report: &mut Report) {
+    for sent in context.sent() {
+        let Fit::Stranger(_, Hint::Miscased(right)) = &sent.part.fit else { continue };
+        let Some(written) = sent.part.name() else { continue };
+
         let finding = report
-            .add_sent(sent, span, message(written, right))
+            .about_key(sent, message(written, right))
+            .explains(sent.key_mistake())
             .by_schema(sent.sink.binding())
             .help(format!("write `{right}`"));
-        finding.related.retain(|_| sent.part.is_carried);
-        finding.fix(rename_key(context, span, right).filter(|_| !sent.part.is_carried));
+        if !sent.part.is_carried {
+            finding.fix(rename_key(context, sent.part.key_site(), right));
+        }
     }
-    for (outcome, fact) in context.facts() {
-        let Fact::Missed { receiver, segment, miss, .. } = fact else { continue };
-        let Some(written) = segment.accessor.name() else { continue };
-        let Some(right) =
-            unknown_attribute::candidates(receiver, miss).into_iter().find(|right| same_but_for_casing(right, written))
-        else {
-            continue;
-        };
-        let finding = add(report, segment.span, written, right).in_stack(outcome.stack).by_schema(receiver.binding());
+}
+
+fn check_attributes(context: &Context, report: &mut Report) {
+    for (outcome, missed) in context.misses() {
+        let Some(written) = missed.segment.accessor.name() else { continue };
+        let Some(right) = twin(written, missed.candidates()) else { continue };
+
+        let receiver = &missed.receiver;
+        let finding = add(report, missed.segment.span, written, right)
+            .in_outcome(outcome)
+            .caused_by(receiver)
+            .by_schema(receiver.binding());
         // Other stacks may spell it as the program does.
-        if let (Derivation::Config(_), Some(field)) = (&receiver.derivation, receiver.field(right)) {
+        if receiver.is_from_config()
+            && let Some(field) = receiver.field(right)
+        {
             finding.related(field.key, "the config spells it so").help("use one spelling in both places").fix(None);
         }
     }
+}
+
+fn twin<'a>(written: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    names.into_iter().find(|right| names::same_but_for_casing(right, written))
 }
 
 fn message(written: &str, right: &str) -> String {
@@ -61,8 +150,7 @@ fn message(written: &str, right: &str) -> String {
 }
 
 fn add<'a>(report: &'a mut Report, span: Span, written: &str, right: &str) -> &'a mut Finding {
-    report.claim(span);
-    report.add(span, message(written, right)).help(format!("write `{right}`")).fix(Fix::replace(
+    report.add(span, message(written, right)).explains(span).help(format!("write `{right}`")).fix(Fix::replace(
         span,
         right,
         Safety::Safe,
@@ -72,60 +160,9 @@ fn add<'a>(report: &'a mut Report, span: Span, written: &str, right: &str) -> &'
 /// No fix, if the mapping has the right key as well.
 fn rename_key(context: &Context, key: Span, right: &str) -> Option<Fix> {
     let Step::Entry(siblings, entry) = *context.source(key).steps_to(key).last()? else { return None };
-    let is_alone = siblings.entries.iter().filter(|sibling| same_but_for_casing(sibling.name(), right)).count() == 1;
-    (is_alone && context.text(key) == entry.name()).then(|| Fix::replace(key, right, Safety::Safe))
-}
-
-fn language_words(context: &Context, report: &mut Report) {
-    for problem in context.problems() {
-        let twin = |written: &Literal, names: &mut dyn Iterator<Item = &'static str>| {
-            names.filter(|right| same_but_for_casing(right, &written.text)).last()
-        };
-        let (written, right, is_harmless) = match problem {
-            LoadProblem::Miscased { written, right } => (written, Some(*right), true),
-            LoadProblem::UnknownField { field, record } => (
-                field,
-                twin(field, &mut record.names()),
-                record.is(&language::TOP_LEVEL) || record.is(&language::STACK_FILE),
-            ),
-            LoadProblem::UnknownBuiltin(key) => (key, twin(key, &mut BUILTINS.iter().map(|(_, name, _)| *name)), false),
-            _ => continue,
-        };
-        if let Some(right) = right {
-            let level = if is_harmless { Severity::Warning } else { Severity::Error };
-            add(report, written.span, &written.text, right).level(level).fix(rename_key(context, written.span, right));
-        }
+    let twins = siblings.entries.iter().filter(|sibling| names::same_but_for_casing(sibling.name(), right));
+    if twins.count() > 1 || context.text(key) != entry.name() {
+        return None;
     }
-}
-
-fn tokens(context: &Context, report: &mut Report) {
-    let mut verdicts = foldhash::HashMap::default();
-    for (_, _, subject) in context.subjects() {
-        let (Some(binding), written) = (&subject.binding, &*subject.token.text) else { continue };
-        let is_twin = |right: &str| same_but_for_casing(&token::short(right), &token::short(written));
-        let verdict =
-            verdicts.entry((std::sync::Arc::as_ptr(binding), written, subject.kind)).or_insert_with(|| {
-                match (&subject.lookup, binding.package()) {
-                    (Some(Lookup::Found(member)), _) => (token::short(&member.token) != token::short(written)
-                        && is_twin(&member.token))
-                    .then(|| (token::in_style_of(&member.token, written), Severity::Warning)),
-                    (Some(Lookup::Missing), Some(package)) => token::nearest(written, package.tokens(subject.kind))
-                        .filter(|near| is_twin(near))
-                        .map(|near| (token::in_style_of(near, written), Severity::Error)),
-                    (None, _) if binding.request.is_published() => {
-                        let name = &binding.request.name;
-                        let right = context
-                            .schemas
-                            .names_at_hand()
-                            .into_iter()
-                            .find(|right| right != name && same_but_for_casing(right, name))?;
-                        Some((written.replacen(name, &right, 1), Severity::Error))
-                    }
-                    _ => None,
-                }
-            });
-        if let Some((right, level)) = verdict {
-            add(report, subject.token.span, written, right).level(*level).by_schema(Some(binding));
-        }
-    }
+    Some(Fix::replace(key, right, Safety::Safe))
 }

@@ -1,7 +1,8 @@
 use crate::base::names;
 use crate::diagnostics::{Rule, Severity, Topic};
+use crate::program::Literal;
 use crate::rules::{Context, Report};
-use crate::schema::Unavailable;
+use crate::schema::{Lookup, Unavailable};
 
 pub static RULE: Rule = Rule {
     name: "schema-unavailable",
@@ -23,46 +24,47 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    let packages = context.packages();
-    for (binding, subject) in
-        packages.iter().filter(|(_, subject)| !report.is_claimed(subject.token.span)).collect::<Vec<_>>()
-    {
-        let (name, span) = (&binding.request.name, subject.token.span);
+    for (binding, subject) in context.analysis.packages() {
+        let name = &binding.request.name;
+        let span = subject.token.span;
         match &binding.outcome {
             Err(Unavailable::Failed { cause, advice }) => {
-                let title = binding
-                    .request
-                    .version
-                    .as_ref()
-                    .map_or_else(|| name.clone(), |version| format!("{name} {version}"));
-                let known = context.schemas.names_at_hand();
-                let near = names::nearest(name, known.iter().map(String::as_str)).filter(|_| !known.contains(name));
-                let guess = near.map(|near| format!("did you mean `{near}`? If not, ")).unwrap_or_default();
+                let version = binding.request.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+                let guess = near_package(context, name).map(|near| format!("did you mean `{near}`? If not, "));
                 report
-                    .add(span, format!("no schema for package `{title}`, so its uses are not checked: {cause}"))
-                    .help(format!("{guess}{advice}"));
+                    .add(span, format!("no schema for package `{name}{version}`, so its uses are not checked: {cause}"))
+                    .rests_on(span)
+                    .help(format!("{}{advice}", guess.unwrap_or_default()));
             }
             Err(Unavailable::LockMismatch { version, source }) => {
                 report
-                    .add(span, format!("the schema of `{name} {version}` ({source}) has another SHA-256 than `pulint.lock` gives"))
+                    .add(
+                        span,
+                        format!(
+                            "the schema of `{name} {version}` ({source}) has another SHA-256 than `pulint.lock` gives"
+                        ),
+                    )
                     .level(Severity::Error)
-                    .help("replace that copy (`pulint schema clean` drops cached ones); or, if it is the right one, run `pulint schema lock --update`");
+                    .help(
+                        "replace that copy (`pulint schema clean` drops cached ones); \
+                         or, if it is the right one, run `pulint schema lock --update`",
+                    );
             }
             _ => {}
         }
     }
+
     for (_, _, subject) in context.subjects() {
-        if let Some(crate::schema::Lookup::Damaged(cause)) = &subject.lookup {
-            report
-                .add(
-                    subject.token.span,
-                    format!(
-                        "the schema's entry for `{}` is damaged, so it is not checked: {cause}",
-                        subject.token.text
-                    ),
-                )
-                .by_schema(subject.binding.as_ref())
-                .help("replace the schema, or run `pulint schema clean` if it was downloaded");
-        }
+        let Some(Lookup::Damaged(cause)) = &subject.lookup else { continue };
+        let Literal { text, span } = &subject.token;
+        report
+            .add(*span, format!("the schema's entry for `{text}` is damaged, so it is not checked: {cause}"))
+            .by_schema(subject.binding.as_ref())
+            .help("replace the schema, or run `pulint schema clean` if it was downloaded");
     }
+}
+
+fn near_package<'a>(context: &Context<'a>, name: &String) -> Option<&'a str> {
+    let at_hand = &context.analysis.packages_at_hand;
+    if at_hand.contains(name) { None } else { names::nearest(name, at_hand.iter().map(String::as_str)) }
 }

@@ -1,6 +1,6 @@
-use crate::analysis::{Clash, Derivation, Fact, Fit, Value, ValueKind};
+use crate::analysis::{Clash, Derivation, Fact, Fit, SentPart, Value, ValueKind, Wants};
 use crate::diagnostics::{Fix, Rule, Safety, Severity};
-use crate::rules::{Context, Report};
+use crate::rules::{Context, Report, Sent};
 use crate::schema::Type;
 
 pub static RULE: Rule = Rule { name: "type-mismatch", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
@@ -24,50 +24,72 @@ resources:
 
 pub fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
-        let (Fit::Mismatch(clash), value) = (&sent.part.fit, &sent.part.value) else { continue };
-        if report.is_claimed(value.origin()) || report.is_claimed(sent.part.site) {
-            continue;
+        if let Fit::Mismatch(clash) = &sent.part.fit {
+            mismatch(context, report, sent, clash);
         }
-        let why = match clash {
-            Clash::Kind(path) if path.is_empty() || path == "[*]" => String::new(),
-            Clash::Kind(path) => format!(", whose `{path}` has another type"),
-            Clash::Lacks(path) => format!(", which lacks `{path}`"),
-            Clash::Adds(path) => format!(", which also has `{path}`"),
-        };
-        let found = value.ty().map_or_else(|| report.describe(value), |ty| ty.resolve(context.schemas).in_words());
-        let literal = as_literal(value, &sent.part.expected)
-            .filter(|_| value.derivation == Derivation::Literal && report.quote(value).is_some());
-        let finding = report.add_sent(
-            sent,
-            sent.part.site,
-            format!("{} takes {}, but this is {found}{why}", sent.title(), sent.part.expected.in_words()),
-        );
-        finding.by_schema(sent.sink.binding()).by_schema(value.binding());
-        match literal {
-            Some(literal) => finding
-                .help(format!("write `{literal}`, without quotes"))
-                .fix((sent.part.site == value.origin()).then(|| Fix::replace(value.span, &literal, Safety::Unsafe))),
-            None => finding.maybe_help(advice(context, value, &sent.part.expected).map(str::to_owned)),
-        };
     }
+
     for (outcome, fact) in context.facts() {
-        let Fact::BadArgument { builtin, value, expected } = fact else { continue };
-        if !report.is_claimed(value.origin()) {
-            let message = format!("`{}` takes {expected}, but this is {}", builtin.name(), report.describe(value));
-            let help = expected.contains("string").then(|| advice(context, value, &Type::String)).flatten();
-            report
-                .add(value.span, message)
-                .in_stack(outcome.stack)
-                .trace(value)
-                .by_schema(value.binding())
-                .maybe_help(help.map(str::to_owned));
+        let Fact::BadArgument { builtin, value, wants } = fact else { continue };
+        let message =
+            format!("`{}` takes {}, but this is {}", builtin.name(), in_words(*wants), context.describe(value));
+        let finding = report
+            .add_in(outcome, value.span, message)
+            .trace(value)
+            .rests_on(value.origin())
+            .by_schema(value.binding());
+        if matches!(wants, Wants::String | Wants::JoinedString | Wants::Countable) {
+            finding.maybe_help(advice(context, value, &Type::String));
         }
     }
 }
 
-/// The number or boolean that a string spells.
-fn as_literal(value: &Value, expected: &Type) -> Option<String> {
-    let text = value.string()?.to_ascii_lowercase();
+fn mismatch(context: &Context, report: &mut Report, sent: Sent, clash: &Clash) {
+    let SentPart { value, expected, site, .. } = sent.part;
+    let found = match value.ty() {
+        Some(ty) => ty.resolve(context.schemas).in_words(),
+        None => context.describe(value),
+    };
+    let why = match clash {
+        Clash::Kind(path) if path.is_empty() || path == "[*]" => String::new(),
+        Clash::Kind(path) => format!(", whose `{path}` has another type"),
+        Clash::Lacks(path) => format!(", which lacks `{path}`"),
+        Clash::Adds(path) => format!(", which also has `{path}`"),
+    };
+    let finding = report
+        .about_value(sent, format!("{} takes {}, but this is {found}{why}", sent.title(), expected.in_words()))
+        .rests_on(value.origin())
+        .rests_on(*site)
+        .by_schema(sent.sink.binding())
+        .by_schema(value.binding());
+
+    let Some(unquoted) = unquoted(context, value, expected) else {
+        finding.maybe_help(advice(context, value, expected));
+        return;
+    };
+    finding.help(format!("write `{unquoted}`, without quotes"));
+    if *site == value.origin() {
+        finding.fix(Fix::replace(value.span, &unquoted, Safety::Unsafe));
+    }
+}
+
+fn in_words(wants: Wants) -> &'static str {
+    match wants {
+        Wants::String => "a string",
+        Wants::JoinedString => "strings to join",
+        Wants::Number => "a number",
+        Wants::List => "a list",
+        Wants::Countable => "a list, a mapping or a string",
+        Wants::Resource => "a resource",
+    }
+}
+
+/// The number or boolean that a literal string spells.
+fn unquoted(context: &Context, value: &Value, expected: &Type) -> Option<String> {
+    if value.derivation != Derivation::Literal || value.string().is_none() {
+        return None;
+    }
+    let text = context.quote(value)?.to_ascii_lowercase();
     match (expected, text.as_str()) {
         (Type::Bool, "true" | "yes" | "on" | "y") => Some("true".into()),
         (Type::Bool, "false" | "no" | "off" | "n") => Some("false".into()),
@@ -79,14 +101,14 @@ fn as_literal(value: &Value, expected: &Type) -> Option<String> {
 }
 
 fn advice(context: &Context, value: &Value, expected: &Type) -> Option<&'static str> {
-    let is_retyped = matches!(value.derivation, Derivation::Config(_))
-        && context.text(value.origin()).starts_with(['"', '\''])
-        && value.string().is_none();
+    let is_quoted = context.text(value.origin()).starts_with(['"', '\'']);
+    let is_retyped = value.is_from_config() && is_quoted && value.string().is_none();
     Some(match (value.static_type().resolve(context.schemas), expected) {
         (_, Type::String) if is_retyped => {
-            "the runtime retypes config text that looks like a number or JSON, whatever its quotes and declared type; store it inside an object, where it stays a string"
+            "the runtime retypes config text that looks like a number or JSON, whatever its quotes and declared type; \
+             store it inside an object, where it stays a string"
         }
-        (Type::String, Type::Integer | Type::Number) if value.typed.is_some() => "convert it with `fn::std:parseint`",
+        (Type::String, Type::Integer | Type::Number) if value.ty().is_some() => "convert it with `fn::std:parseint`",
         (Type::String, Type::Asset) => "make an asset with `fn::fileAsset` or `fn::stringAsset`",
         (_, Type::Archive) => "make an archive with `fn::fileArchive` or `fn::assetArchive`",
         (Type::Map(_) | Type::Object(_), Type::String) => "to send it as JSON text, wrap it in `fn::toJSON`",

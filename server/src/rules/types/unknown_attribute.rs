@@ -1,6 +1,6 @@
-use crate::analysis::{Derivation, Fact, Miss, Value, ValueKind};
+use crate::analysis::{Derivation, Miss, Missed};
 use crate::base::{Span, names, wording};
-use crate::diagnostics::{Fix, Rule, Safety, Severity};
+use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
 use crate::rules::{Context, Report};
 use crate::schema::Type;
 use crate::syntax::interpolation::Accessor;
@@ -21,75 +21,71 @@ outputs:
 ```
 "#;
 
-/// A suggestion is sought among this many names at most.
-const CANDIDATES: usize = 500;
-
 pub fn check(context: &Context, report: &mut Report) {
-    for (outcome, fact) in context.facts() {
-        let Fact::Missed { receiver, before, segment, miss, .. } = fact else { continue };
-        let (name, span) = (segment.accessor.name().map_or("", |name| name), segment.span);
-        if report.is_claimed(span)
-            || report.is_claimed(receiver.origin())
-            || (matches!(miss, Miss::NotInValue) && receiver.derivation != Derivation::Literal)
-        {
+    for (outcome, missed) in context.misses() {
+        // Only an object that is written out has a type that its fields make.
+        let Missed { receiver, segment, miss, .. } = missed;
+        if matches!(miss, Miss::NotInValue) && receiver.derivation != Derivation::Literal {
             continue;
         }
-        let kind = report.describe(receiver);
-        let message = match (miss, &segment.accessor) {
-            (Miss::NeedsDot, _) => format!("the engine takes `[\"{name}\"]` only on a map, and `{before}` is not one"),
-            (Miss::WrongKind(_), Accessor::Index(_)) => {
-                format!("`{before}` is {kind}, which cannot be indexed by number")
-            }
-            (Miss::WrongKind(_), _) => format!("`{before}` is {kind}, which has no attribute `{name}`"),
-            _ => format!("`{before}` has no attribute `{name}`"),
-        };
-        let finding = report.add(span, message).in_stack(outcome.stack).by_schema(receiver.binding());
-        let known = candidates(receiver, miss);
+
+        let finding = report
+            .add_in(outcome, segment.span, message(context, missed))
+            .caused_by(receiver)
+            .rests_on(segment.span)
+            .rests_on(receiver.origin())
+            .by_schema(receiver.binding());
+        let name = missed.name();
         match miss {
-            Miss::NeedsDot => {
-                let brackets = Span { start: span.start - 2, end: span.end + 2, ..span };
-                let is_plain = context.text(brackets) == format!("[\"{name}\"]")
-                    && matches!(Accessor::of(name), Accessor::Name(_));
-                finding
-                    .help(format!("write `.{name}`"))
-                    .fix(is_plain.then(|| Fix::replace(brackets, &format!(".{name}"), Safety::Safe)))
+            Miss::NeedsDot => finding.help(format!("write `.{name}`")).fix(with_dot(context, segment.span, name)),
+            Miss::WrongKind(Type::List(_)) => {
+                finding.help(format!("pick an item first: `{}[0].{name}`", missed.before))
             }
-            Miss::WrongKind(Type::List(_)) => finding.help(format!("pick an item first: `{before}[0].{name}`")),
             Miss::WrongKind(Type::Object(_) | Type::Map(_)) => finding.help("leave the index out"),
             Miss::WrongKind(_) => finding,
-            _ if name == "id" && matches!(&receiver.kind, ValueKind::Resource(_)) => {
-                let ids: Vec<_> = known.iter().filter(|name| name.ends_with("Id")).collect();
-                finding.help(format!(
-                    "a component has no `id`; it has {}",
-                    if ids.is_empty() { wording::list(&known, "and") } else { wording::list(ids, "and") }
-                ))
-            }
-            _ => match names::related(name, known.iter().copied()) {
-                Some(near) => finding.did_you_mean(near),
-                None if is_input(receiver, name) => {
-                    finding.help(format!("`{name}` is only an input; keep its value in a variable, and read that"))
-                }
-                None if known.is_empty() => finding.help("it has none"),
-                None => finding.help(format!("it has {}", wording::list(known, "and"))),
-            },
+            Miss::NotInType(_) | Miss::NotInValue => suggest(finding, missed),
         };
     }
 }
 
-/// The names that could have been read.
-pub fn candidates<'a>(receiver: &'a Value, miss: &'a Miss) -> Vec<&'a str> {
-    let own: &[&str] = match receiver.static_type() {
-        Type::Resource(member) if member.is_component => &["urn"],
-        Type::Resource(_) => &["id", "urn"],
-        _ => &[],
-    };
-    match miss {
-        Miss::NotInType(object) => object.names().chain(own.iter().copied()).collect(),
-        Miss::NotInValue => receiver.fields().iter().take(CANDIDATES).map(|field| &*field.name).collect(),
-        _ => Vec::new(),
+fn message(context: &Context, missed: &Missed) -> String {
+    let before = &missed.before;
+    let name = missed.name();
+    let kind = context.describe(&missed.receiver);
+    match (&missed.miss, &missed.segment.accessor) {
+        (Miss::NeedsDot, _) => format!("the engine takes `[\"{name}\"]` only on a map, and `{before}` is not one"),
+        (Miss::WrongKind(_), Accessor::Index(_)) => format!("`{before}` is {kind}, which cannot be indexed by number"),
+        (Miss::WrongKind(_), _) => format!("`{before}` is {kind}, which has no attribute `{name}`"),
+        _ => format!("`{before}` has no attribute `{name}`"),
     }
 }
 
-fn is_input(receiver: &Value, name: &str) -> bool {
-    matches!(receiver.static_type(), Type::Resource(member) if member.inputs.property(name).is_some())
+/// `span` is the name inside `["name"]`.
+fn with_dot(context: &Context, span: Span, name: &str) -> Option<Fix> {
+    let brackets = Span { start: span.start.checked_sub(2)?, end: span.end + 2, ..span };
+    if context.text(brackets) != format!("[\"{name}\"]") || !matches!(Accessor::of(name), Accessor::Name(_)) {
+        return None;
+    }
+    Some(Fix::replace(brackets, &format!(".{name}"), Safety::Safe))
+}
+
+fn suggest<'a>(finding: &'a mut Finding, missed: &Missed) -> &'a mut Finding {
+    let name = missed.name();
+    let known = missed.candidates();
+    if name == "id" && missed.receiver.resource().is_some() {
+        let ids: Vec<&str> = known.iter().copied().filter(|name| name.ends_with("Id")).collect();
+        let outputs = wording::list(if ids.is_empty() { known } else { ids }, "and");
+        return finding.help(format!("a component has no `id`; it has {outputs}"));
+    }
+
+    let is_input =
+        matches!(missed.receiver.static_type(), Type::Resource(member) if member.inputs.property(name).is_some());
+    match names::related(name, known.iter().copied()) {
+        Some(near) => finding.did_you_mean(near),
+        None if is_input => {
+            finding.help(format!("`{name}` is only an input; keep its value in a variable, and read that"))
+        }
+        None if known.is_empty() => finding.help("it has none"),
+        None => finding.help(format!("it has {}", wording::list(known, "and"))),
+    }
 }

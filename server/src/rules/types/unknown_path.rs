@@ -1,9 +1,13 @@
+use std::ops::Range;
+
+use crate::analysis::Instance;
 use crate::base::names;
 use crate::diagnostics::{Fix, Rule, Safety, Severity};
-use crate::program::language::Takes;
+use crate::program::Expr;
+use crate::program::language::{Keyword, Takes};
 use crate::rules::{Context, Report};
 use crate::schema::Type;
-use crate::syntax::interpolation::{Accessor, parse_path};
+use crate::syntax::interpolation::{self, Accessor};
 
 pub static RULE: Rule = Rule { name: "unknown-path", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
@@ -20,72 +24,90 @@ resources:
 ```
 "#;
 
+/// Why a path leads nowhere.
+struct DeadEnd {
+    why: String,
+    /// A part of the path, and what to write for it.
+    suggestion: Option<(Range<usize>, String)>,
+}
+
 pub fn check(context: &Context, report: &mut Report) {
-    for outcome in context.outcomes() {
-        let (Some(resource), Some(instance)) = (outcome.declaration.resource(), &outcome.evaluated.instance) else {
+    for (outcome, instance) in context.instances().filter(|(outcome, _)| outcome.user.is_none()) {
+        let (Some(resource), Some(member)) = (outcome.declaration.resource(), &instance.handle.member) else {
             continue;
         };
         // A component hands these options on to children that cannot be seen.
-        let Some(member) =
-            instance.handle.member.as_ref().filter(|member| !member.is_component && !member.is_provider())
-        else {
+        if member.is_component || member.is_provider() {
             continue;
-        };
-        for (word, _, paths) in resource.options.0.iter().filter(|(word, ..)| word.takes == Takes::LiteralStrings) {
-            let roots = [Type::Object(member.inputs.clone()), member.outputs.clone()];
-            let roots = if word.name == "additionalSecretOutputs" { &roots[1..] } else { &roots[..] };
-            for (item, path) in paths.items().iter().filter_map(|item| Some((item, item.string()?))) {
-                let Some((why, near)) = dead_end(context, roots, path) else { continue };
-                let finding = report
-                    .add(item.span, format!("`{path}` in `{}` matches nothing: {why}", word.name))
-                    .by_schema(instance.handle.binding.as_ref());
-                if let Some((range, near)) = near {
-                    let start = context.text(item.span).find(&**path).map(|at| item.span.start as usize + at);
-                    // The option takes effect once it is spelt right, which changes what a deployment does.
-                    finding.did_you_mean(&near).fix(start.map(|start| {
-                        Fix::replace(item.span.at(start + range.start..start + range.end), &near, Safety::Unsafe)
-                    }));
-                }
+        }
+
+        for (option, _, paths) in resource.options.0.iter().filter(|(option, ..)| option.takes == Takes::LiteralStrings)
+        {
+            let roots = match option.name {
+                "additionalSecretOutputs" => vec![member.outputs.clone()],
+                _ => vec![Type::Object(member.inputs.clone()), member.outputs.clone()],
+            };
+            for item in paths.items() {
+                check_path(context, report, option, item, &roots, instance);
             }
         }
     }
 }
 
-type Suggestion = (std::ops::Range<usize>, String);
+fn check_path(context: &Context, report: &mut Report, option: &Keyword, item: &Expr, roots: &[Type], of: &Instance) {
+    let Some(path) = item.string() else { return };
+    let Some(DeadEnd { why, suggestion }) = dead_end(context, roots, path) else { return };
+    let finding = report
+        .add(item.span, format!("`{path}` in `{}` matches nothing: {why}", option.name))
+        .by_schema(of.handle.binding.as_ref());
 
-/// Why a path leads nowhere, and perhaps what to write for a part of it.
-fn dead_end(context: &Context, roots: &[Type], path: &str) -> Option<(String, Option<Suggestion>)> {
+    let Some((range, near)) = suggestion else { return };
+    finding.suggest(Some(&near));
+    if let Some(offset) = context.text(item.span).find(&**path) {
+        let start = item.span.start as usize + offset;
+        // The option takes effect once it is spelt right, which changes what a deployment does.
+        finding.fix(Fix::replace(item.span.at(start + range.start..start + range.end), &near, Safety::Unsafe));
+    }
+}
+
+fn dead_end(context: &Context, roots: &[Type], path: &str) -> Option<DeadEnd> {
     // Of the same length, so that the ranges hold.
-    let Ok(steps) = parse_path(&path.replace("[*]", ".*.")) else {
-        return Some(("it is not a property path".into(), None));
+    let Ok(steps) = interpolation::parse_path(&path.replace("[*]", ".*.")) else {
+        return Some(DeadEnd { why: "it is not a property path".into(), suggestion: None });
     };
+
     let mut types = roots.to_vec();
     for (step, range) in steps {
-        let name = step.name().map(|name| &**name);
-        let alternatives: Vec<Type> = types.iter().flat_map(|ty| ty.alternatives(context.schemas)).collect();
-        let children = |ty: &Type| match (ty, name) {
-            (Type::Any | Type::Resource(_), _) | (Type::Object(_), Some("*")) => Some(Type::Any),
-            (Type::List(item), None | Some("*")) | (Type::Map(item), Some(_)) => Some((**item).clone()),
-            (Type::Object(object), Some(name)) => object.property(name).map(|property| property.ty.clone()),
-            _ => None,
-        };
-        let was_map = alternatives.iter().any(|ty| matches!(ty, Type::Map(_)));
-        types = alternatives.iter().filter_map(children).collect();
+        let holders: Vec<Type> = types.iter().flat_map(|ty| ty.alternatives(context.schemas)).collect();
+        types = holders.iter().filter_map(|holder| child_type(holder, &step)).collect();
         if types.is_empty() {
-            let objects: Vec<_> = alternatives.iter().flat_map(|ty| ty.fields(context.schemas)).collect();
-            return Some(match (step, objects.is_empty()) {
-                (Accessor::Index(_), _) => ("it indexes something that is not a list".into(), None),
-                (step, true) => (format!("`{}` follows something that has no fields", step.after("")), None),
-                (step, false) => {
-                    let name = step.name().map_or("", |name| name);
-                    let near = names::related(name, objects.iter().flat_map(|object| object.names()));
-                    (format!("there is no property `{name}`"), near.map(|near| (range, near.to_owned())))
-                }
-            });
-        } else if was_map && types.iter().all(Type::is_scalar) {
-            // What follows may be the rest of a key with dots in it.
+            return Some(explain(context, &holders, &step, range));
+        }
+        // What follows may be the rest of a key with dots in it.
+        if holders.iter().any(|ty| matches!(ty, Type::Map(_))) && types.iter().all(Type::is_scalar) {
             return None;
         }
     }
     None
+}
+
+fn child_type(holder: &Type, step: &Accessor) -> Option<Type> {
+    match (holder, step.name().map(|name| &**name)) {
+        (Type::Any | Type::Resource(_), _) | (Type::Object(_), Some("*")) => Some(Type::Any),
+        (Type::List(item), None | Some("*")) | (Type::Map(item), Some(_)) => Some((**item).clone()),
+        (Type::Object(object), Some(name)) => object.property(name).map(|property| property.ty.clone()),
+        _ => None,
+    }
+}
+
+fn explain(context: &Context, holders: &[Type], step: &Accessor, range: Range<usize>) -> DeadEnd {
+    let Some(name) = step.name() else {
+        return DeadEnd { why: "it indexes something that is not a list".into(), suggestion: None };
+    };
+    let objects: Vec<_> = holders.iter().flat_map(|ty| ty.fields(context.schemas)).collect();
+    if objects.is_empty() {
+        return DeadEnd { why: format!("`{}` follows something that has no fields", step.after("")), suggestion: None };
+    }
+    let near = names::related(name, objects.iter().flat_map(|object| object.names()));
+    DeadEnd { why: format!("there is no property `{name}`"), suggestion: near.map(|near| (range, near.to_owned())) }
 }

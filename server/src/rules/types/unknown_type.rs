@@ -1,12 +1,21 @@
-use crate::analysis::{SentPart, Sink, Strictness, Subject, take_apart};
-use crate::diagnostics::{Rule, Severity};
-use crate::knowledge::providers::{NEEDS_MAJOR, SDK_ONLY};
-use crate::rules::{Context, Report};
-use crate::schema::{Lookup, MemberKind, Package, Type, token};
-use foldhash::HashMap;
 use std::sync::Arc;
 
-pub static RULE: Rule = Rule { name: "unknown-type", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+use foldhash::HashMap;
+
+use crate::analysis::{SentPart, Sink, Strictness, Subject, take_apart};
+use crate::diagnostics::{Finding, Rule, Severity};
+use crate::knowledge::providers;
+use crate::program::Literal;
+use crate::rules::{Context, Report};
+use crate::schema::{Lookup, Member, MemberKind, Package, Type, token};
+
+pub static RULE: Rule = Rule {
+    name: "unknown-type",
+    severity: Severity::Error,
+    docs: DOCS,
+    replaces: &["removed-kubernetes-api"],
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A resource or function token that does not resolve, or that cannot be used from YAML.
 
@@ -21,73 +30,87 @@ resources:
 
 pub fn check(context: &Context, report: &mut Report) {
     let mut suggestions = HashMap::default();
-    for (_, sink, subject) in context.subjects() {
-        let (written, span) = (&*subject.token.text, subject.token.span);
-        let noun = if subject.kind == MemberKind::Function { "function" } else { "resource type" };
-        let package = subject.binding.as_ref().and_then(|binding| binding.package());
-        let is_too_old = |(token, major): &&(&str, u64)| {
-            *token == written
-                && package.and_then(|package| package.version.as_ref()).is_some_and(|version| version.major < *major)
-        };
-        if let Some((_, substitute)) = SDK_ONLY.iter().find(|(token, _)| *token == written) {
-            report
-                .add(span, format!("`{written}` exists only in the SDKs, and cannot be used from YAML"))
-                .help(format!("use {substitute}"));
-        } else if let Some((_, major)) = NEEDS_MAJOR.iter().find(is_too_old) {
-            report
-                .add(span, format!("`{written}` can be used from YAML only with version {major} or later"))
-                .by_schema(subject.binding.as_ref());
-        } else if subject.binding.is_none() {
-            report
-                .add(span, format!("`{written}` is not the token of a {noun}"))
-                .help("a token is `package:module:Name`, or `package:Name`");
-        } else if let (Some(Lookup::Missing), Some(package), false) =
-            (&subject.lookup, package, report.is_claimed(span))
-        {
-            let finding =
-                report.add(span, format!("there is no {noun} `{written}`")).by_schema(subject.binding.as_ref());
-            let key = (Arc::as_ptr(package), written, subject.kind);
-            if matches!(
-                package.member(
-                    written,
-                    if subject.kind == MemberKind::Function { MemberKind::Resource } else { MemberKind::Function }
-                ),
-                Lookup::Found(_)
-            ) {
-                finding.help(if subject.kind == MemberKind::Function {
-                    "that is a resource: declare it under `resources`".into()
-                } else {
-                    format!("that is a function: call it under `variables`, as `fn::{written}`")
-                });
-            } else if let Some(provided) = written.strip_prefix("pulumi:provider:") {
-                finding.did_you_mean(&format!("pulumi:providers:{provided}"));
-            } else if let Some(near) =
-                suggestions.entry(key).or_insert_with(|| token::nearest(written, package.tokens(subject.kind)))
-            {
-                finding.did_you_mean(&token::in_style_of(near, written));
-                finding.fix = finding.fix.take().filter(|_| suits(context, package, near, sink, subject));
-            } else if subject.binding.as_ref().is_some_and(|binding| binding.request.version.is_none())
-                && package.version.is_some()
-            {
-                finding.help(
-                    "if the program was written for another version of the provider, pin that with `options.version`",
-                );
-            }
+    for (outcome, sink, subject) in context.subjects() {
+        if outcome.user.is_some() || check_usable(report, subject) {
+            continue;
         }
+        let (Some(Lookup::Missing), Some(package)) = (&subject.lookup, subject.package()) else { continue };
+
+        let Literal { text: written, span } = &subject.token;
+        let finding = report
+            .add(*span, format!("there is no {} `{written}`", noun(subject.kind)))
+            .explains(*span)
+            .rests_on(*span)
+            .by_schema(subject.binding.as_ref());
+        let key = (Arc::as_ptr(package), written, subject.kind);
+        let near = *suggestions.entry(key).or_insert_with(|| token::nearest(written, package.tokens(subject.kind)));
+        advise(context, finding, sink, subject, package, near);
+    }
+}
+
+/// Reports a token that no schema could make right, and says whether it is one.
+fn check_usable(report: &mut Report, subject: &Subject) -> bool {
+    let Literal { text: written, span } = &subject.token;
+    let major = subject.package().and_then(|package| Some(package.version.as_ref()?.major));
+    let is_too_old =
+        |(token, needed): &&(&str, u64)| **token == **written && major.is_some_and(|major| major < *needed);
+
+    if let Some((_, substitute)) = providers::SDK_ONLY.iter().find(|(token, _)| **token == **written) {
+        report
+            .add(*span, format!("`{written}` exists only in the SDKs, and cannot be used from YAML"))
+            .help(format!("use {substitute}"));
+    } else if let Some((_, needed)) = providers::NEEDS_MAJOR.iter().find(is_too_old) {
+        report
+            .add(*span, format!("`{written}` can be used from YAML only with version {needed} or later"))
+            .by_schema(subject.binding.as_ref());
+    } else if subject.binding.is_none() {
+        report
+            .add(*span, format!("`{written}` is not the token of a {}", noun(subject.kind)))
+            .help("a token is `package:module:Name`, or `package:Name`");
+    } else {
+        return false;
+    }
+    true
+}
+
+fn noun(kind: MemberKind) -> &'static str {
+    match kind {
+        MemberKind::Resource => "resource type",
+        MemberKind::Function => "function",
+    }
+}
+
+fn advise(
+    context: &Context,
+    finding: &mut Finding,
+    sink: &Sink,
+    subject: &Subject,
+    package: &Arc<Package>,
+    near: Option<&str>,
+) {
+    let written = &*subject.token.text;
+    let is_a = |kind| package.member(written, kind).found().is_some();
+    let is_unpinned = subject.binding.as_ref().is_some_and(|binding| binding.request.version.is_none());
+
+    if is_a(MemberKind::Resource) {
+        finding.help("that is a resource: declare it under `resources`");
+    } else if is_a(MemberKind::Function) {
+        finding.help(format!("that is a function: call it under `variables`, as `fn::{written}`"));
+    } else if let Some(provided) = written.strip_prefix("pulumi:provider:") {
+        finding.did_you_mean(&format!("pulumi:providers:{provided}"));
+    } else if let Some(near) = near {
+        finding.did_you_mean(&token::in_style_of(near, written));
+        if !package.member(near, subject.kind).found().is_some_and(|member| suits(context, sink, &member)) {
+            finding.fix(None);
+        }
+    } else if is_unpinned && package.version.is_some() {
+        finding.help("if the program was written for another version of the provider, pin that with `options.version`");
     }
 }
 
 /// Whether what the program sends would fit the suggested member.
-fn suits(context: &Context, package: &Arc<Package>, token: &str, sink: &Sink, subject: &Subject) -> bool {
-    package.member(token, subject.kind).found().is_some_and(|member| {
-        !take_apart(
-            sink.value(),
-            &Type::Object(member.inputs.clone()),
-            subject.token.span,
-            Strictness::Unchecked,
-            context.schemas,
-        )
-        .iter()
-        .any(SentPart::is_faulty)
-    })
+fn suits(context: &Context, sink: &Sink, member: &Member) -> bool {
+    let expected = Type::Object(member.inputs.clone());
+    let parts = take_apart(sink.value(), &expected, sink.value().span, Strictness::Unchecked, context.schemas);
+    !parts.iter().any(SentPart::is_faulty)
 }

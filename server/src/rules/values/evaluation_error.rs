@@ -1,7 +1,6 @@
-use crate::analysis::{Derivation, Fact, Failure, Miss};
+use crate::analysis::{Derivation, Fact, Failure, Miss, Missed};
 use crate::base::{limits, names, wording};
 use crate::diagnostics::{Rule, Severity};
-use crate::rules::types::unknown_attribute::candidates;
 use crate::rules::{Context, Report};
 
 pub static RULE: Rule =
@@ -19,36 +18,27 @@ outputs:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    let mut misses = foldhash::HashMap::<_, usize>::default();
-    for (_, fact) in context.facts() {
-        if let Fact::Missed { segment, .. } = fact {
-            *misses.entry(segment.span).or_default() += 1;
+    for (outcome, fact) in context.facts() {
+        let Fact::Failed { span, failure, cause } = fact else { continue };
+        let finding = report.add_in(outcome, *span, message(failure));
+        // Of a collection, such as a function's arguments, any part may be to blame.
+        if let Some(cause) = cause {
+            finding.caused_by(&cause.clone().inheriting(cause.handover_within()));
         }
     }
-    for (outcome, fact) in context.facts() {
-        match fact {
-            Fact::Failed { span, failure } => {
-                report.add(*span, message(failure)).in_stack(outcome.stack);
-            }
-            Fact::Missed { receiver, before, segment, miss: miss @ Miss::NotInValue, is_whole }
-                if receiver.derivation != Derivation::Literal =>
-            {
-                // A field that some stacks set and others leave out is optional, and reads as null on purpose.
-                let is_optional =
-                    *is_whole && outcome.stack.is_some() && misses[&segment.span] < context.inputs.stacks.len();
-                if is_optional || report.is_claimed(segment.span) || report.is_claimed(receiver.origin()) {
-                    continue;
-                }
-                let name = segment.accessor.name().map_or("", |name| name);
-                let finding =
-                    report.add(segment.span, format!("`{before}` has no key `{name}`")).in_stack(outcome.stack);
-                finding.related(receiver.origin(), "its value is set here");
-                finding.maybe_help(
-                    names::nearest(name, candidates(receiver, miss)).map(|near| format!("did you mean `{near}`?")),
-                );
-            }
-            _ => {}
+
+    for (outcome, missed) in context.misses() {
+        let Missed { receiver, before, segment, miss: Miss::NotInValue, .. } = missed else { continue };
+        if receiver.derivation == Derivation::Literal || context.analysis.optional_reads.contains(outcome, missed) {
+            continue;
         }
+        report
+            .add_in(outcome, segment.span, format!("`{before}` has no key `{}`", missed.name()))
+            .caused_by(receiver)
+            .rests_on(segment.span)
+            .rests_on(receiver.origin())
+            .related(receiver.origin(), "its value is set here")
+            .suggest(names::nearest(missed.name(), missed.candidates()));
     }
 }
 

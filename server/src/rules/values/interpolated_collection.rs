@@ -22,16 +22,16 @@ outputs:
 pub fn check(context: &Context, report: &mut Report) {
     for (outcome, fact) in context.facts() {
         let Fact::Interpolated(value) = fact else { continue };
-        let (noun, looks, other) = match value.static_type().resolve(context.schemas) {
-            _ if value.loss().is_some() => continue,
+        let (noun, looks, other_way) = match value.static_type().resolve(context.schemas) {
             Type::List(_) => ("a list", "[a b]", "join its items with `fn::join`"),
             Type::Map(_) | Type::Object(_) => ("an object", "map[key:value]", "read one of its fields"),
             _ => continue,
         };
         report
-            .add(value.span, format!("{noun} inside a string prints as `{looks}`"))
-            .in_stack(outcome.stack)
+            .add_in(outcome, value.span, format!("{noun} inside a string prints as `{looks}`"))
+            .caused_by(value)
+            .rests_on(value.span)
             .by_schema(value.binding())
-            .help(format!("{other}, or put it through `fn::toJSON` in a variable"));
+            .help(format!("{other_way}, or put it through `fn::toJSON` in a variable"));
     }
 }

@@ -1,5 +1,4 @@
-use crate::analysis::Fact;
-use crate::base::names;
+use crate::analysis::{Fact, MissingFile, PathUse};
 use crate::diagnostics::{Rule, Severity};
 use crate::files;
 use crate::rules::{Context, Report};
@@ -18,19 +17,22 @@ outputs:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
+    let Some(program) = &context.project.program else { return };
     for (outcome, fact) in context.facts() {
-        let Fact::MissingFile { span, path, is_chart, has_folder } = fact else { continue };
-        let shown = files::relative(path, &context.project.program.as_deref().unwrap_or(outcome.template).folder);
-        let finding = report.add(*span, format!("there is no file or folder `{shown}`")).in_stack(outcome.stack);
-        let listing = context.inputs.files.list(files::parent(path));
-        finding.level(if *has_folder && !is_chart { Severity::Error } else { Severity::Warning }).help(
-            match names::nearest(files::file_name(path), listing.iter().map(|(name, _)| name.as_str())) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None if shown.starts_with('~') => "Pulumi does not expand `~`; take the path from config".into(),
-                None => {
-                    "paths start at the program's folder; if a build makes this one, list it in `.gitignore`".into()
-                }
-            },
-        );
+        let Fact::MissingFile(MissingFile { written, path, used_as, has_folder, near }) = fact else { continue };
+        let shown = files::relative(path, &program.folder);
+        let finding =
+            report.add_in(outcome, written.span, format!("there is no file or folder `{shown}`")).caused_by(written);
+
+        if !has_folder || *used_as == PathUse::Chart {
+            finding.level(Severity::Warning);
+        }
+        match near {
+            Some(near) => finding.suggest(Some(near)),
+            None if shown.starts_with('~') => finding.help("Pulumi does not expand `~`; take the path from config"),
+            None => {
+                finding.help("paths start at the program's folder; if a build makes this one, list it in `.gitignore`")
+            }
+        };
     }
 }

@@ -1,4 +1,4 @@
-use crate::analysis::{Fact, Value, ValueKind};
+use crate::analysis::{Fact, SentPart, Value};
 use crate::base::Span;
 use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
 use crate::rules::{Context, Report};
@@ -27,61 +27,66 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    for sent in context
-        .sent()
-        .filter(|sent| matches!(sent.part.expected, Type::String) && is_resource(context, &sent.part.value))
-    {
-        let finding = report.add_sent(
-            sent,
-            sent.part.site,
-            format!("{} takes a string, but this is a whole resource", sent.title()),
-        );
-        let site = Some(sent.part.site).filter(|_| !sent.part.is_carried);
-        advise(context, finding, &sent.part.value, site, sent.part.name().map_or("", |name| name));
+    for sent in context.sent() {
+        let SentPart { value, expected, site, is_carried, .. } = sent.part;
+        if !matches!(expected, Type::String) || !is_resource(context, value) {
+            continue;
+        }
+        let finding =
+            report.about_value(sent, format!("{} takes a string, but this is a whole resource", sent.title()));
+        let output = likely_output(context, value, sent.part.name().map_or("", |name| name));
+        if *is_carried {
+            advise(context, finding, output, None);
+        } else {
+            finding.related.clear();
+            advise(context, finding, output, Some(*site));
+        }
     }
+
     for (outcome, fact) in context.facts() {
         if let Fact::Interpolated(value) = fact
             && is_resource(context, value)
         {
             let finding = report
-                .add(value.span, "a whole resource inside a string prints as the runtime's own data")
-                .in_stack(outcome.stack);
-            advise(context, finding, value, Some(value.span), "");
+                .add_in(outcome, value.span, "a whole resource inside a string prints as the runtime's own data")
+                .caused_by(value);
+            advise(context, finding, likely_output(context, value, ""), Some(value.span));
         }
     }
 }
 
 fn is_resource(context: &Context, value: &Value) -> bool {
-    matches!(value.kind, ValueKind::Resource(_))
-        || value
-            .ty()
-            .is_some_and(|ty| matches!(ty, Type::Named(_)) && matches!(ty.resolve(context.schemas), Type::Resource(_)))
+    let refers_to_one =
+        |ty: &Type| matches!(ty, Type::Named(_)) && matches!(ty.resolve(context.schemas), Type::Resource(_));
+    value.resource().is_some() || value.ty().is_some_and(refers_to_one)
 }
 
-fn advise(context: &Context, finding: &mut Finding, value: &Value, site: Option<Span>, input: &str) {
-    finding.related.retain(|_| site.is_none());
-    let member =
-        if let Type::Resource(member) = value.static_type().resolve(context.schemas) { Some(member) } else { None };
-    let has = |output: &&str| member.as_ref().is_some_and(|member| member.output(output).is_some());
-    let named = [("Arn", "arn"), ("Name", "name")]
-        .into_iter()
-        .find(|(ending, _)| input.ends_with(ending))
-        .map(|(_, output)| output)
-        .filter(has);
-    let Some(output) = named.or(Some("id").filter(|_| member.as_ref().is_none_or(|member| !member.is_component)))
-    else {
+/// The output that is probably meant for `input`. A component has no id to fall back on.
+fn likely_output(context: &Context, resource: &Value, input: &str) -> Option<&'static str> {
+    let Type::Resource(member) = resource.static_type().resolve(context.schemas) else { return Some("id") };
+    for (ending, output) in [("Arn", "arn"), ("Name", "name")] {
+        if input.ends_with(ending) && member.output(output).is_some() {
+            return Some(output);
+        }
+    }
+    if member.is_component { None } else { Some("id") }
+}
+
+/// `reference` is the `${...}` that gives the resource, if it stands here.
+fn advise(context: &Context, finding: &mut Finding, output: Option<&str>, reference: Option<Span>) {
+    let Some(output) = output else {
         finding.help("read one of the component's outputs");
         return;
     };
-    match site.and_then(|site| Some((site, context.text(site).strip_suffix('}')?))) {
-        Some((site, open)) => {
-            let edits = vec![Edit::insert(site, site.end as usize - 1, format!(".{output}"))];
-            finding.help(format!("write `{open}.{output}}}`")).fix(Fix {
-                title: format!("Read its `.{output}`"),
-                safety: Safety::Unsafe,
-                edits,
-            })
-        }
-        None => finding.help(format!("read its `.{output}`")),
+    let Some((span, unclosed)) = reference.and_then(|span| Some((span, context.text(span).strip_suffix('}')?))) else {
+        finding.help(format!("read its `.{output}`"));
+        return;
     };
+
+    let edit = Edit::insert(span, span.end as usize - 1, format!(".{output}"));
+    finding.help(format!("write `{unclosed}.{output}}}`")).fix(Fix::new(
+        format!("Read its `.{output}`"),
+        Safety::Unsafe,
+        vec![edit],
+    ));
 }

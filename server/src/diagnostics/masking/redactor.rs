@@ -1,4 +1,4 @@
-//! Keeps the values that secret rules flag out of everything that is printed.
+//! Keeps the values at secret places out of everything that is printed.
 
 use std::borrow::Cow;
 
@@ -25,7 +25,8 @@ impl Redactor {
         spans.dedup();
         let mut redactor = Self::default();
         for &span in &spans {
-            let scalar = sources.get(span.file).steps_to(span).last().and_then(|step| step.node().scalar());
+            let node = sources.get(span.file).steps_to(span).last().map(|step| step.node());
+            let scalar = node.filter(|node| node.span == span).and_then(|node| node.scalar());
             let text = scalar.map_or(sources.text(span), |scalar| &scalar.text);
             for line in text.lines().map(str::trim).filter(|line| !line.contains("${")) {
                 if let Some(start) = line.as_bytes().first_chunk() {
@@ -56,21 +57,23 @@ impl Redactor {
 
     /// The places in `text` where a flagged value stands as a word of its own.
     fn occurrences(&self, text: &str) -> Vec<std::ops::Range<usize>> {
+        if self.texts.is_empty() {
+            return Vec::new();
+        }
         let bytes = text.as_bytes();
-        let joins = |left: Option<&u8>, right: Option<&u8>| {
-            [left, right].iter().all(|byte| byte.is_some_and(u8::is_ascii_alphanumeric))
+        let is_inside_word = |at: usize| {
+            at > 0 && bytes[at - 1].is_ascii_alphanumeric() && bytes.get(at).is_some_and(u8::is_ascii_alphanumeric)
         };
-        let at = |start: usize| {
-            let candidates = self.texts.get(bytes[start..].first_chunk()?)?;
-            let is_here = |value: &&String| {
-                bytes[start..].starts_with(value.as_bytes())
-                    && !joins(value.as_bytes().last(), bytes.get(start + value.len()))
-            };
-            Some(start..start + candidates.iter().filter(is_here).map(String::len).max()?)
-        };
-        let starts = (0..if self.texts.is_empty() { 0 } else { bytes.len() })
-            .filter(|&start| start == 0 || !joins(bytes.get(start - 1), bytes.get(start)));
-        starts.filter_map(at).collect()
+
+        let mut found = Vec::new();
+        for start in (0..bytes.len()).filter(|&start| !is_inside_word(start)) {
+            let Some(candidates) = bytes[start..].first_chunk().and_then(|head| self.texts.get(head)) else { continue };
+            let here = candidates.iter().filter(|value| bytes[start..].starts_with(value.as_bytes()));
+            if let Some(end) = here.map(|value| start + value.len()).filter(|&end| !is_inside_word(end)).max() {
+                found.push(start..end);
+            }
+        }
+        found
     }
 
     pub fn finds_in(&self, text: &str) -> bool {

@@ -1,0 +1,113 @@
+//! Finding what a token names, among a project's own components first.
+
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use crate::program::{Body, ConfigKey, DeclaredType, Literal, PackageUse, Plugin, Project, Template, TokenUse};
+use crate::schema::{Binding, Index, Lookup, Member, MemberKind, Package, Schemas, token};
+
+/// The schemas of a project's own plugins, in front of all others.
+pub struct Catalog(Vec<Option<Arc<Binding>>>);
+
+/// The resource type or function that a token names.
+#[derive(Clone)]
+pub struct Subject {
+    pub token: Literal,
+    pub kind: MemberKind,
+    /// `None` for a malformed token.
+    pub binding: Option<Arc<Binding>>,
+    /// `None` with no schema to look in.
+    pub lookup: Option<Lookup>,
+    /// For a component written in YAML, its plugin's place in the project.
+    pub plugin: Option<usize>,
+}
+
+impl Catalog {
+    pub fn new(project: &Project) -> Self {
+        let binding = |plugin| {
+            let index = Index::build(schema_of(plugin).to_string().into_bytes(), None).ok()?;
+            Some(Arc::new(Binding::of_components(Package::new(index, None))))
+        };
+        Self(project.plugins.iter().map(binding).collect())
+    }
+
+    pub fn binding(&self, used: &PackageUse, schemas: &dyn Schemas) -> Arc<Binding> {
+        let own = used.plugin.and_then(|plugin| self.0[plugin].clone());
+        own.unwrap_or_else(|| schemas.obtain(&used.request))
+    }
+
+    pub fn subject(&self, template: &Template, node: TokenUse, schemas: &dyn Schemas) -> Subject {
+        let token = node.token.clone();
+        if !token::is_well_formed(&token.text) {
+            return Subject { token, kind: node.kind, binding: None, lookup: None, plugin: None };
+        }
+
+        let look_in = |binding: &Binding| binding.package().map(|package| package.member(&token.text, node.kind));
+        let used = template.package_for(node);
+        let mut binding = self.binding(&used, schemas);
+        let mut lookup = look_in(&binding);
+        for request in &used.extensions {
+            if matches!(lookup, Some(Lookup::Found(_))) {
+                break;
+            }
+            let extension = schemas.obtain(request);
+            let found = look_in(&extension);
+            if !matches!(found, Some(Lookup::Missing)) {
+                (binding, lookup) = (extension, found);
+            }
+        }
+        Subject { token, kind: node.kind, binding: Some(binding), lookup, plugin: used.plugin }
+    }
+}
+
+impl Subject {
+    pub fn member(&self) -> Option<&Arc<Member>> {
+        if let Some(Lookup::Found(member)) = &self.lookup { Some(member) } else { None }
+    }
+
+    pub fn package(&self) -> Option<&Arc<Package>> {
+        self.binding.as_ref()?.package()
+    }
+
+    pub fn is_unchecked(&self) -> bool {
+        self.binding.is_some() && matches!(self.lookup, None | Some(Lookup::Damaged(_)))
+    }
+}
+
+/// The schema that the runtime generates for a plugin.
+fn schema_of(plugin: &Plugin) -> Json {
+    let resources = plugin.components.iter().map(|component| {
+        let name = component.component.as_ref().map_or("", |name| &name.text);
+        (format!("{}:index:{name}", plugin.name), resource_spec(component))
+    });
+    json!({"name": plugin.name, "resources": resources.collect::<Json>()})
+}
+
+fn resource_spec(component: &Template) -> Json {
+    let inputs = component.config_keys().map(|(input, key)| (&*input.name, input_spec(key)));
+    let required = component.config_keys().filter(|(_, key)| !key.has_default()).map(|(input, _)| &*input.name);
+    let outputs = component.declarations.iter().filter(|declaration| matches!(declaration.body, Body::Output(_)));
+    json!({
+        "isComponent": true,
+        "description": component.description,
+        "inputProperties": inputs.collect::<Json>(),
+        "requiredInputs": required.collect::<Json>(),
+        "properties": outputs.map(|output| (&*output.name, type_spec(None))).collect::<Json>(),
+    })
+}
+
+fn input_spec(key: &ConfigKey) -> Json {
+    let mut spec = type_spec(key.declared.as_ref());
+    spec["secret"] = key.is_secret.into();
+    spec["description"] = json!(key.description);
+    spec
+}
+
+fn type_spec(declared: Option<&DeclaredType>) -> Json {
+    match declared {
+        None | Some(DeclaredType::Object) => json!({"$ref": "pulumi.json#/Any"}),
+        Some(DeclaredType::List(item)) => json!({"type": "array", "items": type_spec(item.as_deref())}),
+        Some(scalar) => json!({"type": scalar.to_string()}),
+    }
+}
