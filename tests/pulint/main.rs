@@ -10,6 +10,7 @@ mod eval_against;
 mod fixes;
 mod formats;
 mod ide;
+mod layers;
 mod limits;
 mod outputs;
 mod real_programs;
@@ -19,5 +20,6 @@ mod schema_commands;
 mod server;
 #[cfg(unix)]
 mod signals;
+mod structure;
 mod support;
 mod typing;
