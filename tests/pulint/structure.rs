@@ -151,3 +151,80 @@ fn a_model_stack_is_checked_when_its_file_is_named() {
     let ran = sandbox.run("check Pulumi.sample.yaml --format json").exits(1);
     assert_eq!(ran.findings(), ["Pulumi.sample.yaml:1 yaml-syntax"]);
 }
+
+#[test]
+fn each_rule_finds_on_its_own_what_another_explains_better() {
+    let sandbox = project(
+        "\
+resources:
+  word:
+    type: random:RandomPassword
+    properties: {Length: 3}
+",
+    );
+    assert_eq!(sandbox.findings(), ["Pulumi.yaml:6 name-casing"]);
+
+    let without = |rules: &str| sandbox.run(&format!("check --ignore {rules} --format json")).findings();
+    assert_eq!(without("name-casing"), ["Pulumi.yaml:6 unknown-property"]);
+    assert_eq!(without("name-casing,unknown-property"), ["Pulumi.yaml:4 missing-property"]);
+}
+
+#[test]
+fn every_stack_has_the_same_findings_alone_as_among_the_others() {
+    let sandbox = project(
+        "\
+config:
+  key: {type: string, secret: true, default: not-a-real-key}
+configuration:
+  size: {type: Number, default: many}
+outputs:
+  all: ['${key}', '${size}', '${undeclared}']
+",
+    );
+    sandbox.write("Pulumi.bare.yaml", "config: {}\n");
+    sandbox.write("Pulumi.full.yaml", "config: {demo:size: 2, demo:key: {secure: abc}}\n");
+    sandbox.write("Pulumi.open.yaml", "environment: [shared]\n");
+
+    let verdict = |arguments: &str, stack: &str| -> Vec<String> {
+        let found = sandbox.run(&format!("{arguments} --format json")).diagnostics();
+        let holds = |each: &&Value| items(&each["stacks"]).is_empty() || items(&each["stacks"]).contains(&json!(stack));
+        found.iter().filter(holds).map(|each| format!("{} {}", text(&each["severity"]), text(&each["rule"]))).collect()
+    };
+    let expected = [
+        ("bare", &["error unencrypted-secret", "error config-type", "error undefined-reference"][..]),
+        ("full", &["warning unencrypted-secret", "error undefined-reference"]),
+        ("open", &["warning unencrypted-secret", "warning undefined-reference"]),
+    ];
+    for (stack, findings) in expected {
+        assert_eq!(verdict("check", stack), findings, "{stack} among the others");
+        assert_eq!(verdict(&format!("check --stack {stack}"), stack), findings, "{stack} alone");
+    }
+}
+
+#[test]
+fn unions_within_unions_are_checked_to_the_bottom() {
+    let either = json!({"oneOf": [{"$ref": "#/types/tree:index:Left"}, {"$ref": "#/types/tree:index:Right"}]});
+    let node = json!({"type": "object", "properties": {"next": either, "size": {"type": "integer"}}});
+    let schema = json!({
+        "name": "tree",
+        "resources": {"tree:index:Tree": {"inputProperties": {"next": either}}},
+        "types": {"tree:index:Left": node, "tree:index:Right": node},
+    });
+    let nested = format!("{}{{size: large}}{}", "{next: ".repeat(40), "}".repeat(40));
+
+    let mut sandbox = project(&format!("resources:\n  tree:\n    type: tree:Tree\n    properties: {nested}\n"));
+    sandbox.write("schemas/tree-1.0.0.json", schema.to_string());
+    sandbox.use_schemas_in("schemas");
+    assert_eq!(sandbox.findings(), ["Pulumi.yaml:6 type-mismatch"]);
+}
+
+#[test]
+fn the_log_tells_what_was_done_and_holds_no_value() {
+    let sandbox = project("resources:\n  role:\n    type: postgresql:Role\n    properties: {password: Zq7hunterXK9}\n");
+    assert_eq!(sandbox.run("check").err, "");
+
+    let ran = sandbox.run("check --verbose").omits("Zq7hunterXK9");
+    for fact in [env!("CARGO_PKG_VERSION"), "Pulumi.yaml", "postgresql"] {
+        assert!(ran.err.contains(fact), "no {fact} in {}", ran.err);
+    }
+}
