@@ -62,7 +62,9 @@ impl Evaluator<'_> {
 
         let leaf = |node: &Node| {
             if is_secure(node) {
-                let encrypted = Value::unknown(Type::Any, Supplier::EncryptedConfig(name.clone()), node.span);
+                let ciphertext = node.get_string("secure")?.clone();
+                let encrypted =
+                    Value::unknown(Type::Any, Supplier::EncryptedConfig { key: name.clone(), ciphertext }, node.span);
                 return Some(encrypted.with_secrecy(Secrecy::Secret));
             }
             node.scalar()?;

@@ -116,7 +116,7 @@ impl Writer<'_> {
         if let Some(mut hidden) = self.hidden(value) {
             if self.secrets == Secrets::Fingerprinted {
                 let mut hasher = DefaultHasher::new();
-                self.fingerprint(value, &mut hasher);
+                fingerprint(value, &mut hasher);
                 hidden["fingerprint"] = hasher.finish().into();
             }
             return hidden;
@@ -157,28 +157,30 @@ impl Writer<'_> {
         };
         if is_withheld { Some(json!({"$unknown": WITHHELD})) } else { None }
     }
+}
 
-    fn fingerprint(&self, value: &Value, hasher: &mut DefaultHasher) {
-        match &value.kind {
-            ValueKind::Unknown(unknown) => {
-                unknown.awaits.to_string().hash(hasher);
-                unknown.pieces.as_ref().map(ToString::to_string).hash(hasher);
-                // An encrypted value is known by its ciphertext.
-                if matches!(unknown.awaits.of, Supplier::EncryptedConfig(_)) {
-                    self.project.sources.text(value.origin()).split_whitespace().collect::<String>().hash(hasher);
+fn fingerprint(value: &Value, hasher: &mut DefaultHasher) {
+    match &value.kind {
+        ValueKind::Unknown(unknown) => {
+            unknown.awaits.to_string().hash(hasher);
+            unknown.pieces.as_ref().map(ToString::to_string).hash(hasher);
+            // An encrypted value is known by its ciphertext.
+            for attribute in unknown.awaited() {
+                if let Supplier::EncryptedConfig { ciphertext, .. } = &attribute.of {
+                    ciphertext.hash(hasher);
                 }
             }
-            ValueKind::Blob(_, argument) => self.fingerprint(argument, hasher),
-            ValueKind::Resource(handle) => (token::short(&handle.token), &handle.name).hash(hasher),
-            ValueKind::List(_) | ValueKind::Object(_) => {
-                for field in value.fields() {
-                    field.name.hash(hasher);
-                }
-                for child in value.children() {
-                    self.fingerprint(child, hasher);
-                }
-            }
-            _ => value.reveal().hash(hasher),
         }
+        ValueKind::Blob(_, argument) => fingerprint(argument, hasher),
+        ValueKind::Resource(handle) => (token::short(&handle.token), &handle.name).hash(hasher),
+        ValueKind::List(_) | ValueKind::Object(_) => {
+            for field in value.fields() {
+                field.name.hash(hasher);
+            }
+            for child in value.children() {
+                fingerprint(child, hasher);
+            }
+        }
+        _ => value.reveal().hash(hasher),
     }
 }

@@ -20,7 +20,10 @@ pub enum Supplier {
     /// By its short token.
     Function(Text),
     Config(Text),
-    EncryptedConfig(Text),
+    EncryptedConfig {
+        key: Text,
+        ciphertext: Text,
+    },
     /// A component's input, when the component is checked on its own.
     Input(Text),
     Stack(Text),
@@ -83,7 +86,7 @@ impl fmt::Display for Attribute {
             Supplier::Resource(handle) => handle.name.to_string(),
             Supplier::Function(token) => format!("{token}()"),
             Supplier::Config(key) => format!("config {key}"),
-            Supplier::EncryptedConfig(key) => format!("config {key}, which is encrypted"),
+            Supplier::EncryptedConfig { key, .. } => format!("config {key}, which is encrypted"),
             Supplier::Input(name) => format!("input {name}"),
             Supplier::Stack(name) => format!("stack {name}"),
             Supplier::Pulumi => "pulumi".into(),
