@@ -16,7 +16,3 @@ pub type Text = Arc<str>;
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
-
-pub fn hex(bytes: &[u8]) -> String {
-    hex::encode(bytes)
-}

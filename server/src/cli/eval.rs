@@ -133,7 +133,7 @@ fn plan_at_revision(
     surroundings: &Surroundings,
     options: &EvaluateOptions,
 ) -> Result<Plan> {
-    let revision = Revision::open(repository, name).map_err(|cause| anyhow!("--against: {cause}"))?;
+    let revision = Revision::load(repository, name).map_err(|cause| anyhow!("--against: {cause}"))?;
     let Some(earlier) = evaluate::evaluate_at(&revision, folder, surroundings, options)? else {
         return Ok(Plan::default());
     };

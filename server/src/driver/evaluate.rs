@@ -14,8 +14,8 @@ use crate::files::{Disk, Files};
 use crate::plan::{self, Plan};
 use crate::program::{self, Project, config_name, locate};
 use crate::syntax::source::decode_text;
-use crate::syntax::validation;
-use crate::workspace::{self, Cause, PathError, Surroundings};
+use crate::syntax::validation::{self, InvalidFile};
+use crate::workspace::{self, PathError, Surroundings};
 
 /// Downloads the schemas that the project needs, and evaluates it.
 pub fn evaluate(
@@ -87,7 +87,7 @@ pub enum EvaluateError {
     #[error(transparent)]
     Path(#[from] PathError),
     #[error("{}: {cause}", path.display())]
-    Mocks { path: PathBuf, cause: Cause },
+    Mocks { path: PathBuf, cause: InvalidFile },
     #[error("{} is not a plan from `pulint eval --format json`: {cause}", path.display())]
     NotAPlan { path: PathBuf, cause: serde_json::Error },
     #[error("{} is not a plan from `pulint eval --format json`: its format is version {version}", path.display())]
@@ -110,8 +110,7 @@ fn scenario(project: &mut Project, options: &EvaluateOptions) -> Result<Scenario
 fn read_mocks(path: &Path, project: &mut Project) -> Result<Mocks, EvaluateError> {
     info!(?path, "reading the mocks");
     let (_, source) = project.sources.add(&workspace::absolute(path)?, Disk.read(path), None);
-    let root = validation::MOCKS
-        .accept(&source)
-        .map_err(|cause| EvaluateError::Mocks { path: path.to_owned(), cause: cause.into() })?;
+    let root =
+        validation::MOCKS.validate(&source).map_err(|cause| EvaluateError::Mocks { path: path.to_owned(), cause })?;
     Ok(root.as_ref().map(Mocks::read).unwrap_or_default())
 }

@@ -61,9 +61,9 @@ fn used_packages(analysis: &Analysis) -> BTreeSet<UsedPackage> {
         if !seen.insert(Arc::as_ptr(binding)) || binding.request.name == "pulumi" {
             continue;
         }
-        if let Some(package) = binding.package() {
+        if let (Some(package), Some(source)) = (binding.package(), binding.found_in) {
             let name = binding.request.name.clone();
-            packages.insert(UsedPackage { name, version: package.version.clone(), source: binding.source });
+            packages.insert(UsedPackage { name, version: package.version.clone(), source: source.as_str() });
         }
     }
     packages

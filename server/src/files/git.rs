@@ -49,11 +49,6 @@ impl Revision {
         Ok(Self { root: root.to_owned(), entries, reader: Mutex::new(reader) })
     }
 
-    /// [`Self::load`], with its error in words.
-    pub fn open(root: &Path, name: &str) -> Result<Self, String> {
-        Self::load(root, name).map_err(|error| error.to_string())
-    }
-
     fn blob(&self, entry: &TreeEntry) -> io::Result<Vec<u8>> {
         debug!(object = entry.object, bytes = entry.size, "reading a blob from git");
         if entry.size > limits::FILE_BYTES {

@@ -33,16 +33,6 @@ pub fn save(path: &Path, content: &impl Serialize) -> Result<(), SaveError> {
     write_atomically(path, &bytes).map_err(failed)
 }
 
-/// [`load`], with its error in words.
-pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, String> {
-    load(path).map_err(|error| error.to_string())
-}
-
-/// [`save`], with its error in words.
-pub fn write(path: &Path, content: &impl Serialize) -> Result<(), String> {
-    save(path, content).map_err(|error| error.to_string())
-}
-
 /// Names the file, and the line where there is one.
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {

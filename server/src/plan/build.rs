@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Call, Plan, Resource, WITHHELD};
+use super::{Plan, PlannedInvoke, PlannedResource, WITHHELD};
 use crate::analysis::{Instance, Run, Secrecy, Sink, SinkKind, Supplier, Value, ValueKind, go};
 use crate::diagnostics::masking::Redactor;
 use crate::program::language::Builtin;
@@ -49,7 +49,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn resources(&self, run: &Run, out: &mut Vec<Resource>) {
+    fn resources(&self, run: &Run, out: &mut Vec<PlannedResource>) {
         // For each declaration, the resources that it reaches through variables alone.
         let mut reached: Vec<Rc<BTreeSet<usize>>> = vec![Rc::default(); run.results.len()];
         for &index in &run.template.order {
@@ -68,17 +68,17 @@ impl Writer<'_> {
             let Some(own) = run.instance(index).filter(|own| !own.handle.token.is_empty()) else { continue };
             let others = reached[index].iter().filter(|&&other| other != index);
             let dependencies = others.filter_map(|&other| Some(run.instance(other)?.handle.key.to_string()));
-            out.push(Resource { dependencies: dependencies.collect(), ..self.resource(own) });
+            out.push(PlannedResource { dependencies: dependencies.collect(), ..self.resource(own) });
             if let Some(expansion) = &own.expansion {
                 self.resources(&expansion.run, out);
             }
         }
     }
 
-    fn resource(&self, instance: &Instance) -> Resource {
+    fn resource(&self, instance: &Instance) -> PlannedResource {
         let handle = &instance.handle;
         let options = instance.options.iter().map(|(option, value)| (option.name.to_owned(), self.value(value)));
-        Resource {
+        PlannedResource {
             key: handle.key.to_string(),
             name: handle.name.to_string(),
             token: handle.token.to_string(),
@@ -102,10 +102,10 @@ impl Writer<'_> {
             .collect()
     }
 
-    fn call(&self, sink: &Sink) -> Option<Call> {
+    fn call(&self, sink: &Sink) -> Option<PlannedInvoke> {
         let SinkKind::Invoke(invoke) = &sink.kind else { return None };
         let path = self.project.sources.get(invoke.key.file).root()?.path_to(invoke.key);
-        Some(Call {
+        Some(PlannedInvoke {
             node: path.rsplit_once(".fn::").map_or(path.as_str(), |(owner, _)| owner).to_owned(),
             function: sink.member().map_or(&invoke.token.text, |member| &member.token).to_string(),
             arguments: self.value(sink.value()),

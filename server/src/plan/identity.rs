@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use serde_json::Value as Json;
 
-use super::{Plan, Resource, marker};
+use super::{Plan, PlannedResource, marker};
 use crate::schema::token;
 
 /// For each resource of `new`, its place in `old`.
@@ -57,7 +57,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// The URNs that `resource` may have had, by the aliases of its parent, its schema and its options.
-    fn former_urns(&self, resource: &Resource) -> Vec<Urn> {
+    fn former_urns(&self, resource: &PlannedResource) -> Vec<Urn> {
         let parent_types = resource.parent.as_deref().and_then(|parent| self.former_types(parent));
 
         let mut names = vec![resource.name.clone()];
@@ -82,7 +82,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// A name that starts with the parent's follows the parent's rename.
-    fn inherited_name(&self, resource: &Resource) -> Option<String> {
+    fn inherited_name(&self, resource: &PlannedResource) -> Option<String> {
         let parent_key = resource.parent.as_deref()?;
         let old_parent = self.former_self(parent_key)?;
         let new_parent = &self.new.resources[self.new_places[parent_key]];
@@ -92,7 +92,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// An alias is a whole URN, or the parts in which the old one differs from the resource's own.
-    fn alias_urn(&self, alias: &Json, resource: &Resource, parent_types: Option<&str>) -> Urn {
+    fn alias_urn(&self, alias: &Json, resource: &PlannedResource, parent_types: Option<&str>) -> Urn {
         // `text` is what is known of a partly unknown string.
         let written = alias.as_str().or(alias["urn"].as_str()).or(alias["text"].as_str());
         if let Some(urn) = written.and_then(Urn::parse) {
@@ -124,7 +124,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// The old resource that is paired with the new one at `key`.
-    fn former_self(&self, key: &str) -> Option<&Resource> {
+    fn former_self(&self, key: &str) -> Option<&PlannedResource> {
         let old_place = self.old_places[*self.new_places.get(key)?]?;
         Some(&self.old.resources[old_place])
     }
@@ -147,7 +147,7 @@ struct Urn {
 }
 
 impl Urn {
-    fn of(resource: &Resource, types: &TypesByKey) -> Self {
+    fn of(resource: &PlannedResource, types: &TypesByKey) -> Self {
         Self { types: types[resource.key.as_str()].clone(), name: resource.name.clone() }
     }
 

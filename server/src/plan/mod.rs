@@ -26,14 +26,14 @@ pub const WITHHELD: &str = "withheld, since it is a secret in clear";
 pub struct Plan {
     pub version: u64,
     pub stack: Option<String>,
-    pub resources: Vec<Resource>,
+    pub resources: Vec<PlannedResource>,
     pub outputs: Map<String, Json>,
     #[serde(default)]
-    pub invokes: Vec<Call>,
+    pub invokes: Vec<PlannedInvoke>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Resource {
+pub struct PlannedResource {
     pub key: String,
     pub name: String,
     #[serde(rename = "type")]
@@ -54,7 +54,7 @@ pub struct Resource {
 
 /// A call of a provider's function.
 #[derive(Serialize, Deserialize)]
-pub struct Call {
+pub struct PlannedInvoke {
     /// Its path in the program.
     pub node: String,
     pub function: String,
@@ -68,7 +68,7 @@ impl Plan {
     }
 }
 
-impl Resource {
+impl PlannedResource {
     fn bool_option(&self, name: &str) -> Option<bool> {
         self.options.get(name)?.as_bool()
     }

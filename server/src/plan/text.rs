@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde_json::Value as Json;
 
 use super::diff::{Action, Difference, PathChange, ResourceChange};
-use super::{Plan, Resource, WITHHELD, marker};
+use super::{Plan, PlannedResource, WITHHELD, marker};
 use crate::base::wording::{count, printable};
 use crate::schema::token;
 
@@ -97,7 +97,7 @@ fn inline_unmarked(value: &Json) -> String {
 
 struct TreeNode<'a> {
     depth: usize,
-    resource: &'a Resource,
+    resource: &'a PlannedResource,
 }
 
 /// The resources, each followed by its children. It does not recurse, since a chain of parents can be very long.
@@ -106,7 +106,7 @@ fn tree(plan: &Plan) -> Vec<TreeNode<'_>> {
 
     // Both are filled backwards, since `pending` is taken from its end.
     let mut pending = Vec::new();
-    let mut children: HashMap<&str, Vec<&Resource>> = HashMap::default();
+    let mut children: HashMap<&str, Vec<&PlannedResource>> = HashMap::default();
     for resource in plan.resources.iter().rev() {
         match resource.parent.as_deref() {
             Some(parent) if places.contains_key(parent) => children.entry(parent).or_default().push(resource),
@@ -131,7 +131,7 @@ struct Page {
 }
 
 impl Page {
-    fn resource(&mut self, depth: usize, resource: &Resource) {
+    fn resource(&mut self, depth: usize, resource: &PlannedResource) {
         let sign = if resource.read.is_some() { '>' } else { '+' };
         self.blank_line();
         self.painted_line(depth, sign, &heading(sign, &resource.token, &resource.name, &resource.key));

@@ -16,8 +16,6 @@ pub struct Binding {
     pub choice: Choice,
     /// `None` if no schema was found.
     pub found_in: Option<SchemaSource>,
-    /// [`Self::found_in`], in words.
-    pub source: &'static str,
 }
 
 /// Why this version was taken.
@@ -43,7 +41,7 @@ pub enum Unavailable {
     },
     LockMismatch {
         version: Version,
-        source: &'static str,
+        source: SchemaSource,
     },
 }
 
@@ -73,13 +71,7 @@ impl Binding {
             outcome: Ok(package),
             choice: Choice::Exact,
             found_in: Some(SchemaSource::YamlComponents),
-            source: SchemaSource::YamlComponents.as_str(),
         }
-    }
-
-    /// [`Self::of_components`], with other words for the source.
-    pub fn exact(package: Arc<Package>, source: &'static str) -> Self {
-        Self { source, ..Self::of_components(package) }
     }
 
     pub fn package(&self) -> Option<&Arc<Package>> {

@@ -36,9 +36,6 @@ pub struct SchemaFinding {
     pub rule: &'static str,
     #[serde(rename = "severity")]
     pub level: SchemaSeverity,
-    /// [`Self::level`], in words.
-    #[serde(skip)]
-    pub severity: &'static str,
     pub token: String,
     pub property: Option<String>,
     pub message: String,
@@ -160,7 +157,6 @@ impl Linter<'_> {
         self.findings.push(SchemaFinding {
             rule,
             level,
-            severity: level.as_str(),
             token: token.to_owned(),
             property: property.map(str::to_owned),
             message,

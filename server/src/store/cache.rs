@@ -11,7 +11,6 @@ use sha2::{Digest, Sha256};
 
 use super::environment::variable;
 use super::folders::{self, SchemaFile};
-use crate::base::hex;
 use crate::files::{self, Disk, Files};
 use crate::schema::request::is_package_name;
 use crate::schema::{Index, IndexError, Package, SchemaSource, Stamp};
@@ -160,7 +159,7 @@ impl Cache {
     }
 
     fn hashed_path(&self, subfolder: &str, key: &[u8]) -> Option<PathBuf> {
-        let name = hex(&Sha256::digest(key)[..16]);
+        let name = hex::encode(&Sha256::digest(key)[..16]);
         Some(self.folder.as_ref()?.join(subfolder).join(name))
     }
 

@@ -17,8 +17,6 @@ pub struct SchemaFile {
     pub version: Version,
     pub path: PathBuf,
     pub found_in: SchemaSource,
-    /// [`Self::found_in`], in words.
-    pub source: &'static str,
     /// Its name and version may be those of a base plugin, so that only its content tells.
     pub may_be_parameterized: bool,
 }
@@ -44,7 +42,6 @@ pub fn list(folder: &Path, found_in: SchemaSource, stem_of: impl Fn(&str) -> Opt
             version,
             path: folder.join(file),
             found_in,
-            source: found_in.as_str(),
             may_be_parameterized: false,
         });
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
-use crate::files::versioned;
+use crate::files::versioned::{self, LoadError, SaveError};
 
 pub const LOCK_FILE: &str = "pulint.lock";
 
@@ -28,14 +28,14 @@ pub struct Locked {
 #[derive(Debug, thiserror::Error)]
 pub enum LockError {
     #[error("{0}; restore it, or delete it and run `pulint schema lock`")]
-    Unreadable(String),
+    Unreadable(LoadError),
     #[error("{0}")]
-    Unwritable(String),
+    Unwritable(SaveError),
 }
 
 impl Lock {
     pub fn load(path: &Path) -> Result<Self, LockError> {
-        let lock: Self = versioned::read(path).map_err(LockError::Unreadable)?;
+        let lock: Self = versioned::load(path).map_err(LockError::Unreadable)?;
         tracing::debug!(path = %path.display(), schemas = lock.packages.len(), "read a lock");
         Ok(lock)
     }
@@ -43,18 +43,8 @@ impl Lock {
     /// Writes it, and says how many schemas it has.
     pub fn save(mut self, path: &Path) -> Result<usize, LockError> {
         self.sort_and_merge();
-        versioned::write(path, &self).map_err(LockError::Unwritable)?;
+        versioned::save(path, &self).map_err(LockError::Unwritable)?;
         Ok(self.packages.len())
-    }
-
-    /// [`Self::load`], with the error in words.
-    pub fn read(path: &Path) -> Result<Self, String> {
-        Self::load(path).map_err(|error| error.to_string())
-    }
-
-    /// [`Self::save`], with the error in words.
-    pub fn write(self, path: &Path) -> Result<usize, String> {
-        self.save(path).map_err(|error| error.to_string())
     }
 
     /// Adds what `older` has for projects that were not looked at.

@@ -8,10 +8,10 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use tracing::info;
 
-use super::Cause;
 use crate::base::Span;
 use crate::diagnostics::Diagnostic;
-use crate::files::{self, Disk, Files, versioned};
+use crate::files::versioned::{self, LoadError, SaveError};
+use crate::files::{self, Disk, Files};
 use crate::program::Literal;
 use crate::rules;
 use crate::syntax::source::Sources;
@@ -24,9 +24,9 @@ pub struct Baseline {
 #[derive(Debug, thiserror::Error)]
 pub enum BaselineError {
     #[error("the baseline cannot be used: {0}")]
-    Read(Cause),
+    Read(LoadError),
     #[error("{0}")]
-    Write(Cause),
+    Write(SaveError),
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,7 +59,7 @@ impl Baseline {
 
     pub fn read(path: &Path) -> Result<Self, BaselineError> {
         info!(?path, "reading the baseline");
-        let file: BaselineFile = versioned::read(path).map_err(|cause| BaselineError::Read(cause.into()))?;
+        let file: BaselineFile = versioned::load(path).map_err(BaselineError::Read)?;
 
         let mut baseline = Self::empty(path);
         for Accepted { path, rule, node, count } in file.findings {
@@ -74,7 +74,7 @@ impl Baseline {
             findings.push(Accepted { path: key.path.clone(), rule: key.rule.clone(), node: key.node.clone(), count });
         }
 
-        versioned::write(&self.path, &BaselineFile { findings }).map_err(|cause| BaselineError::Write(cause.into()))?;
+        versioned::save(&self.path, &BaselineFile { findings }).map_err(BaselineError::Write)?;
         info!(path = ?self.path, findings = self.total(), "wrote the baseline");
         Ok(())
     }

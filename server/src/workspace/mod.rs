@@ -9,7 +9,6 @@ pub mod settings;
 mod surroundings;
 
 use std::collections::BTreeMap;
-use std::error::Error;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -34,9 +33,6 @@ pub struct Workspace {
 
 /// Every project that lies in the same places gets the same answer.
 type Opened = Result<Arc<Surroundings>, Arc<SurroundingsError>>;
-
-/// A lower layer's error, which is only passed on.
-pub type Cause = Box<dyn Error + Send + Sync>;
 
 impl Workspace {
     pub fn new(store: Arc<Store>, scope: Scope) -> Self {

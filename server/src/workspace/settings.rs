@@ -6,13 +6,13 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::Cause;
 use crate::diagnostics::{Diagnostic, Severity};
 use crate::files::{self, FileKind, Files};
 use crate::program::Literal;
 use crate::rules;
 use crate::syntax::source::{Source, Sources};
-use crate::syntax::{Entry, Node, validation};
+use crate::syntax::validation::{self, InvalidFile};
+use crate::syntax::{Entry, Node};
 
 pub const SETTINGS_FILE: &str = ".pulint.yml";
 
@@ -38,7 +38,7 @@ pub struct SettingsError {
 enum SettingsFault {
     /// It is not YAML, or does not fit the settings' schema.
     #[error("{0}")]
-    Invalid(Cause),
+    Invalid(InvalidFile),
     #[error("line {line}: there is no folder `{written}`")]
     NoSchemaFolder { line: usize, written: String },
     #[error("line {line}: {cause}")]
@@ -60,7 +60,7 @@ impl Settings {
     fn parse(path: &Path, files: &dyn Files) -> Result<Self, SettingsFault> {
         let mut sources = Sources::default();
         let (_, source) = sources.add(path, files.read(path), None);
-        let root = validation::SETTINGS.accept(&source).map_err(|cause| SettingsFault::Invalid(cause.into()))?;
+        let root = validation::SETTINGS.validate(&source).map_err(SettingsFault::Invalid)?;
         let Some(root) = root else { return Ok(Self::default()) };
 
         let rules = root.get("rules").map(Node::entries).unwrap_or_default();

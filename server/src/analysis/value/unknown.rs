@@ -17,12 +17,12 @@ pub struct Unknown {
 /// A string as its known text and the gaps in it.
 #[derive(Default)]
 pub struct Pieces {
-    pieces: Vec<Piece>,
+    pieces: Vec<StringPiece>,
     size: usize,
 }
 
 #[derive(Clone)]
-pub enum Piece {
+pub enum StringPiece {
     Text(String),
     Gap {
         /// `None` for a resource or an asset, which prints as the runtime's own data.
@@ -40,24 +40,24 @@ impl Unknown {
     /// All that it is known to wait for.
     pub fn awaited(&self) -> impl Iterator<Item = &Attribute> {
         let in_gaps = self.pieces.iter().flat_map(|pieces| pieces.iter()).filter_map(|piece| match piece {
-            Piece::Gap { awaits, .. } => awaits.as_ref(),
-            Piece::Text(_) => None,
+            StringPiece::Gap { awaits, .. } => awaits.as_ref(),
+            StringPiece::Text(_) => None,
         });
         std::iter::once(&self.awaits).chain(in_gaps)
     }
 }
 
 impl Pieces {
-    pub fn iter(&self) -> impl Iterator<Item = &Piece> {
+    pub fn iter(&self) -> impl Iterator<Item = &StringPiece> {
         self.pieces.iter()
     }
 
     pub fn push_text(&mut self, text: &str) {
         self.size += text.len();
         match self.pieces.last_mut() {
-            Some(Piece::Text(last)) => last.push_str(text),
+            Some(StringPiece::Text(last)) => last.push_str(text),
             _ if text.is_empty() => {}
-            _ => self.pieces.push(Piece::Text(text.to_owned())),
+            _ => self.pieces.push(StringPiece::Text(text.to_owned())),
         }
     }
 
@@ -65,7 +65,7 @@ impl Pieces {
     pub fn push_unknown(&mut self, value: &Value) {
         match value.pieces() {
             Some(inner) => inner.iter().for_each(|piece| self.push(piece.clone())),
-            None => self.push(Piece::Gap { awaits: value.waits_for().cloned(), escapes: 0 }),
+            None => self.push(StringPiece::Gap { awaits: value.waits_for().cloned(), escapes: 0 }),
         }
     }
 
@@ -74,17 +74,19 @@ impl Pieces {
         self.push_text("\"");
         for piece in inner.iter() {
             self.push(match piece {
-                Piece::Text(text) => Piece::Text(escape(text)),
-                Piece::Gap { awaits, escapes } => Piece::Gap { awaits: awaits.clone(), escapes: escapes + 1 },
+                StringPiece::Text(text) => StringPiece::Text(escape(text)),
+                StringPiece::Gap { awaits, escapes } => {
+                    StringPiece::Gap { awaits: awaits.clone(), escapes: escapes + 1 }
+                }
             });
         }
         self.push_text("\"");
     }
 
-    fn push(&mut self, piece: Piece) {
+    fn push(&mut self, piece: StringPiece) {
         match piece {
-            Piece::Text(text) => self.push_text(&text),
-            Piece::Gap { .. } => {
+            StringPiece::Text(text) => self.push_text(&text),
+            StringPiece::Gap { .. } => {
                 self.size += VALUE_WEIGHT;
                 self.pieces.push(piece);
             }
@@ -95,14 +97,14 @@ impl Pieces {
     pub fn known_text(&self) -> Option<&str> {
         match &self.pieces[..] {
             [] => Some(""),
-            [Piece::Text(text)] => Some(text),
+            [StringPiece::Text(text)] => Some(text),
             _ => None,
         }
     }
 
     /// The bytes that JSON's escapes would add to the known text.
     pub fn escape_bytes(&self) -> usize {
-        self.iter().map(|piece| if let Piece::Text(text) = piece { go::escape_bytes(text) } else { 0 }).sum()
+        self.iter().map(|piece| if let StringPiece::Text(text) = piece { go::escape_bytes(text) } else { 0 }).sum()
     }
 }
 
@@ -111,8 +113,8 @@ impl fmt::Display for Pieces {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for piece in self.iter() {
             match piece {
-                Piece::Text(text) => f.write_str(text)?,
-                Piece::Gap { awaits, escapes } => {
+                StringPiece::Text(text) => f.write_str(text)?,
+                StringPiece::Gap { awaits, escapes } => {
                     let name = awaits.as_ref().map_or("an object".into(), Attribute::to_string);
                     write!(f, "${{{}}}", (0..*escapes).fold(name, |name, _| escape(&name)))?;
                 }

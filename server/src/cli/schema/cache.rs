@@ -8,8 +8,8 @@ use super::{exact, finish, needs, request, split_version};
 use crate::cli::args::SchemaSources;
 use crate::cli::{Status, working_folder};
 use crate::files::Disk;
-use crate::schema::Schemas;
 use crate::schema::request::{PackageRequest, is_package_name};
+use crate::schema::{SchemaSource, Schemas};
 use crate::store::{Store, StoreOptions};
 use crate::workspace;
 
@@ -32,7 +32,9 @@ pub fn fetch(arguments: &[PathBuf], sources: &SchemaSources) -> Result<Status> {
     let mut lines = Vec::new();
     for binding in needed.chain(named) {
         match exact(&binding) {
-            Ok(package) => lines.push(format!("{} ({})", package.title(), binding.source)),
+            Ok(package) => {
+                lines.push(format!("{} ({})", package.title(), binding.found_in.map_or("", SchemaSource::as_str)))
+            }
             Err(trouble) => troubles.push(trouble),
         }
     }
@@ -53,7 +55,7 @@ pub fn list(sources: &SchemaSources) -> Result<Status> {
     let mut lines = Vec::new();
     for schema in &schemas {
         let version = schema.version.to_string();
-        lines.push(format!("{:28} {version:14} {:15} {}", schema.name, schema.source, schema.path.display()));
+        lines.push(format!("{:28} {version:14} {:15} {}", schema.name, schema.found_in, schema.path.display()));
     }
     if lines.is_empty() {
         lines.push("No schemas are at hand yet. `pulint check` and `pulint schema fetch` download them.".into());

@@ -13,7 +13,7 @@ use crate::schema::lint::{self, SchemaFinding, SchemaSeverity};
 use crate::schema::{Index, Package};
 
 pub fn run(file: &Path, format: LintFormat, sources: &SchemaSources) -> Result<Status> {
-    let index = Index::from_file(file, None).map_err(|cause| anyhow!("{}: {cause}", file.display()))?;
+    let index = Index::build_from_file(file, None).map_err(|cause| anyhow!("{}: {cause}", file.display()))?;
     let surroundings = sources.workspace()?.surroundings(&working_folder()?, &Disk)?;
     let findings = lint::lint(&Package::new(index, None), &surroundings.resolver);
 
@@ -27,10 +27,10 @@ pub fn run(file: &Path, format: LintFormat, sources: &SchemaSources) -> Result<S
 
 fn as_text(findings: &[SchemaFinding]) -> String {
     let mut text = String::new();
-    for SchemaFinding { severity, rule, token, property, message, .. } in findings {
+    for SchemaFinding { level, rule, token, property, message, .. } in findings {
         let line = match property {
-            Some(property) => format!("{severity}[{rule}] {token}, `{property}`: {message}"),
-            None => format!("{severity}[{rule}] {token}: {message}"),
+            Some(property) => format!("{level}[{rule}] {token}, `{property}`: {message}"),
+            None => format!("{level}[{rule}] {token}: {message}"),
         };
         text += &format!("{}\n", printable(&line));
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 
 use super::needs::{self, Need, SearchArea};
 use super::{exact, finish};
@@ -74,10 +74,10 @@ fn add(need: &Need, lock: &mut Lock) -> Result<()> {
 fn write(mut lock: Lock, path: &Path, area: &SearchArea) -> Result<usize> {
     // A lock above the searched folders also serves projects that were not looked at.
     if !area.contains(path) && path.exists() {
-        lock.keep_others(Lock::read(path).map_err(Error::msg)?);
+        lock.keep_others(Lock::load(path)?);
     }
 
-    let total = lock.write(path).map_err(Error::msg)?;
+    let total = lock.save(path)?;
     tracing::info!(?path, schemas = total, "wrote the lock");
     Ok(total)
 }

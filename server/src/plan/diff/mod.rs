@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json, json};
 
 use self::renames::RenameFinder;
 use self::update::UpdateFinder;
-use super::{Plan, Resource, identity};
+use super::{Plan, PlannedResource, identity};
 use crate::schema::Schemas;
 use crate::syntax::interpolation::Accessor;
 
@@ -87,7 +87,7 @@ pub struct PathChange {
 }
 
 impl ResourceChange {
-    fn new(action: Action, resource: &Resource, changes: Vec<PathChange>) -> Self {
+    fn new(action: Action, resource: &PlannedResource, changes: Vec<PathChange>) -> Self {
         Self {
             action,
             key: resource.key.clone(),
@@ -123,12 +123,12 @@ fn invokes_by_node(plan: &Plan) -> Map<String, Json> {
 }
 
 /// The resources of `old` that are at none of `places`.
-fn unpaired<'a>(old: &'a Plan, places: &[Option<usize>]) -> Vec<&'a Resource> {
+fn unpaired<'a>(old: &'a Plan, places: &[Option<usize>]) -> Vec<&'a PlannedResource> {
     let kept: HashSet<usize> = places.iter().flatten().copied().collect();
     (0..old.resources.len()).filter(|place| !kept.contains(place)).map(|place| &old.resources[place]).collect()
 }
 
-fn creation(resource: &Resource, renames: &mut RenameFinder) -> ResourceChange {
+fn creation(resource: &PlannedResource, renames: &mut RenameFinder) -> ResourceChange {
     let mut change = ResourceChange::new(Action::Create, resource, values::changes(&Map::new(), &resource.inputs));
     if let Some(old) = renames.take_likeliest(resource) {
         change.warnings.push(renames::warning(old, resource));
@@ -136,7 +136,7 @@ fn creation(resource: &Resource, renames: &mut RenameFinder) -> ResourceChange {
     change
 }
 
-fn deletion(resource: &Resource, protected: &HashSet<&str>) -> ResourceChange {
+fn deletion(resource: &PlannedResource, protected: &HashSet<&str>) -> ResourceChange {
     let mut change = ResourceChange::new(Action::Delete, resource, Vec::new());
     if resource.read.is_some() {
         change.warnings.push("it was only read, so nothing is deleted in the cloud".into());

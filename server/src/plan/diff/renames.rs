@@ -3,17 +3,17 @@
 use foldhash::HashMap;
 use serde_json::Value as Json;
 
-use crate::plan::Resource;
+use crate::plan::PlannedResource;
 
 pub struct RenameFinder<'a> {
-    deleted: &'a [&'a Resource],
+    deleted: &'a [&'a PlannedResource],
     /// Places in `deleted`, the last first.
     by_likeness: HashMap<Likeness, Vec<usize>>,
     is_taken: Vec<bool>,
 }
 
 impl<'a> RenameFinder<'a> {
-    pub fn new(deleted: &'a [&'a Resource]) -> Self {
+    pub fn new(deleted: &'a [&'a PlannedResource]) -> Self {
         let mut by_likeness: HashMap<Likeness, Vec<usize>> = HashMap::default();
         for (place, resource) in deleted.iter().enumerate().rev() {
             if resource.read.is_some() {
@@ -27,7 +27,7 @@ impl<'a> RenameFinder<'a> {
     }
 
     /// The deleted resource that is most like `created`. Each is given out once.
-    pub fn take_likeliest(&mut self, created: &Resource) -> Option<&'a Resource> {
+    pub fn take_likeliest(&mut self, created: &PlannedResource) -> Option<&'a PlannedResource> {
         for likeness in Likeness::all_of(created) {
             let Some(places) = self.by_likeness.get_mut(&likeness) else { continue };
             while let Some(place) = places.pop() {
@@ -41,7 +41,7 @@ impl<'a> RenameFinder<'a> {
     }
 }
 
-pub fn warning(old: &Resource, new: &Resource) -> String {
+pub fn warning(old: &PlannedResource, new: &PlannedResource) -> String {
     let name = &old.name;
     let alias = if *name == new.name { "its old `parent` or `type`".to_owned() } else { format!("`name: {name}`") };
     format!(
@@ -61,7 +61,7 @@ enum Likeness {
 
 impl Likeness {
     /// The closest first.
-    fn all_of(resource: &Resource) -> [Self; 4] {
+    fn all_of(resource: &PlannedResource) -> [Self; 4] {
         let token = &resource.token;
         let mut inputs = resource.inputs.clone();
         inputs.sort_keys();

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde_json::{Map, Value as Json};
 
 use super::{Action, PathChange, ResourceChange, values};
-use crate::plan::Resource;
+use crate::plan::PlannedResource;
 use crate::schema::{Package, Schemas, Type};
 use crate::syntax::interpolation::{Accessor, parse_path};
 
@@ -22,7 +22,7 @@ impl<'a> UpdateFinder<'a> {
     }
 
     /// `None` if nothing changes.
-    pub fn between(&mut self, old: &Resource, new: &Resource) -> Option<ResourceChange> {
+    pub fn between(&mut self, old: &PlannedResource, new: &PlannedResource) -> Option<ResourceChange> {
         let mut changes = self.input_changes(old, new);
         let changes_inputs = !changes.is_empty() && new.read.is_none();
 
@@ -48,7 +48,7 @@ impl<'a> UpdateFinder<'a> {
         Some(update)
     }
 
-    fn input_changes(&self, old: &Resource, new: &Resource) -> Vec<PathChange> {
+    fn input_changes(&self, old: &PlannedResource, new: &PlannedResource) -> Vec<PathChange> {
         let mut changes = values::changes(&old.inputs, &new.inputs);
         changes.retain(|change| !Pattern::all_in(new, "ignoreChanges").any(|pattern| pattern.holds(&change.steps)));
         if new.read.is_some() {
@@ -62,7 +62,7 @@ impl<'a> UpdateFinder<'a> {
         changes
     }
 
-    fn schema_replaces(&self, resource: &Resource, steps: &[Accessor]) -> bool {
+    fn schema_replaces(&self, resource: &PlannedResource, steps: &[Accessor]) -> bool {
         let Some((_, member)) = &resource.schema else { return false };
         self.replaces_within(&Type::Object(member.inputs.clone()), steps)
     }
@@ -80,13 +80,13 @@ impl<'a> UpdateFinder<'a> {
         })
     }
 
-    fn schema_marks_replacements(&mut self, resource: &Resource) -> bool {
+    fn schema_marks_replacements(&mut self, resource: &PlannedResource) -> bool {
         let Some((package, _)) = &resource.schema else { return false };
         *self.marks_replacements.entry(Arc::as_ptr(package)).or_insert_with(|| package.marks_replacements())
     }
 }
 
-fn option_changes(old: &Resource, new: &Resource) -> Vec<PathChange> {
+fn option_changes(old: &PlannedResource, new: &PlannedResource) -> Vec<PathChange> {
     let mut changes = values::changes_under("options", &old.options, &new.options);
     for change in &mut changes {
         let is_trigger = change.steps[1] == Accessor::of("replacementTrigger");
@@ -96,7 +96,7 @@ fn option_changes(old: &Resource, new: &Resource) -> Vec<PathChange> {
     changes
 }
 
-fn name_and_id(resource: &Resource) -> Map<String, Json> {
+fn name_and_id(resource: &PlannedResource) -> Map<String, Json> {
     let mut fields = Map::new();
     fields.insert("name".to_owned(), resource.name.as_str().into());
     fields.insert("id".to_owned(), resource.read.clone().into());
@@ -109,7 +109,7 @@ struct Pattern {
 }
 
 impl Pattern {
-    fn all_in<'r>(resource: &'r Resource, option: &str) -> impl Iterator<Item = Self> + use<'r> {
+    fn all_in<'r>(resource: &'r PlannedResource, option: &str) -> impl Iterator<Item = Self> + use<'r> {
         resource.list_option(option).iter().filter_map(Json::as_str).filter_map(Self::parse)
     }
 

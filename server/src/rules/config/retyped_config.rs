@@ -5,7 +5,6 @@ use crate::diagnostics::{Finding, Rule, Severity};
 use crate::program::{Declaration, DeclaredType};
 use crate::rules::text_uses::{TextUse, is_in_string_map, text_uses};
 use crate::rules::{Context, Report};
-use crate::schema::Type;
 use crate::syntax::{ScalarValue, Style};
 
 pub static RULE: Rule = Rule {

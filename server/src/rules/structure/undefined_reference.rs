@@ -27,7 +27,7 @@ outputs:
 
 pub fn check(context: &Context, report: &mut Report) {
     for template in context.project.templates() {
-        let mut scope = Scope::new(context, template);
+        let mut scope = VisibleNames::new(context, template);
         for declaration in template.declarations.iter().filter(|declaration| !declaration.is_shadowed) {
             check_project_default(report, template, declaration);
             for reference in &declaration.references {
@@ -46,7 +46,7 @@ pub fn check(context: &Context, report: &mut Report) {
 }
 
 /// The names that one program or component can read.
-struct Scope<'a> {
+struct VisibleNames<'a> {
     context: &'a Context<'a>,
     template: &'a Template,
     /// The words in text that could not be parsed, which may declare anything.
@@ -56,7 +56,7 @@ struct Scope<'a> {
     undeclared: HashSet<Text>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> VisibleNames<'a> {
     fn new(context: &'a Context<'a>, template: &'a Template) -> Self {
         let lost = &context.project.sources.get(template.file).document.lost;
         let words = lost.iter().flat_map(|&span| context.text(span).split([' ', ':', '\n', '\r', '\t', '"', '{', ',']));

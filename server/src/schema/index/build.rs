@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::layout::{Footer, ROW_BYTES, Row, compare_ignoring_case};
 use super::unpack::unpack;
 use super::{Header, IndexError, Section, Stamp};
-use crate::base::{hex, limits};
+use crate::base::limits;
 
 /// YAML is parsed whole, at many times its size in memory.
 pub const YAML_BYTES: usize = limits::SCHEMA_BYTES / 16;
@@ -150,7 +150,7 @@ fn parse_and_hash<'a>(json: &'a [u8], source: &[u8]) -> Result<(SchemaOutline<'a
         let hashing = scope.spawn(|| Sha256::digest(source));
         let outline = serde_json::from_slice(json).map_err(IndexError::NotASchema)?;
         let digest = hashing.join().map_err(|_| IndexError::NotHashed)?;
-        Ok((outline, hex(&digest)))
+        Ok((outline, hex::encode(digest)))
     })
 }
 

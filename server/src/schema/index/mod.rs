@@ -80,11 +80,6 @@ impl Index {
         Self::build(std::fs::read(path)?, stamp)
     }
 
-    /// [`Self::build_from_file`], with the error in words.
-    pub fn from_file(path: &Path, stamp: Option<Stamp>) -> Result<Self, String> {
-        Self::build_from_file(path, stamp).map_err(|error| error.to_string())
-    }
-
     /// Maps an index that pulint wrote; `None` if it is missing, damaged or of another format.
     pub fn open(path: &Path) -> Option<Self> {
         let file = File::open(path).ok()?;

@@ -27,7 +27,7 @@ impl Resolver {
         };
 
         if !agrees_with_lock(&located.package) {
-            return Err(Unavailable::LockMismatch { version: version.clone(), source: located.source.as_str() });
+            return Err(Unavailable::LockMismatch { version: version.clone(), source: located.source });
         }
         Ok(located)
     }

@@ -117,13 +117,8 @@ impl Resolver {
     fn bind(&self, request: &PackageRequest, patience: Patience) -> Arc<Binding> {
         let (choice, found) = self.choose(request, patience);
         let found_in = found.as_ref().ok().map(|located| located.source);
-        let binding = Binding {
-            request: request.clone(),
-            outcome: found.map(|located| located.package),
-            choice,
-            found_in,
-            source: found_in.map_or("", SchemaSource::as_str),
-        };
+        let binding =
+            Binding { request: request.clone(), outcome: found.map(|located| located.package), choice, found_in };
 
         log_binding(&binding);
         Arc::new(binding)

@@ -99,11 +99,6 @@ impl JsonSchema {
         Ok(Some(root))
     }
 
-    /// [`Self::validate`], with its error in words.
-    pub fn accept(&self, source: &Source) -> Result<Option<Node>, String> {
-        self.validate(source).map_err(|error| error.to_string())
-    }
-
     fn compiled(&self) -> &CompiledSchema {
         self.compiled.get_or_init(|| {
             let json = serde_json::from_str(self.text).expect("our schemas are JSON");
