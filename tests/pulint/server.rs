@@ -122,3 +122,18 @@ fn values_that_double_do_not_hang_it() {
 
     assert!(text(&client.diagnostics("Pulumi.yaml")[0]["message"]).contains("limit of 32 MiB"));
 }
+
+#[test]
+fn a_model_stack_is_checked_while_its_file_is_open() {
+    const MODEL: &str = "Pulumi.example.yaml";
+    let sandbox = Sandbox::with_program("config:\n  size: {type: integer}\noutputs:\n  size: ${size}\n");
+    sandbox.write(MODEL, "config: {demo:size: CHANGE ME}\n");
+    let mut client = Client::start(&sandbox);
+    client.open("Pulumi.yaml", &sandbox.read("Pulumi.yaml"));
+
+    client.open(MODEL, &sandbox.read(MODEL));
+    client.await_rules(MODEL, &["config-type"]);
+
+    client.close(MODEL);
+    client.await_rules(MODEL, &[]);
+}

@@ -17,14 +17,14 @@ pub enum Clash {
     Adds(String),
 }
 
-pub struct Comparison<'a> {
+pub struct Assignability<'a> {
     schemas: &'a dyn Schemas,
     strictness: Strictness,
     /// By the tokens of two object types. A pair that is still being compared is taken to fit, which ends recursion.
     verdicts: HashMap<(Text, Text), Result<(), Clash>>,
 }
 
-impl<'a> Comparison<'a> {
+impl<'a> Assignability<'a> {
     pub fn new(schemas: &'a dyn Schemas, strictness: Strictness) -> Self {
         Self { schemas, strictness, verdicts: HashMap::default() }
     }

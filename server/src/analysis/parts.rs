@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::assignable::{Clash, Comparison};
+use super::assignable::{Assignability, Clash};
 use super::{FieldValue, Secrecy, SnakeCase, Value, ValueKind, go};
 use crate::base::{Span, Text, names};
 use crate::schema::{EnumType, ObjectType, Property, Schemas, Type, Union};
@@ -191,7 +191,9 @@ impl Walk<'_> {
         if is_lenient(value, expected) {
             return Ok(());
         }
-        Comparison::new(self.schemas, self.strictness).assign(&value.static_type(), expected).map_err(Fit::Mismatch)?;
+        Assignability::new(self.schemas, self.strictness)
+            .assign(&value.static_type(), expected)
+            .map_err(Fit::Mismatch)?;
         match expected {
             Type::Enum(values) if value.ty().is_none() && !is_member(value, values) => {
                 Err(Fit::NotInEnum(values.clone()))

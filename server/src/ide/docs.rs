@@ -4,18 +4,14 @@ use std::sync::Arc;
 
 use crate::base::{Text, wording};
 use crate::schema::docs::{clean, registry_url};
-use crate::schema::{Member, Property, token};
+use crate::schema::{Member, Package, Property, token};
 
 /// What can be turned into Markdown when it is asked for.
 #[derive(Clone)]
 pub enum Docs {
     Text(Text),
     Property(Arc<Property>),
-    Member {
-        member: Arc<Member>,
-        /// Its name, then a space and its version if it has one.
-        package: String,
-    },
+    Member { member: Arc<Member>, package: Arc<Package> },
 }
 
 impl Docs {
@@ -36,8 +32,8 @@ pub(super) fn about_property(property: &Property) -> String {
     page.finish()
 }
 
-pub(super) fn about_member(member: &Member, package: &str) -> String {
-    let mut summary = format!("A {} of {package}.", member.noun());
+pub(super) fn about_member(member: &Member, package: &Package) -> String {
+    let mut summary = format!("A {} of {}.", member.noun(), package.title());
     let required = member.inputs.properties.iter().filter(|property| property.is_required);
     let required: Vec<_> = required.map(|property| &property.name).collect();
     if !required.is_empty() {
@@ -49,8 +45,7 @@ pub(super) fn about_member(member: &Member, package: &str) -> String {
     page.paragraph(&summary);
     page.notes(member.deprecation.as_deref(), member.description.as_deref());
 
-    let has_version = package.contains(' ');
-    if has_version || member.token.starts_with("pulumi:providers:") {
+    if package.version.is_some() || member.token.starts_with("pulumi:providers:") {
         page.registry_link(member);
     }
     page.finish()

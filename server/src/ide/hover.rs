@@ -3,8 +3,6 @@
 use super::View;
 use super::docs::{Markdown, about_member, about_property, code_block};
 use super::expect::{Expect, Walker};
-#[cfg(any(test, fuzzing))]
-pub use super::inlay_hints::inlay_hints;
 use super::view::{DeclarationIn, ReferenceAt};
 use crate::analysis::{Handle, Receiver, Secrecy, SentPart, Sink, Value, ValueKind};
 use crate::base::Span;
@@ -96,7 +94,7 @@ fn about_value(
 
 /// `None` without its schema.
 fn about_resource(value: &Value, handle: &Handle) -> Option<String> {
-    Some(about_member(handle.member.as_ref()?, &value.binding()?.package()?.title()))
+    Some(about_member(handle.member.as_ref()?, value.binding()?.package()?))
 }
 
 fn current_value(view: &View, template: &Template, value: &Value) -> String {
@@ -143,7 +141,7 @@ fn about_word(name: &str, help: &str) -> String {
 
 fn about_token(walker: &Walker, token: &str, kind: MemberKind) -> Option<String> {
     let member = walker.packages.member(token, kind)?;
-    let package = walker.packages.binding(token).package()?.title();
+    let package = walker.packages.binding(token).package()?.clone();
     Some(about_member(&member, &package))
 }
 

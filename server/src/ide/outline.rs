@@ -1,8 +1,6 @@
 //! The outline of a file, and the search for a declaration by its name.
 
 use super::fuzzy;
-#[cfg(any(test, fuzzing))]
-pub use super::{links::links, semantic_tokens::semantic_tokens};
 use crate::base::{FileId, Span};
 use crate::program::{Body, Declaration, Project};
 use crate::syntax::source::Source;

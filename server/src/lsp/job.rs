@@ -6,7 +6,8 @@ use std::time::Instant;
 
 use super::world::World;
 use crate::diagnostics::Policy;
-use crate::driver::check::{self, Checked};
+use crate::driver::check::Checked;
+use crate::driver::sift::check_and_sift;
 use crate::files::{self, Files};
 use crate::ide::{Shown, View};
 use crate::program;
@@ -82,11 +83,10 @@ impl Job {
     /// Checks the project as it is in `files`. `None` if it is not in YAML.
     pub fn check(&self, surroundings: &Surroundings, files: &dyn Files) -> Option<Checked> {
         let project = program::load(&self.manifest, files, Some(&self.world.chunks))?;
-        let mut checked = check::check(project, &surroundings.resolver, files, &self.policy(surroundings));
-
-        let baseline = surroundings.baseline.as_ref().and_then(|baseline| baseline.as_ref().ok());
-        surroundings.sift(&mut checked.verdict.diagnostics, baseline);
-        Some(checked)
+        Some(
+            check_and_sift(project, surroundings, surroundings.usable_baseline(), files, &self.policy(surroundings))
+                .checked,
+        )
     }
 
     /// To open a file is to name it: a model stack is checked for as long as its file is open.

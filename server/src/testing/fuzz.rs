@@ -186,9 +186,9 @@ fn ask_everything(checked: &Checked, files: &dyn Files, seed: usize) {
             let _ = ide::rename::rename(&view, at, "renamed");
         }
 
-        ide::hover::inlay_hints(&view, Span::new(file, 0..source.text.len()));
-        ide::outline::links(&view, file);
-        ide::outline::semantic_tokens(&view, file);
+        ide::inlay_hints::inlay_hints(&view, Span::new(file, 0..source.text.len()));
+        ide::links::links(&view, file);
+        ide::semantic_tokens::semantic_tokens(&view, file);
         ide::outline::document_symbols(&checked.project, file);
     }
 

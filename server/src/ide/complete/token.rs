@@ -68,7 +68,7 @@ impl Completer<'_> {
             detail: package.title(),
             is_deprecated: member.deprecation.is_some(),
             snippet: self.with_required_inputs(&item.label, &member, form),
-            docs: Some(Docs::Member { member, package: package.title() }),
+            docs: Some(Docs::Member { member, package: package.clone() }),
             ..item
         }
     }

@@ -7,26 +7,26 @@ use crate::plan::marker;
 use crate::syntax::interpolation::Accessor;
 
 pub fn changes(old: &Map<String, Json>, new: &Map<String, Json>) -> Vec<PathChange> {
-    let mut comparison = Comparison::default();
+    let mut comparison = ValueWalk::default();
     comparison.objects(old, new);
     comparison.changes
 }
 
 /// As [`changes`], with each path starting at `root`.
 pub fn changes_under(root: &str, old: &Map<String, Json>, new: &Map<String, Json>) -> Vec<PathChange> {
-    let mut comparison = Comparison { steps: vec![Accessor::of(root)], changes: Vec::new() };
+    let mut comparison = ValueWalk { steps: vec![Accessor::of(root)], changes: Vec::new() };
     comparison.objects(old, new);
     comparison.changes
 }
 
 #[derive(Default)]
-struct Comparison {
+struct ValueWalk {
     /// The way to the values that are being compared.
     steps: Vec<Accessor>,
     changes: Vec<PathChange>,
 }
 
-impl Comparison {
+impl ValueWalk {
     fn values(&mut self, old: &Json, new: &Json) {
         // `1` and `1.0` are one number to Pulumi.
         if old == new || (old.is_number() && old.as_f64() == new.as_f64()) {

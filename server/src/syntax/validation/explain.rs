@@ -10,7 +10,7 @@ use crate::syntax::{Node, NodeKind};
 
 /// Nothing is said of what a syntax error may have caused.
 pub(super) fn explain(error: &ValidationError, schema: &Value, root: &Node) -> Vec<Violation> {
-    let subject = Subject::find(root, error.instance_path().as_str());
+    let subject = Offender::find(root, error.instance_path().as_str());
     if matches!(subject.node.kind, NodeKind::Broken | NodeKind::Alias(_)) {
         return Vec::new();
     }
@@ -30,7 +30,7 @@ pub(super) fn explain(error: &ValidationError, schema: &Value, root: &Node) -> V
 }
 
 /// The value that an error is about.
-struct Subject<'a> {
+struct Offender<'a> {
     node: &'a Node,
     /// The key that it is under, or else its own first key.
     heading: Span,
@@ -38,7 +38,7 @@ struct Subject<'a> {
     name: String,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Offender<'a> {
     /// Follows a JSON pointer.
     fn find(root: &'a Node, pointer: &str) -> Self {
         let mut node = root;
