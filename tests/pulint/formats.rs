@@ -89,8 +89,16 @@ fn sarif_meets_githubs_demands() {
         let location = &result["locations"][0]["physicalLocation"];
         assert_eq!(location["artifactLocation"]["uri"], "infra/website-typos/Pulumi.yaml");
         assert_eq!(rules[number(&result["ruleIndex"])]["id"], result["ruleId"]);
-        assert!(result["partialFingerprints"]["primaryLocationLineHash"].is_string());
+        assert!(result["partialFingerprints"]["pulint/v1"].is_string());
+        assert_eq!(result["partialFingerprints"].get("primaryLocationLineHash"), None);
     }
+}
+
+#[test]
+fn braces_in_a_sarif_message_are_no_placeholder() {
+    let sandbox = Sandbox::with_program("resources:\n  'a{0}': {}\n");
+    sandbox.run("check --format concise").says("`a{0}`");
+    sandbox.run("check --format sarif").says("`a{{0}}`");
 }
 
 #[test]

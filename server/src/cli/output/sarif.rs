@@ -66,11 +66,15 @@ fn result(diagnostic: &Diagnostic, fingerprint: &str, rules: &[&Rule], top: &Pat
         "message": message(&sentence(diagnostic)),
         "locations": [{"physicalLocation": physical_location(diagnostic, finding.span, top)}],
         "relatedLocations": related,
-        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+        // Not `primaryLocationLineHash`, which GitHub's upload works out in a way of its own.
+        "partialFingerprints": {"pulint/v1": fingerprint},
     })
 }
 
 fn message(text: &str) -> Json {
+    // `{0}` is a placeholder.
+    let text = text.replace('{', "{{").replace('}', "}}");
+
     // `[text](target)` is a link, even in plain text.
     if text.contains("](") {
         return json!({"text": text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")});
