@@ -16,20 +16,36 @@ runs:
     - id: source
       shell: bash
       run: echo "hash=$(cd "$GITHUB_ACTION_PATH" && find Cargo.* server schemas -type f | sort | xargs cat | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
+
+    # `actions/cache` would save only after a job that passes, so each cache is saved by a step of its own.
     - id: binary
-      uses: actions/cache@v4
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/pulint
         key: pulint-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
-    - if: steps.binary.outputs.cache-hit != 'true'
+    - id: build
+      if: steps.binary.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/pulint"
-    - uses: actions/cache@v4
+      # rustup and cargo obey files in every folder above them, and the action may lie inside the checked repository.
+      run: |
+        source=$(mktemp -d "$RUNNER_TEMP/pulint-source.XXXXXX")
+        cp -R "$GITHUB_ACTION_PATH"/{Cargo.toml,Cargo.lock,README.md,server,schemas} "$source"
+        cd "$source"
+        cargo install --locked --force --path . --root "$RUNNER_TEMP/pulint"
+    - if: steps.binary.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/pulint
+        key: ${{ steps.binary.outputs.cache-primary-key }}
+
+    - id: schemas
+      uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/pulint-schemas
-        key: pulint-schemas-${{ hashFiles('**/pulint.lock', '**/Pulumi.yaml') }}
+        key: pulint-schemas-${{ steps.source.outputs.hash }}-${{ hashFiles('**/pulint.lock', '**/Pulumi.yaml') }}
         restore-keys: pulint-schemas-
-    - shell: bash
+    - id: check
+      shell: bash
       env:
         PULINT_CACHE_DIR: ${{ runner.temp }}/pulint-schemas
         PATHS: ${{ inputs.paths }}
@@ -45,4 +61,19 @@ runs:
           # The run below gives the verdict.
           "$RUNNER_TEMP/pulint/bin/pulint" "${command[@]}" --format sarif -- "${paths[@]}" > "$SARIF_FILE" || true
         fi
-        "$RUNNER_TEMP/pulint/bin/pulint" "${command[@]}" --format github -- "${paths[@]}"
+        status=0
+        "$RUNNER_TEMP/pulint/bin/pulint" "${command[@]}" --format github -- "${paths[@]}" || status=$?
+        echo "status=$status" >> "$GITHUB_OUTPUT"
+        mkdir -p "$PULINT_CACHE_DIR"
+    - if: steps.schemas.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/pulint-schemas
+        # A cache is never replaced, so one that may lack a schema must not take the key of a whole one.
+        key: ${{ steps.schemas.outputs.cache-primary-key }}${{ steps.check.outputs.status > 1 && '-partial' || '' }}
+
+    - id: verdict
+      shell: bash
+      env:
+        STATUS: ${{ steps.check.outputs.status }}
+      run: exit "$STATUS"

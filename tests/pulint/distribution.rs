@@ -1,5 +1,7 @@
 //! The pre-commit hooks, the GitHub action and the workflows.
 
+use serde_json::{Value, json};
+
 use crate::support::{Sandbox, isolated, path_with_pulint, read, root, run};
 
 #[test]
@@ -51,25 +53,101 @@ jobs:
     run(isolated("actionlint").current_dir(&sandbox.path)).exits(0);
 }
 
-#[cfg(unix)]
+/// actionlint reads the steps of a workflow, but not those of an action.
 #[test]
-fn the_actions_last_step_annotates_and_requires_schemas() {
-    use crate::support::{PULINT, items, text};
-
-    let action: serde_json::Value = serde_yaml::from_str(&read(root().join("action.yml"))).unwrap();
-    let script = text(&items(&action["runs"]["steps"]).last().unwrap()["run"]);
+#[ignore = "needs actionlint"]
+fn actionlint_passes_the_actions_steps() {
+    let action = action();
+    let mut inputs = action["inputs"].clone();
+    for input in inputs.as_object_mut().unwrap().values_mut() {
+        input["type"] = "string".into();
+    }
+    let job = json!({"runs-on": "ubuntu-latest", "steps": action["runs"]["steps"]});
+    let workflow = json!({"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"a": job}});
 
     let sandbox = Sandbox::new();
-    sandbox.write_program("my infra/Pulumi.yaml", "resources: {a: {type: inhouse:Widget}}\n");
-    sandbox.write("pulint/bin/.keep", "");
-    std::os::unix::fs::symlink(PULINT, sandbox.path.join("pulint/bin/pulint")).unwrap();
+    sandbox.write(".github/workflows/steps.yml", serde_yaml::to_string(&workflow).unwrap()).commit();
 
-    let mut bash = isolated("bash");
-    bash.current_dir(&sandbox.path)
-        .env("RUNNER_TEMP", &sandbox.path)
-        .envs([("PATHS", "my infra\n"), ("ARGUMENTS", "--deny-warnings"), ("SARIF_FILE", "out.sarif")])
-        .args(["-eo", "pipefail", "-c", script]);
+    run(isolated("actionlint").current_dir(&sandbox.path)).exits(0);
+}
 
-    run(&mut bash).exits(2).says("::warning file=my infra/Pulumi.yaml");
-    assert!(sandbox.read("out.sarif").contains("schema-unavailable"));
+fn action() -> Value {
+    serde_yaml::from_str(&read(root().join("action.yml"))).unwrap()
+}
+
+#[cfg(unix)]
+mod action_steps {
+    use std::os::unix::fs::symlink;
+    use std::process::Command;
+
+    use super::*;
+    use crate::support::{PULINT, items, text};
+
+    #[test]
+    fn the_build_obeys_no_file_of_the_checked_repository() {
+        let repository = Sandbox::new();
+        repository
+            .write("rust-toolchain.toml", "[toolchain]\npath = '/no/such/toolchain'\n")
+            .write(".cargo/config.toml", "[build]\nrustc = '/no/such/rustc'\n");
+        // A stand-in for pulint that builds at once.
+        let package = "[package]\nname = 'pulint'\nversion = '0.1.0'\nedition = '2024'\n";
+        repository
+            .write("action/Cargo.toml", format!("{package}[[bin]]\nname = 'pulint'\npath = 'server/main.rs'\n"))
+            .write("action/Cargo.lock", "version = 4\n[[package]]\nname = 'pulint'\nversion = '0.1.0'\n")
+            .write("action/server/main.rs", "fn main() { println!(\"built\") }")
+            .write("action/schemas/a.json", "")
+            .write("action/README.md", "");
+
+        let runner = Sandbox::new();
+        let mut build = step("build", &repository, &runner);
+        build.env("GITHUB_ACTION_PATH", repository.path.join("action")).env("CARGO_NET_OFFLINE", "true");
+        // `cargo test` sets this, and it would outrank the repository's file.
+        run(build.env_remove("RUSTUP_TOOLCHAIN")).exits(0);
+
+        run(&mut isolated(runner.path.join("pulint/bin/pulint"))).says("built");
+    }
+
+    #[test]
+    fn the_check_annotates_and_leaves_failing_to_the_last_step() {
+        let repository = Sandbox::new();
+        repository.write_program("my infra/Pulumi.yaml", "resources: {a: {type: inhouse:Widget}}\n");
+        let runner = Sandbox::new();
+        runner.write("pulint/bin/.keep", "");
+        symlink(PULINT, runner.path.join("pulint/bin/pulint")).unwrap();
+
+        let mut check = step("check", &repository, &runner);
+        check.envs([("PATHS", "my infra\n"), ("ARGUMENTS", "--deny-warnings"), ("SARIF_FILE", "out.sarif")]);
+        run(&mut check).exits(0).says("::warning file=my infra/Pulumi.yaml");
+        assert!(repository.read("out.sarif").contains("schema-unavailable"));
+        assert_eq!(runner.read("output"), "status=2\n");
+
+        run(step("verdict", &repository, &runner).env("STATUS", "2")).exits(2);
+    }
+
+    #[test]
+    fn each_cache_is_saved_before_the_verdict() {
+        let action = action();
+        let steps = items(&action["runs"]["steps"]);
+        let paths_of = |action: &str| -> Vec<_> {
+            let uses = steps.iter().filter(|step| step["uses"].as_str().is_some_and(|name| name.starts_with(action)));
+            uses.map(|step| text(&step["with"]["path"])).collect()
+        };
+
+        assert_eq!(paths_of("actions/cache/restore@").len(), 2);
+        assert_eq!(paths_of("actions/cache/save@"), paths_of("actions/cache/restore@"));
+        assert_eq!(steps.last().unwrap()["id"], "verdict");
+    }
+
+    /// A step's script, as a runner would start it.
+    fn step(id: &str, repository: &Sandbox, runner: &Sandbox) -> Command {
+        let action = action();
+        let step = items(&action["runs"]["steps"]).iter().find(|step| step["id"] == id).unwrap();
+
+        let mut bash = isolated("bash");
+        bash.current_dir(&repository.path)
+            .env("RUNNER_TEMP", &runner.path)
+            .env("GITHUB_OUTPUT", runner.path.join("output"))
+            .args(["-eo", "pipefail", "-c", text(&step["run"])]);
+        bash
+    }
 }
