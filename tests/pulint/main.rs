@@ -1,6 +1,8 @@
 //! The tests that drive the binary.
 
 mod bad_input;
+mod bad_messages;
+mod capabilities;
 mod cases;
 mod check;
 mod distribution;

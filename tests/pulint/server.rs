@@ -19,9 +19,38 @@ fn it_exits_with_the_status_that_the_protocol_asks_for() {
 
 fn exit(mut client: Client) -> Option<i32> {
     client.notify("exit", Value::Null);
-    // Waiting would close the input, and end the server that way.
-    let _open_input = client.child.stdin.take();
-    client.child.wait().unwrap().code()
+    client.await_exit()
+}
+
+#[test]
+fn it_ends_with_its_editor_though_its_input_stays_open() {
+    let sandbox = Sandbox::new();
+    // Any process will do for an editor.
+    let mut editor = Client::start(&sandbox);
+    let mut client = Client::spawn(&sandbox, sandbox.command("serve"));
+    client.initialize(json!({"capabilities": {}, "processId": editor.child.id()}));
+    client.request("workspace/symbol", json!({"query": ""}));
+
+    editor.child.kill().unwrap();
+    assert_eq!(client.await_exit(), Some(1));
+}
+
+#[test]
+fn an_editor_that_does_not_run_here_is_not_missed() {
+    let sandbox = Sandbox::new();
+    let mut ended = Client::start(&sandbox);
+    ended.notify("exit", Value::Null);
+    ended.await_exit();
+
+    for id in [0, ended.child.id(), i32::MAX as u32, u32::MAX] {
+        let mut client = Client::spawn(&sandbox, sandbox.command("serve"));
+        client.initialize(json!({"capabilities": {}, "processId": id}));
+        client.open("Pulumi.yaml", HEAD);
+        client.diagnostics("Pulumi.yaml");
+
+        client.request("shutdown", Value::Null);
+        assert_eq!(exit(client), Some(0));
+    }
 }
 
 #[test]

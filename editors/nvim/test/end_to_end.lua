@@ -16,7 +16,40 @@ local function await_text(wanted)
   end)
 end
 
+--- Neovim offers to watch files only on macOS and Windows, though it can do so anywhere.
+local function offer_to_watch_files()
+  local watching = { didChangeWatchedFiles = { dynamicRegistration = true } }
+  vim.lsp.config("pulint", { capabilities = { workspace = watching } })
+end
+
+local function check_watched_files(client)
+  local watchers = client.registrations["workspace/didChangeWatchedFiles"][1].registerOptions.watchers
+  local function is_read_anew(name)
+    return vim.iter(watchers):any(function(watcher)
+      return not watcher.kind and vim.glob.to_lpeg(watcher.globPattern):match("/a/b/" .. name) ~= nil
+    end)
+  end
+  for _, name in ipairs({ "Pulumi.dev.yaml", ".pulint.yml", "a.json", "a.json.gz", "pulint.lock", ".gitignore" }) do
+    assert(is_read_anew(name), name .. " is not watched")
+  end
+  assert(not is_read_anew("notes.txt"))
+
+  local stack = vim.fn.readfile("Pulumi.dev.yaml")
+  vim.fn.writefile({ "config: [" }, "Pulumi.dev.yaml")
+  local function is_broken()
+    return vim.iter(vim.diagnostic.get()):any(function(finding)
+      return finding.code == "yaml-syntax"
+    end)
+  end
+  await("a change on disk", is_broken)
+  vim.fn.writefile(stack, "Pulumi.dev.yaml")
+  await("its undoing", function()
+    return not is_broken()
+  end)
+end
+
 local function run()
+  offer_to_watch_files()
   vim.cmd.edit("Pulumi.yaml")
   await("the finding", function()
     return #vim.diagnostic.get(0) > 0
@@ -59,6 +92,8 @@ local function run()
   vim.lsp.buf.rename("pki")
   await_text("  pki:\n    type: talos:machine:Secrets\n    name: secrets\n")
   await_text("${pki.clientConfiguration.clientKey}")
+
+  check_watched_files(client)
 
   vim.cmd("checkhealth pulint")
   await_text("running in")

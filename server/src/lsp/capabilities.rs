@@ -1,16 +1,18 @@
-//! What the server and the client can each do.
+//! What the server offers, and what it asks of the client.
 
 use serde_json::json;
 use tower_lsp::lsp_types::{self as lsp, OneOf};
 
+use super::client_support::ClientSupport;
 use super::commands;
-use super::features::{FIX_ALL, TOKEN_TYPES};
+use super::features::FIX_ALL;
 
-pub fn of_server() -> lsp::ServerCapabilities {
+pub fn of_server(client: &ClientSupport) -> lsp::ServerCapabilities {
     let sync = lsp::TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(lsp::TextDocumentSyncKind::INCREMENTAL),
-        save: Some(true.into()),
+        // The saved text mends a copy that has missed an edit.
+        save: Some(lsp::SaveOptions { include_text: Some(true) }.into()),
         ..Default::default()
     };
     let completion = lsp::CompletionOptions {
@@ -19,16 +21,6 @@ pub fn of_server() -> lsp::ServerCapabilities {
         ..Default::default()
     };
     let links = lsp::DocumentLinkOptions { resolve_provider: None, work_done_progress_options: Default::default() };
-    let rename = lsp::RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() };
-    let code_actions = lsp::CodeActionOptions {
-        code_action_kinds: Some(vec![lsp::CodeActionKind::QUICKFIX, FIX_ALL]),
-        ..Default::default()
-    };
-    let semantic_tokens = lsp::SemanticTokensOptions {
-        legend: lsp::SemanticTokensLegend { token_types: TOKEN_TYPES.into(), token_modifiers: Vec::new() },
-        full: Some(lsp::SemanticTokensFullOptions::Bool(true)),
-        ..Default::default()
-    };
     let commands =
         lsp::ExecuteCommandOptions { commands: commands::ALL.map(String::from).into(), ..Default::default() };
     let folders = lsp::WorkspaceFoldersServerCapabilities {
@@ -47,48 +39,54 @@ pub fn of_server() -> lsp::ServerCapabilities {
         workspace_symbol_provider: Some(OneOf::Left(true)),
         document_link_provider: Some(links),
         inlay_hint_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(rename)),
-        code_action_provider: Some(code_actions.into()),
-        semantic_tokens_provider: Some(semantic_tokens.into()),
+        rename_provider: Some(rename(client)),
+        code_action_provider: code_actions(client),
+        semantic_tokens_provider: semantic_tokens(client),
         execute_command_provider: Some(commands),
         workspace: Some(lsp::WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),
         ..Default::default()
     }
 }
 
+fn rename(client: &ClientSupport) -> OneOf<bool, lsp::RenameOptions> {
+    if !client.prepare_rename {
+        return OneOf::Left(true);
+    }
+    OneOf::Right(lsp::RenameOptions { prepare_provider: Some(true), work_done_progress_options: Default::default() })
+}
+
+fn code_actions(client: &ClientSupport) -> Option<lsp::CodeActionProviderCapability> {
+    if !client.code_actions {
+        return None;
+    }
+
+    let kinds = vec![lsp::CodeActionKind::QUICKFIX, FIX_ALL];
+    Some(lsp::CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() }.into())
+}
+
+fn semantic_tokens(client: &ClientSupport) -> Option<lsp::SemanticTokensServerCapabilities> {
+    if client.token_types.is_empty() {
+        return None;
+    }
+
+    let legend = lsp::SemanticTokensLegend { token_types: client.token_types.clone(), token_modifiers: Vec::new() };
+    let full = Some(lsp::SemanticTokensFullOptions::Bool(true));
+    Some(lsp::SemanticTokensOptions { legend, full, ..Default::default() }.into())
+}
+
 /// The files whose changes the client is asked to tell of.
 pub fn watched_files() -> lsp::Registration {
     // Any file may be one that a program names, but only some are read for their content.
     let watchers = json!([
-        {"globPattern": "**/{*.yaml,*.yml,*.json,*.gz,pulint.lock,.gitignore}"},
+        // Neovim 0.11 matches no `*` inside braces.
+        {"globPattern": "**/*.{yaml,yml,json,gz}"},
+        {"globPattern": "**/pulint.lock"},
+        {"globPattern": "**/.gitignore"},
         {"globPattern": "**/*", "kind": lsp::WatchKind::Create | lsp::WatchKind::Delete},
     ]);
     lsp::Registration {
         id: "files".into(),
         method: "workspace/didChangeWatchedFiles".into(),
         register_options: Some(json!({"watchers": watchers})),
-    }
-}
-
-/// Those of the client's capabilities that the server acts on.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ClientSupport {
-    pub snippets: bool,
-    pub progress: bool,
-    pub hint_refresh: bool,
-    pub file_watching: bool,
-}
-
-impl ClientSupport {
-    pub fn new(client: lsp::ClientCapabilities) -> Self {
-        let completion = client.text_document.unwrap_or_default().completion.unwrap_or_default();
-        let workspace = client.workspace.unwrap_or_default();
-        Self {
-            snippets: completion.completion_item.and_then(|item| item.snippet_support) == Some(true),
-            progress: client.window.and_then(|window| window.work_done_progress) == Some(true),
-            hint_refresh: workspace.inlay_hint.and_then(|hints| hints.refresh_support) == Some(true),
-            file_watching: workspace.did_change_watched_files.and_then(|files| files.dynamic_registration)
-                == Some(true),
-        }
     }
 }

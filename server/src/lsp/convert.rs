@@ -68,12 +68,16 @@ pub fn diagnostic(world: &World, diagnostic: &Diagnostic) -> lsp::Diagnostic {
         source: Some("pulint".into()),
         message,
         related_information: related_information(world, diagnostic),
-        tags: finding.rule.tag.map(|each| vec![tag(each)]),
+        tags: tags(world, diagnostic),
         ..lsp::Diagnostic::default()
     }
 }
 
 fn related_information(world: &World, diagnostic: &Diagnostic) -> Option<Vec<lsp::DiagnosticRelatedInformation>> {
+    if !world.client_support.diagnostics.related_information {
+        return None;
+    }
+
     let mut related = Vec::new();
     for (span, label) in &diagnostic.finding.related {
         if let Some(location) = location(world, &diagnostic.sources, *span) {
@@ -91,15 +95,12 @@ fn severity(severity: Severity) -> lsp::DiagnosticSeverity {
     }
 }
 
-fn tag(tag: Tag) -> lsp::DiagnosticTag {
-    match tag {
+fn tags(world: &World, diagnostic: &Diagnostic) -> Option<Vec<lsp::DiagnosticTag>> {
+    let tag = match diagnostic.finding.rule.tag? {
         Tag::Deprecated => lsp::DiagnosticTag::DEPRECATED,
         Tag::Unnecessary => lsp::DiagnosticTag::UNNECESSARY,
-    }
-}
-
-pub fn markdown(value: String) -> lsp::MarkupContent {
-    lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value }
+    };
+    if world.client_support.diagnostics.tags.contains(&tag) { Some(vec![tag]) } else { None }
 }
 
 /// The answer to a request that is well formed, and refused.

@@ -1,5 +1,6 @@
 //! The text of the files that are open.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,37 +18,67 @@ pub struct OpenDocument {
     pub bytes: Arc<[u8]>,
     /// The projects that it belongs to; none for a file that is not Pulumi's.
     pub manifests: Vec<PathBuf>,
+    /// Why the text may not be the editor's. That lasts until the editor sends all of it.
+    pub out_of_step: Option<String>,
+}
+
+pub enum Documents {
+    All,
+    These(BTreeMap<PathBuf, Url>),
 }
 
 impl OpenDocument {
     pub fn new(uri: Url, version: i32, text: &str) -> Self {
-        Self { uri, version, rope: Rope::from_str(text), bytes: text.as_bytes().into(), manifests: Vec::new() }
+        Self {
+            uri,
+            version,
+            rope: Rope::from_str(text),
+            bytes: text.as_bytes().into(),
+            manifests: Vec::new(),
+            out_of_step: None,
+        }
     }
 
     pub fn edit(&mut self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
         for change in changes {
-            let range = match change.range {
-                Some(range) => self.index(range.start)..self.index(range.end),
-                None => 0..self.rope.len_chars(),
+            let Some(range) = change.range else {
+                self.rope = Rope::from_str(&change.text);
+                self.out_of_step = None;
+                continue;
             };
-            self.rope.remove(range.start..range.end.max(range.start));
-            self.rope.insert(range.start, &change.text);
+            let (Some(start), Some(end)) = (self.index(range.start), self.index(range.end)) else {
+                self.out_of_step = Some("an edit cut a character in two".into());
+                continue;
+            };
+
+            self.rope.remove(start..end.max(start));
+            self.rope.insert(start, &change.text);
         }
 
         self.version = version;
         self.bytes = String::from(&self.rope).as_bytes().into();
     }
 
+    /// U+FFFD may stand for half of a surrogate pair, whose other half came in another edit.
+    pub fn is_in_doubt(&self) -> bool {
+        self.out_of_step.is_some() || self.rope.chunks().any(|chunk| chunk.contains(char::REPLACEMENT_CHARACTER))
+    }
+
     /// A column past the end of its line means the end, and so does a line past the last.
-    fn index(&self, position: Position) -> usize {
-        let Some(line) = self.rope.get_line(position.line as usize) else { return self.rope.len_chars() };
+    /// `None` between the halves of a surrogate pair.
+    fn index(&self, position: Position) -> Option<usize> {
+        let Some(line) = self.rope.get_line(position.line as usize) else { return Some(self.rope.len_chars()) };
 
         let from_end = line.chars_at(line.len_chars()).reversed();
         let line_break = from_end.take_while(|character| matches!(character, '\n' | '\r')).count();
         let width = line.len_utf16_cu() - line_break;
 
-        let column = line.utf16_cu_to_char(width.min(position.character as usize));
-        self.rope.line_to_char(position.line as usize) + column
+        let units = width.min(position.character as usize);
+        let column = line.utf16_cu_to_char(units);
+        if line.char_to_utf16_cu(column) != units {
+            return None;
+        }
+        Some(self.rope.line_to_char(position.line as usize) + column)
     }
 }
 

@@ -82,8 +82,10 @@ async fn watch<E>(
         return Ok(id.map(|id| Response::from_error(id, Error::internal_error())));
     };
 
+    // tower-lsp leaves an unknown request unanswered if its name starts with `$/`.
+    let response = handled?.or_else(|| Some(Response::from_error(id?, Error::method_not_found())));
+
     // Only the error's code, since its message may quote a file.
-    let response = handled?;
     let error = response.as_ref().and_then(Response::error).map(|error| error.code.code());
     tracing::debug!(elapsed = ?started.elapsed(), error, "handled");
     Ok(response)

@@ -1,23 +1,28 @@
 //! The language server. Only this module knows LSP's types, URIs and UTF-16.
 //!
-//! `server` takes the client's messages. One that changes something goes to `state`, which starts a new `job` for each
-//! project that it affects, and `publisher` sends their findings. A question is answered by `features`, from a job.
+//! `transport` reads the client's messages, and hands them to `server`. One that changes something goes to `state`,
+//! which starts a new `job` for each project that it affects, and `publisher` sends their findings. A question is
+//! answered by `features`, from a job.
 
 mod cached_disk;
 mod capabilities;
+mod client_support;
 mod commands;
 mod convert;
 mod documents;
 mod downloads;
+mod editor_process;
 mod features;
 mod guard;
 mod job;
+mod markup;
 mod progress;
 mod publisher;
 mod round;
 mod server;
 mod session;
 mod state;
+mod transport;
 mod world;
 
 use guard::Guard;
@@ -41,18 +46,19 @@ pub fn serve(options: StoreOptions) -> bool {
     let is_orderly = runtime.block_on(serve_stdio(options));
     tracing::info!(is_orderly, "the client left");
 
-    // A download, or the read of an open standard input, must not keep the process alive.
+    // A download must not keep the process alive.
     runtime.shutdown_background();
     is_orderly
 }
 
 async fn serve_stdio(options: StoreOptions) -> bool {
     let (service, socket) = LspService::new(|client| Server::start(client, options));
+    let session = service.inner().session.clone();
     let guard = Guard::new(service);
     let ending = guard.ending();
 
     tokio::select! {
-        () = tower_lsp::Server::new(tokio::io::stdin(), tokio::io::stdout(), socket).serve(guard) => {}
+        () = transport::serve(guard, socket, &session) => {}
         () = ending.exit.notified() => {}
     }
     ending.was_shut_down()

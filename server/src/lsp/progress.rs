@@ -16,7 +16,7 @@ pub struct ProgressNotice {
 impl ProgressNotice {
     pub fn show(session: &Session, title: String) -> Self {
         let (sender, dropped) = oneshot::channel();
-        if session.state().client_support.progress {
+        if session.client_support().progress {
             // A task of its own, since the client may be slow to answer, or never do so.
             tokio::spawn(show_until(session.client.clone(), title, dropped));
         }

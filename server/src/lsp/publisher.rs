@@ -80,6 +80,7 @@ impl Publisher {
             }
 
             let Some(uri) = world.uri(&path) else { continue };
+            let version = if world.client_support.diagnostics.versions { version } else { None };
             self.session.client.publish_diagnostics(uri, publication.diagnostics.clone(), version).await;
             self.published.insert(path, publication);
         }

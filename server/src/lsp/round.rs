@@ -10,6 +10,7 @@ use tower_lsp::lsp_types as lsp;
 use super::convert;
 use super::downloads::MissingSchema;
 use super::job::{Job, JobResult, Snapshot};
+use super::world::World;
 use crate::diagnostics::{self, Diagnostic};
 use crate::schema::{Schemas, Unavailable};
 use crate::workspace;
@@ -45,7 +46,19 @@ impl Round {
             let path = diagnostic.source().path.clone();
             round.by_file.entry(path).or_default().push(convert::diagnostic(&first.world, diagnostic));
         }
+        round.add_out_of_step(&first.world);
         round
+    }
+
+    /// A notice takes the place of findings that would be about some other text.
+    fn add_out_of_step(&mut self, world: &World) {
+        for (path, document) in world.documents.iter() {
+            let Some(cause) = &document.out_of_step else { continue };
+            if !document.manifests.is_empty() || self.by_file.contains_key(path) {
+                let message = format!("this file is not checked until you save or reopen it: {cause}");
+                self.by_file.insert(path.clone(), vec![notice(message)]);
+            }
+        }
     }
 
     fn add_checked(&mut self, snapshot: &Snapshot, found: &mut Vec<Diagnostic>) {
@@ -73,12 +86,7 @@ impl Round {
     }
 
     fn add_failed(&mut self, job: &Job, reason: String) {
-        let notice = lsp::Diagnostic {
-            severity: Some(lsp::DiagnosticSeverity::ERROR),
-            source: Some("pulint".into()),
-            message: format!("this project is not checked: {reason}"),
-            ..Default::default()
-        };
+        let notice = notice(format!("this project is not checked: {reason}"));
         self.by_file.insert(job.manifest.clone(), vec![notice]);
         self.warnings.push(reason);
     }
@@ -88,4 +96,10 @@ impl Round {
         tracing::error!(%manifest, "checking a project panicked");
         self.warnings.push(format!("a bug in pulint kept {manifest} from being checked"));
     }
+}
+
+/// An error at the start of a file.
+fn notice(message: String) -> lsp::Diagnostic {
+    let severity = Some(lsp::DiagnosticSeverity::ERROR);
+    lsp::Diagnostic { severity, source: Some("pulint".into()), message, ..Default::default() }
 }

@@ -8,20 +8,20 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
-use super::capabilities::{self, ClientSupport};
+use super::client_support::ClientSupport;
 use super::documents::{OpenDocument, path_of};
 use super::downloads::Downloads;
 use super::features::{self, FileContext};
 use super::publisher::Publisher;
 use super::session::{Session, on_worker};
 use super::state::State;
-use super::{commands, convert};
+use super::{capabilities, commands, convert, editor_process};
 use crate::files;
 use crate::program::locate;
 use crate::store::StoreOptions;
 
 pub struct Server {
-    session: Arc<Session>,
+    pub session: Arc<Session>,
 }
 
 impl Server {
@@ -41,16 +41,21 @@ impl LanguageServer for Server {
         let support = ClientSupport::new(params.capabilities);
         tracing::info!(version, client = ?params.client_info, ?support, folders = folders.len(), "a client came");
 
+        if let Some(id) = params.process_id {
+            editor_process::exit_with(id);
+        }
+
+        let capabilities = capabilities::of_server(&support);
         let mut state = self.session.state();
         state.folders = folders;
-        state.client_support = support;
+        state.world.client_support = Arc::new(support);
 
         let server_info = ServerInfo { name: "pulint".into(), version: Some(version.into()) };
-        Ok(InitializeResult { capabilities: capabilities::of_server(), server_info: Some(server_info) })
+        Ok(InitializeResult { capabilities, server_info: Some(server_info) })
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        if self.session.state().client_support.file_watching {
+        if self.session.client_support().file_watching {
             let client = self.session.client.clone();
             tokio::spawn(async move { client.register_capability(vec![capabilities::watched_files()]).await });
         }
@@ -76,7 +81,12 @@ impl LanguageServer for Server {
         }
     }
 
-    async fn did_save(&self, _: DidSaveTextDocumentParams) {
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        if let Some(path) = path_of(&params.text_document.uri)
+            && let Some(text) = &params.text
+        {
+            self.session.state().mend(&path, text);
+        }
         self.session.change(State::reread_disk);
     }
 
@@ -108,7 +118,8 @@ impl LanguageServer for Server {
     }
 
     async fn completion_resolve(&self, item: CompletionItem) -> Result<CompletionItem> {
-        let documentation = self.session.state().completion_docs.of(&item);
+        let markup = self.session.client_support().completion.markup;
+        let documentation = self.session.state().completion_docs.of(&item, markup);
         Ok(CompletionItem { documentation, ..item })
     }
 

@@ -9,6 +9,7 @@ use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::Url;
 
+use super::client_support::ClientSupport;
 use super::documents::path_of;
 use super::features::FileContext;
 use super::job::{Job, JobResult};
@@ -29,6 +30,10 @@ impl Session {
 
     pub fn state(&self) -> MutexGuard<'_, State> {
         locked(&self.state)
+    }
+
+    pub fn client_support(&self) -> Arc<ClientSupport> {
+        self.state().world.client_support.clone()
     }
 
     /// Changes the state, and has the projects checked again.
@@ -55,7 +60,7 @@ impl Session {
 
     /// Tells the client that values which it shows may have changed, though their file has not.
     pub fn refresh_hints(&self) {
-        if self.state().client_support.hint_refresh {
+        if self.client_support().hint_refresh {
             let client = self.client.clone();
             tokio::spawn(async move { client.inlay_hint_refresh().await });
         }
@@ -70,6 +75,11 @@ fn answer_from<T>(
 ) -> Option<T> {
     let JobResult::Checked(snapshot) = job.result() else { return None };
     let file = snapshot.checked.project.sources.find(path)?;
+
+    // An edit that was worked out from the wrong text would damage the right one.
+    if snapshot.checked.project.sources.iter().any(|(_, source)| job.world.is_out_of_step(&source.path)) {
+        return None;
+    }
 
     let files = job.world.files();
     let view = snapshot.view(&files, &job.world.chunks, chosen_stack);

@@ -6,14 +6,13 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use foldhash::HashMap;
-use tower_lsp::lsp_types::TextDocumentContentChangeEvent;
+use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
 
-use super::capabilities::ClientSupport;
-use super::documents::OpenDocument;
+use super::documents::{Documents, OpenDocument};
 use super::features::CompletionDocs;
 use super::job::Job;
 use super::world::World;
-use crate::files;
+use crate::files::{self, Files};
 use crate::program::locate;
 use crate::store::{Scope, Store, StoreOptions};
 use crate::workspace::Workspace;
@@ -30,7 +29,6 @@ pub struct State {
     pub chosen_stacks: HashMap<PathBuf, String>,
     /// The folders that the editor has open.
     pub folders: Vec<PathBuf>,
-    pub client_support: ClientSupport,
     /// `None` once the user has paused by opening or saving.
     pub last_edit: Option<Instant>,
     pub completion_docs: CompletionDocs,
@@ -45,7 +43,6 @@ impl State {
             retired: Vec::new(),
             chosen_stacks: HashMap::default(),
             folders: Vec::new(),
-            client_support: ClientSupport::default(),
             last_edit: None,
             completion_docs: CompletionDocs::default(),
         }
@@ -79,6 +76,40 @@ impl State {
         } else if !owners.is_empty() {
             // Other projects may read the file too, as they do a component's.
             self.renew_jobs(|job| owners.contains(&job.manifest) || !job.ignores(path));
+        }
+    }
+
+    /// Notes that a message which may have changed these documents was lost.
+    pub fn lose_track(&mut self, lost: &Documents, cause: &str) {
+        match lost {
+            Documents::All => {
+                for document in self.documents_mut().values_mut() {
+                    document.out_of_step = Some(cause.to_owned());
+                }
+            }
+            Documents::These(uris) => {
+                for (path, uri) in uris {
+                    self.document_or_saved(path, uri).out_of_step = Some(cause.to_owned());
+                }
+            }
+        }
+        self.reread_disk();
+    }
+
+    /// The lost message may be the one that opened it.
+    fn document_or_saved(&mut self, path: &Path, uri: &Url) -> &mut OpenDocument {
+        let disk = self.world.disk.clone();
+        self.documents_mut().entry(path.to_owned()).or_insert_with(|| {
+            let saved = disk.read(path).unwrap_or_default();
+            OpenDocument::new(uri.clone(), 0, &String::from_utf8_lossy(&saved))
+        })
+    }
+
+    /// Takes the text that the editor has saved, if our copy is in doubt.
+    pub fn mend(&mut self, path: &Path, saved: &str) {
+        let Some(document) = self.world.documents.get(path) else { return };
+        if document.is_in_doubt() {
+            self.open(path, OpenDocument::new(document.uri.clone(), document.version, saved));
         }
     }
 

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use tower_lsp::lsp_types::Url;
 
 use super::cached_disk::CachedDisk;
+use super::client_support::ClientSupport;
 use super::documents::OpenDocument;
 use crate::files::Overlay;
 use crate::syntax::ChunkCache;
@@ -19,11 +20,18 @@ pub struct World {
     pub disk: Arc<CachedDisk>,
     pub chunks: Arc<ChunkCache>,
     pub documents: Arc<HashMap<PathBuf, OpenDocument>>,
+    pub client_support: Arc<ClientSupport>,
 }
 
 impl World {
     pub fn new(workspace: Arc<Workspace>) -> Self {
-        Self { workspace, disk: Arc::default(), chunks: Arc::default(), documents: Arc::default() }
+        Self {
+            workspace,
+            disk: Arc::default(),
+            chunks: Arc::default(),
+            documents: Arc::default(),
+            client_support: Arc::default(),
+        }
     }
 
     /// The disk, with the editor's text in place of each file that is open.
@@ -38,6 +46,10 @@ impl World {
             Some(document) => Some(document.uri.clone()),
             None => Url::from_file_path(path).ok(),
         }
+    }
+
+    pub fn is_out_of_step(&self, path: &Path) -> bool {
+        self.documents.get(path).is_some_and(|document| document.out_of_step.is_some())
     }
 
     /// The manifest of each project that has a file open, once for each such file.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread;
 use std::time::Duration;
 
@@ -31,21 +31,29 @@ impl Client {
         Self::launch(sandbox, sandbox.command("serve --stdio"))
     }
 
-    pub fn launch(sandbox: &Sandbox, mut command: Command) -> Self {
+    pub fn launch(sandbox: &Sandbox, command: Command) -> Self {
+        let mut client = Self::spawn(sandbox, command);
+        client.initialize(json!({"capabilities": every_capability()}));
+        client
+    }
+
+    /// A server that still waits for `initialize`.
+    pub fn spawn(sandbox: &Sandbox, mut command: Command) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = child.stdout.take().unwrap();
         let (sender, inbox) = channel();
         thread::spawn(move || forward_messages(output, &sender));
 
         let folder = sandbox.path.clone();
-        let mut client = Self { child, heard: Vec::new(), inbox, folder, last_id: 0, versions: HashMap::new() };
-        let capabilities = json!({
-            "window": {"workDoneProgress": true},
-            "textDocument": {"completion": {"completionItem": {"snippetSupport": true}}},
-        });
-        client.request("initialize", json!({"capabilities": capabilities, "rootUri": client.uri("")}));
-        client.notify("initialized", json!({}));
-        client
+        Self { child, heard: Vec::new(), inbox, folder, last_id: 0, versions: HashMap::new() }
+    }
+
+    /// Returns the server's capabilities.
+    pub fn initialize(&mut self, mut params: Value) -> Value {
+        params["rootUri"] = self.uri("").into();
+        let mut result = self.request("initialize", params);
+        self.notify("initialized", json!({}));
+        result["capabilities"].take()
     }
 
     pub fn uri(&self, name: &str) -> String {
@@ -130,6 +138,17 @@ impl Client {
         }
     }
 
+    /// The exit status of a server that ends by itself, with its input open.
+    pub fn await_exit(&mut self) -> Option<i32> {
+        loop {
+            match self.inbox.recv_timeout(PATIENCE) {
+                Ok(_) => {}
+                Err(RecvTimeoutError::Disconnected) => return self.child.wait().unwrap().code(),
+                Err(RecvTimeoutError::Timeout) => panic!("the server did not end"),
+            }
+        }
+    }
+
     fn latest_rules(&self, name: &str) -> Option<Vec<&str>> {
         let uri = self.uri(name);
         let latest = self.heard.iter().rfind(|message| message["params"]["uri"] == uri)?;
@@ -142,12 +161,14 @@ impl Client {
 
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        let body = message.to_string();
-        let framed = format!("Content-Length: {}\r\n\r\n{body}", body.len());
-        self.child.stdin.as_mut().unwrap().write_all(framed.as_bytes()).unwrap();
+        self.write(&framed(message.to_string()));
     }
 
-    fn receive(&mut self) -> Value {
+    pub fn write(&mut self, bytes: &[u8]) {
+        self.child.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+    }
+
+    pub fn receive(&mut self) -> Value {
         let message =
             self.inbox.recv_timeout(PATIENCE).unwrap_or_else(|error| panic!("{error}, after {:?}", self.heard.last()));
         if message.get("method").is_some() {
@@ -165,6 +186,37 @@ impl Drop for Client {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// All that the server acts on, but for watching files and refreshing hints.
+pub fn every_capability() -> Value {
+    let kinds = json!({"valueSet": (1..=25).collect::<Vec<_>>()});
+    let item = json!({
+        "snippetSupport": true,
+        "documentationFormat": ["markdown"],
+        "insertTextModeSupport": {"valueSet": [1, 2]},
+        "tagSupport": {"valueSet": [1]},
+    });
+    let token_types = ["keyword", "namespace", "parameter", "variable", "class", "property", "number"];
+
+    json!({
+        "window": {"workDoneProgress": true},
+        "workspace": {"symbol": {"symbolKind": kinds}},
+        "textDocument": {
+            "completion": {"completionItem": item, "completionItemKind": kinds},
+            "hover": {"contentFormat": ["markdown", "plaintext"]},
+            "publishDiagnostics": {"relatedInformation": true, "tagSupport": {"valueSet": [1, 2]}, "versionSupport": true},
+            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds},
+            "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}, "isPreferredSupport": true},
+            "rename": {"prepareSupport": true},
+            "semanticTokens": {"requests": {}, "tokenTypes": token_types, "tokenModifiers": [], "formats": ["relative"]},
+        },
+    })
+}
+
+pub fn framed(body: impl AsRef<[u8]>) -> Vec<u8> {
+    let body = body.as_ref();
+    [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat()
 }
 
 fn forward_messages(output: ChildStdout, sender: &Sender<Value>) {

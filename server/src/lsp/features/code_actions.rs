@@ -24,6 +24,10 @@ const MOST_FINDINGS: usize = 50;
 impl FileContext<'_> {
     /// `only` holds the kinds that the client wants, if it names any.
     pub fn code_actions(&self, range: lsp::Range, only: Option<&[CodeActionKind]>) -> lsp::CodeActionResponse {
+        if !self.support().code_actions {
+            return Vec::new();
+        }
+
         let mut offered = Vec::new();
         if is_wanted(&CodeActionKind::QUICKFIX, only) {
             let near = self.diagnostics().filter(|each| self.is_on_lines(each.finding.span, range));
@@ -62,7 +66,7 @@ impl FileContext<'_> {
                 kind: Some(CodeActionKind::QUICKFIX),
                 diagnostics: Some(vec![convert::diagnostic(&self.job.world, diagnostic)]),
                 edit: Some(self.workspace_edit(&fix.edits)),
-                is_preferred: Some(is_rules_own),
+                is_preferred: if self.support().preferred_actions { Some(is_rules_own) } else { None },
                 title: fix.title,
                 ..Default::default()
             });
@@ -82,10 +86,16 @@ impl FileContext<'_> {
         let source = self.view.source(self.file);
         let change = fixed.changes.iter().find(|change| change.before.path == source.path)?;
 
+        // These edits write whole lines, and U+FFFD may stand for something else in the editor's text.
+        let edits = line_edits(self.file, source, &change.text);
+        if edits.iter().any(|edit| edit.text.contains(char::REPLACEMENT_CHARACTER)) {
+            return None;
+        }
+
         Some(lsp::CodeAction {
             title: "Fix all that is safe to fix".into(),
             kind: Some(FIX_ALL),
-            edit: Some(self.workspace_edit(&line_edits(self.file, source, &change.text))),
+            edit: Some(self.workspace_edit(&edits)),
             ..Default::default()
         })
     }

@@ -6,15 +6,15 @@ use tower_lsp::lsp_types as lsp;
 use super::FileContext;
 use crate::ide::Docs;
 use crate::ide::complete::{Item, ItemKind, complete};
-use crate::lsp::capabilities::ClientSupport;
-use crate::lsp::convert;
+use crate::lsp::client_support::CompletionSupport;
+use crate::lsp::markup::Markup;
 use crate::lsp::session::Session;
 
 impl FileContext<'_> {
     pub fn completion(&self, position: lsp::Position, session: &Session) -> Option<lsp::CompletionResponse> {
         let completions = complete(&self.view, self.at(position))?;
         let range = self.range(completions.span);
-        let support = session.state().client_support;
+        let support = &self.support().completion;
         let list_number = session.state().completion_docs.replace(&completions.items);
 
         let mut items = Vec::with_capacity(completions.items.len());
@@ -44,7 +44,7 @@ pub struct CompletionDocs {
 
 impl CompletionDocs {
     /// `None` for an item of an earlier list.
-    pub fn of(&self, item: &lsp::CompletionItem) -> Option<lsp::Documentation> {
+    pub fn of(&self, item: &lsp::CompletionItem, markup: Markup) -> Option<lsp::Documentation> {
         let data = item.data.as_ref()?;
         if data[0] != self.list_number {
             return None;
@@ -52,7 +52,11 @@ impl CompletionDocs {
 
         let index = data[1].as_u64()? as usize;
         let docs = self.by_index.get(index)?.as_ref()?;
-        Some(lsp::Documentation::MarkupContent(convert::markdown(docs.markdown())))
+        let content = markup.render(docs.markdown());
+        match markup {
+            Markup::Markdown => Some(lsp::Documentation::MarkupContent(content)),
+            Markup::PlainText => Some(lsp::Documentation::String(content.value)),
+        }
     }
 
     /// Returns the new list's number.
@@ -63,33 +67,44 @@ impl CompletionDocs {
     }
 }
 
-fn completion_item(item: &Item, range: lsp::Range, support: ClientSupport) -> lsp::CompletionItem {
-    let mut converted =
-        lsp::CompletionItem { label: item.label.clone(), kind: Some(item_kind(item.kind)), ..Default::default() };
+fn completion_item(item: &Item, range: lsp::Range, support: &CompletionSupport) -> lsp::CompletionItem {
+    let mut converted = lsp::CompletionItem {
+        label: item.label.clone(),
+        kind: Some(item_kind(item.kind, support)),
+        ..Default::default()
+    };
     if !item.detail.is_empty() {
         converted.detail = Some(item.detail.clone());
     }
-    if item.is_deprecated {
+    if item.is_deprecated && support.deprecated_tag {
         converted.tags = Some(vec![lsp::CompletionItemTag::DEPRECATED]);
+    } else if item.is_deprecated && support.deprecated_field {
+        converted.deprecated = Some(true);
     }
 
+    // A snippet has several lines, which are wrong unless the editor indents them.
+    let will_indent = support.indents_on_request || !support.inserts_as_is;
     let mut text = &item.text;
     if support.snippets
+        && will_indent
         && let Some(snippet) = &item.snippet
     {
         text = snippet;
         converted.insert_text_format = Some(lsp::InsertTextFormat::SNIPPET);
-        converted.insert_text_mode = Some(lsp::InsertTextMode::ADJUST_INDENTATION);
+        if support.indents_on_request {
+            converted.insert_text_mode = Some(lsp::InsertTextMode::ADJUST_INDENTATION);
+        }
     }
     converted.text_edit = Some(lsp::TextEdit::new(range, text.clone()).into());
     converted
 }
 
-fn item_kind(kind: ItemKind) -> lsp::CompletionItemKind {
+fn item_kind(kind: ItemKind, support: &CompletionSupport) -> lsp::CompletionItemKind {
     match kind {
         ItemKind::Keyword => lsp::CompletionItemKind::KEYWORD,
         ItemKind::Property => lsp::CompletionItemKind::PROPERTY,
-        ItemKind::Value => lsp::CompletionItemKind::ENUM_MEMBER,
+        ItemKind::Value if support.enum_members => lsp::CompletionItemKind::ENUM_MEMBER,
+        ItemKind::Value => lsp::CompletionItemKind::VALUE,
         ItemKind::Package => lsp::CompletionItemKind::MODULE,
         ItemKind::Resource => lsp::CompletionItemKind::CLASS,
         ItemKind::Function => lsp::CompletionItemKind::FUNCTION,

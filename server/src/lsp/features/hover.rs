@@ -5,12 +5,11 @@ use tower_lsp::lsp_types as lsp;
 use super::FileContext;
 use crate::ide::hover::hover;
 use crate::ide::inlay_hints::inlay_hints;
-use crate::lsp::convert;
 
 impl FileContext<'_> {
     pub fn hover(&self, position: lsp::Position) -> Option<lsp::Hover> {
         let (span, markdown) = hover(&self.view, self.at(position))?;
-        let contents = lsp::HoverContents::Markup(convert::markdown(markdown));
+        let contents = lsp::HoverContents::Markup(self.support().hover_markup.render(markdown));
         Some(lsp::Hover { contents, range: Some(self.range(span)) })
     }
 

@@ -13,6 +13,7 @@ pub use semantic_tokens::TOKEN_TYPES;
 pub use symbols::workspace_symbols;
 use tower_lsp::lsp_types as lsp;
 
+use super::client_support::ClientSupport;
 use super::convert;
 use super::job::{Job, Snapshot};
 use crate::base::{FileId, Span};
@@ -28,6 +29,10 @@ pub struct FileContext<'a> {
 }
 
 impl FileContext<'_> {
+    fn support(&self) -> &ClientSupport {
+        &self.job.world.client_support
+    }
+
     fn at(&self, position: lsp::Position) -> Span {
         self.span(lsp::Range::new(position, position))
     }

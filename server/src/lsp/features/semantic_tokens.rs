@@ -26,12 +26,17 @@ impl FileContext<'_> {
                 continue;
             }
 
+            let legend = &self.support().token_types;
+            let Some(token_type) = legend.iter().position(|known| *known == TOKEN_TYPES[kind as usize]) else {
+                continue;
+            };
+
             let from_column = if start.line == previous.line { previous.character } else { 0 };
             data.push(lsp::SemanticToken {
                 delta_line: start.line - previous.line,
                 delta_start: start.character - from_column,
                 length: end.character - start.character,
-                token_type: kind as u32,
+                token_type: token_type as u32,
                 token_modifiers_bitset: 0,
             });
             previous = start;

@@ -10,14 +10,30 @@ use super::FileContext;
 use crate::ide::outline::{self, OutlineItem, OutlineKind};
 use crate::lsp::convert;
 use crate::lsp::world::World;
-use crate::program::{self, Project};
+use crate::program;
 
 const MOST_WORKSPACE_SYMBOLS: usize = 500;
 
 impl FileContext<'_> {
     pub fn document_symbols(&self) -> lsp::DocumentSymbolResponse {
         let items = outline::document_symbols(self.view.project(), self.file);
-        lsp::DocumentSymbolResponse::Nested(items.into_iter().map(|item| self.document_symbol(item)).collect())
+        if self.support().nested_symbols {
+            return lsp::DocumentSymbolResponse::Nested(
+                items.into_iter().map(|item| self.document_symbol(item)).collect(),
+            );
+        }
+
+        let mut symbols = Vec::new();
+        self.flatten(&items, None, &mut symbols);
+        lsp::DocumentSymbolResponse::Flat(symbols)
+    }
+
+    fn flatten(&self, items: &[OutlineItem], container: Option<&str>, symbols: &mut Vec<lsp::SymbolInformation>) {
+        for item in items {
+            let Some(location) = self.location(item.span) else { continue };
+            symbols.push(flat_symbol(item, container, location, &self.support().document_symbol_kinds));
+            self.flatten(&item.children, Some(&item.name), symbols);
+        }
     }
 
     #[expect(deprecated, reason = "the field `deprecated` must be given")]
@@ -25,7 +41,7 @@ impl FileContext<'_> {
         lsp::DocumentSymbol {
             name: visible_name(&item),
             detail: item.detail,
-            kind: symbol_kind(item.kind),
+            kind: symbol_kind(item.kind, &self.support().document_symbol_kinds),
             tags: None,
             deprecated: None,
             range: self.range(item.span),
@@ -48,7 +64,12 @@ pub fn workspace_symbols(world: &World, folders: &[PathBuf], query: &str) -> Vec
             let Some(location) = convert::location(world, &project.sources, item.key) else { continue };
             let start = location.range.start;
             if seen.insert((location.uri.clone(), start.line, start.character)) {
-                symbols.push(workspace_symbol(&project, &item, location));
+                symbols.push(flat_symbol(
+                    &item,
+                    Some(&project.name),
+                    location,
+                    &world.client_support.workspace_symbol_kinds,
+                ));
             }
             if symbols.len() == MOST_WORKSPACE_SYMBOLS {
                 return symbols;
@@ -67,14 +88,19 @@ fn manifests(world: &World, folders: &[PathBuf]) -> BTreeSet<PathBuf> {
 }
 
 #[expect(deprecated, reason = "the field `deprecated` must be given")]
-fn workspace_symbol(project: &Project, item: &OutlineItem, location: lsp::Location) -> lsp::SymbolInformation {
+fn flat_symbol(
+    item: &OutlineItem,
+    container: Option<&str>,
+    location: lsp::Location,
+    known_kinds: &[lsp::SymbolKind],
+) -> lsp::SymbolInformation {
     lsp::SymbolInformation {
         name: visible_name(item),
-        kind: symbol_kind(item.kind),
+        kind: symbol_kind(item.kind, known_kinds),
         tags: None,
         deprecated: None,
         location,
-        container_name: Some(project.name.to_string()),
+        container_name: container.map(String::from),
     }
 }
 
@@ -83,13 +109,14 @@ fn visible_name(item: &OutlineItem) -> String {
     if item.name.trim().is_empty() { format!("{:?}", item.name) } else { item.name.clone() }
 }
 
-fn symbol_kind(kind: OutlineKind) -> lsp::SymbolKind {
+fn symbol_kind(kind: OutlineKind, known: &[lsp::SymbolKind]) -> lsp::SymbolKind {
     match kind {
         OutlineKind::Section => lsp::SymbolKind::NAMESPACE,
         OutlineKind::Component => lsp::SymbolKind::CLASS,
         OutlineKind::Config => lsp::SymbolKind::CONSTANT,
         OutlineKind::Variable => lsp::SymbolKind::VARIABLE,
-        OutlineKind::Resource => lsp::SymbolKind::OBJECT,
+        OutlineKind::Resource if known.contains(&lsp::SymbolKind::OBJECT) => lsp::SymbolKind::OBJECT,
+        OutlineKind::Resource => lsp::SymbolKind::FIELD,
         OutlineKind::Output => lsp::SymbolKind::PROPERTY,
     }
 }
