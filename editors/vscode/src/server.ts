@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, LanguageClient } from "vscode-languageclient/node";
+import { ExecuteCommandRequest, type ExecutableOptions, LanguageClient } from "vscode-languageclient/node";
 import { findServer } from "./locate";
 
 // Matched by name and not by language, since other extensions may give these files a language of their own.
@@ -48,9 +48,18 @@ export class Server {
       return;
     }
     const options = { documentSelector: SELECTOR, outputChannel: this.log };
-    this.client = new LanguageClient("pulint", "pulint", { command, args: serverArguments(settings) }, options);
+    const executable = { command, args: serverArguments(settings), options: processOptions(this.extensionFolder) };
+    this.client = new LanguageClient("pulint", "pulint", executable, options);
     await this.client.start();
   }
+}
+
+function processOptions(extensionFolder: string): ExecutableOptions {
+  if (vscode.workspace.isTrusted) {
+    return {};
+  }
+  // Not in the workspace, where a relative entry of PATH or of the library path would find its files.
+  return { cwd: extensionFolder, env: { ...process.env, PULINT_RUN_PLUGINS: "0" } };
 }
 
 function serverArguments(settings: vscode.WorkspaceConfiguration): string[] {

@@ -17,7 +17,13 @@ fs.cpSync(path.join(here, "../../../corpus/talos-secret-object"), project, { rec
 
 fs.mkdirSync(path.join(scratch, "data/User"), { recursive: true });
 fs.mkdirSync(path.join(scratch, "data/Machine"));
-fs.writeFileSync(path.join(scratch, "data/Machine/settings.json"), JSON.stringify({ "pulint.path": path.resolve(pulint) }));
+// The server is started through a script that records how.
+const recorder = path.join(scratch, "pulint");
+const record = path.join(scratch, "starts");
+const script = `#!/bin/sh\necho "$PWD|$PULINT_RUN_PLUGINS|$*" >> '${record}'\nexec '${path.resolve(pulint)}' "$@"\n`;
+fs.writeFileSync(recorder, script, { mode: 0o755 });
+const starts = () => fs.readFileSync(record, "utf8").trim().split("\n");
+fs.writeFileSync(path.join(scratch, "data/Machine/settings.json"), JSON.stringify({ "pulint.path": recorder, "pulint.runPlugins": true }));
 const settings = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -29,16 +35,17 @@ const settings = {
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
   "telemetry.telemetryLevel": "off",
+  "security.workspace.trust.startupPrompt": "never",
 };
 fs.writeFileSync(path.join(scratch, "data/User/settings.json"), JSON.stringify(settings));
 
-const env = { ...process.env, PULINT_OFFLINE: "1", EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: scratch, XDG_DATA_HOME: scratch };
+const env = { ...process.env, PULINT_OFFLINE: "1", PULINT_RUN_PLUGINS: "1", EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: scratch, XDG_DATA_HOME: scratch };
 // code-server runs on the first Node.js on PATH, and needs the recent one that is installed beside it.
 const codeServerFolder = env.PATH.split(path.delimiter).find((folder) => fs.existsSync(path.join(folder, "code-server")));
 env.PATH = [codeServerFolder, env.PATH].join(path.delimiter);
 const folders = ["--user-data-dir", path.join(scratch, "data"), "--extensions-dir", path.join(scratch, "extensions")];
 execFileSync("code-server", [...folders, "--install-extension", path.join(here, "../pulint.vsix")], { env });
-const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-workspace-trust"];
+const quiet = ["--disable-telemetry", "--disable-update-check"];
 const editor = spawn("code-server", [...folders, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"], { env, detached: true });
 let log = "";
 editor.stdout.on("data", (chunk) => (log += chunk));
@@ -86,6 +93,16 @@ try {
   await page.goto(`${address}/?folder=${project}`);
   await page.locator(".explorer-item", { hasText: "Pulumi.yaml" }).dblclick();
   await shown(".squiggly-error");
+  for (const start of starts()) {
+    assert.match(start, /\/extensions\/pulint[^|]*\|0\|serve --offline$/);
+  }
+
+  await page.locator(".statusbar-item", { hasText: "Restricted Mode" }).click();
+  await page.locator(".workspace-trust-editor").getByRole("button", { name: /^Trust/ }).first().dispatchEvent("click");
+  await until("a trusted server", () => starts().at(-1) === `${project}|1|serve --run-plugins`);
+  await page.keyboard.press("Escape");
+  await page.locator(".explorer-item", { hasText: "Pulumi.yaml" }).dblclick();
+  await shown(".squiggly-error");
   await shown(".statusbar-item", "Stack: dev");
 
   await command("pulint: Show Dry Run");
@@ -124,7 +141,7 @@ try {
   await page.locator(".rename-box input").fill("pki");
   await page.keyboard.press("Enter");
   await saved(/ {2}pki:\n {4}type: talos:machine:Secrets\n {4}name: secrets\n[^]*\$\{pki\.clientConfiguration\.clientKey\}/);
-  console.log("VS Code: finding, plan, quick fix, completion, stack, hover and rename all work");
+  console.log("VS Code: trust, finding, plan, quick fix, completion, stack, hover and rename all work");
 } catch (error) {
   await page.screenshot({ path: path.join(os.tmpdir(), "pulint-vscode-failure.png") });
   throw error;
