@@ -15,6 +15,8 @@ mod ide;
 mod layers;
 mod limits;
 mod outputs;
+#[cfg(unix)]
+mod passed_over;
 mod real_programs;
 mod registry;
 mod release_1;

@@ -49,17 +49,23 @@ impl Evaluator<'_> {
             self.fail(span, Failure::ComponentsTooDeep);
             return None;
         }
-        if !self.spend(template.declarations.len() * CHILD_WEIGHT, span) {
+        if !self.count(template.declarations.len() * CHILD_WEIGHT, span) {
             return None;
         }
 
         let mut inner = Evaluator::new(self.inputs, self.catalog, template, self.stack);
         inner.caller = Some(Caller { handle, is_run_by_program: self.is_run_by_program(), inputs, misfits, depth });
-        inner.spent = self.spent;
+        inner.budget = self.budget;
         inner.run(None);
-        self.spent = inner.spent;
+        self.budget = inner.budget;
 
-        let run = Run { template: template.clone(), stack: self.stack, results: inner.results, is_first: true };
+        let run = Run {
+            template: template.clone(),
+            stack: self.stack,
+            results: inner.results,
+            is_first: true,
+            budget: inner.budget,
+        };
         let reads_stack = reads_stack(&run);
         self.varies |= reads_stack;
         Some(Expansion { outputs: outputs(&run, span), run, reads_stack })

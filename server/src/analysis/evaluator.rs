@@ -3,14 +3,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::budget::{self, Budget};
 use super::components::Caller;
 use super::value::{Certainty, SchemaType, Summary};
 use super::{
-    Attribute, Catalog, Derivation, Evaluated, Extent, Fact, Failure, FieldValue, Inputs, Run, Secrecy, Sink, SinkKind,
-    Strictness, Subject, Supplier, Value, ValueKind, take_apart,
+    Attribute, Catalog, Derivation, Evaluated, Extent, Fact, Failure, FieldValue, Inputs, Instance, Run, Secrecy, Sink,
+    SinkKind, Strictness, Subject, Supplier, Value, ValueKind, take_apart,
 };
 use crate::base::{Span, limits};
-use crate::program::{Body, Declaration, Expr, ExprKind, Field, Stack, Template};
+use crate::program::language::Builtin;
+use crate::program::{Body, Call, Declaration, Expr, ExprKind, Field, Stack, Template};
 use crate::schema::Type;
 
 pub struct Evaluator<'a> {
@@ -21,8 +23,7 @@ pub struct Evaluator<'a> {
     /// Set while a component is evaluated for one use of it.
     pub caller: Option<Caller<'a>>,
     pub results: Vec<Option<Arc<Evaluated>>>,
-    /// The size of all that has been built and sent so far.
-    pub spent: usize,
+    pub budget: Budget,
     /// Whether a value has been refused for its size or depth.
     pub has_overgrown: bool,
     /// These three belong to the declaration that is being evaluated.
@@ -50,7 +51,7 @@ impl<'a> Evaluator<'a> {
             stack,
             caller: None,
             results: vec![None; template.declarations.len()],
-            spent: 0,
+            budget: Budget::default(),
             has_overgrown: false,
             facts: Vec::new(),
             sinks: Vec::new(),
@@ -58,9 +59,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Evaluates every declaration, taking over from the `first` stack's run whatever does not vary.
+    /// Evaluates every declaration, taking over from the `first` stack's run whatever does not vary. It stops at a limit.
     pub fn run(&mut self, first: Option<&Run>) {
+        self.budget.hold(size_of_val(&self.results[..]));
         for &index in &self.template.order {
+            if self.budget.is_exhausted() {
+                return;
+            }
             let declaration = &self.template.declarations[index];
             if declaration.is_shadowed {
                 continue;
@@ -109,9 +114,26 @@ impl<'a> Evaluator<'a> {
             }
         };
 
+        // The project's value is built anew for each stack.
+        if declaration.config().is_some_and(|key| key.supplied.is_some()) {
+            self.budget.hold(value.summary().size);
+        }
+        self.conclude(value, instance, declaration.key)
+    }
+
+    /// Gathers what was found out about the declaration at `key`.
+    fn conclude(&mut self, value: Value, instance: Option<Arc<Instance>>, key: Span) -> Evaluated {
         let facts = std::mem::take(&mut self.facts);
         let sinks = std::mem::take(&mut self.sinks);
-        Evaluated { value, facts, sinks, instance, varies: self.varies }
+        let mut result = Evaluated { value, facts, sinks, instance, varies: self.varies };
+        result.facts.shrink_to_fit();
+        result.sinks.shrink_to_fit();
+
+        self.budget.hold(budget::weight(&result));
+        if let Some(failure) = self.budget.take_failure() {
+            result.facts.push(Fact::Failed { span: key, failure, cause: None });
+        }
+        result
     }
 
     fn output(&mut self, expr: &Expr, key: Span) -> Value {
@@ -139,16 +161,24 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn expr(&mut self, expr: &Expr) -> Value {
+        if self.budget.is_exhausted() {
+            return Value::faulty(expr.span);
+        }
+
         let kind = match &expr.kind {
             ExprKind::Null => ValueKind::Null,
             ExprKind::Bool(value) => ValueKind::Bool(*value),
             ExprKind::Number(value) => ValueKind::Number(*value),
-            ExprKind::List(items) => ValueKind::list(items.iter().map(|item| self.expr(item)).collect()),
+            ExprKind::List(items) => {
+                self.budget.hold((1 + items.len()) * size_of::<Value>());
+                ValueKind::list(items.iter().map(|item| self.expr(item)).collect())
+            }
             ExprKind::String(text) => return self.literal_string(text, expr.span),
             ExprKind::Object { fields, partial: false } => return self.object(fields, Extent::Complete, expr.span),
             ExprKind::Object { fields, partial: true } => return self.object(fields, Extent::Open, expr.span),
             ExprKind::Reference(reference) => return self.reference(reference),
             ExprKind::Interpolation(parts) => return self.interpolation(parts, expr.span),
+            ExprKind::Call(call) if call.builtin == Builtin::Unsecret => return self.copying_call(call),
             ExprKind::Call(call) => return self.call(call),
             ExprKind::Invoke(invoke) => return self.invoke(invoke),
             ExprKind::Invalid => return Value::faulty(expr.span),
@@ -156,7 +186,15 @@ impl<'a> Evaluator<'a> {
         self.admit(Value::new(kind, expr.span, Derivation::Literal))
     }
 
+    /// A built-in whose result is a copy of its argument, and shares nothing with it.
+    fn copying_call(&mut self, call: &Call) -> Value {
+        let copy = self.call(call);
+        if self.spend(copy.summary().size, call.key) { copy } else { Value::faulty(call.key) }
+    }
+
     fn object(&mut self, fields: &[Field], extent: Extent, span: Span) -> Value {
+        self.budget.hold((1 + fields.len()) * size_of::<FieldValue>());
+
         let mut known: Vec<FieldValue> = Vec::with_capacity(fields.len());
         let mut key_secrecy = Secrecy::Public;
         let mut awaited_key = None;
@@ -196,6 +234,9 @@ impl<'a> Evaluator<'a> {
             self.fail(opening, Failure::ValueTooLarge)
         } else if summary.depth > limits::VALUE_NESTING {
             self.fail(opening, Failure::ValueTooDeep)
+        } else if value.is_from_config() && !self.spend(summary.size, value.span) {
+            // A stack's value is built anew each time that it is read.
+            Value::faulty(value.span)
         } else {
             self.withhold_if_flagged(value)
         }
@@ -208,23 +249,29 @@ impl<'a> Evaluator<'a> {
 
     /// The value, if its size is within what is left of the limits.
     pub fn afford(&mut self, value: Value, site: Span) -> Value {
-        if self.spend(value.summary().size, site) { value } else { Value::faulty(value.span) }
+        if self.count(value.summary().size, site) { value } else { Value::faulty(value.span) }
     }
 
-    /// Counts `size` against the limits, and says whether the work may go ahead.
+    /// Counts something new of this size against the limits, and says whether it may be built.
     pub fn spend(&mut self, size: usize, span: Span) -> bool {
+        if size <= limits::VALUE_BYTES {
+            self.budget.hold(size);
+        }
+        self.count(size, span)
+    }
+
+    /// As [`Self::spend`], for what is shared and so takes no more memory.
+    pub fn count(&mut self, size: usize, span: Span) -> bool {
         if size > limits::VALUE_BYTES {
             self.fail(span, Failure::ValueTooLarge);
             return false;
         }
 
-        let was_within = self.spent <= limits::PROGRAM_BYTES;
-        self.spent = self.spent.saturating_add(size);
-        let is_within = self.spent <= limits::PROGRAM_BYTES;
-        if was_within && !is_within {
-            self.fail(span, Failure::ProgramTooLarge);
+        self.budget.spend(size);
+        if let Some(failure) = self.budget.take_failure() {
+            self.fail(span, failure);
         }
-        is_within
+        !self.budget.is_exhausted()
     }
 
     pub fn fail(&mut self, span: Span, failure: Failure) -> Value {

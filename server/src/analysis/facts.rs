@@ -1,5 +1,6 @@
 //! What evaluation finds out. The rules decide what of it to report, and in which words.
 
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -43,6 +44,7 @@ pub enum Fact {
         wants: OptionWants,
     },
     MissingFile(MissingFile),
+    UnreadFile(UnreadFile),
     /// JSON in a string that has too many parts to be looked into.
     DocumentTooLarge(Span),
     Failed {
@@ -93,6 +95,13 @@ pub struct MissingFile {
     pub near: Option<String>,
 }
 
+/// A file that a built-in or function reads, but pulint could not.
+pub struct UnreadFile {
+    pub written: Value,
+    pub path: PathBuf,
+    pub cause: io::Error,
+}
+
 #[derive(Clone)]
 pub enum Failure {
     OutOfRange {
@@ -110,6 +119,7 @@ pub enum Failure {
     ValueTooLarge,
     ValueTooDeep,
     ProgramTooLarge,
+    AnalysisTooLarge,
     ComponentsTooDeep,
 }
 

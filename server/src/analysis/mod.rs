@@ -2,6 +2,7 @@
 
 mod access;
 mod assignable;
+mod budget;
 mod builtins;
 mod catalog;
 mod components;
@@ -28,10 +29,11 @@ use std::sync::Arc;
 
 pub use access::{Probe, Receiver};
 pub use assignable::Clash;
+use budget::Budget;
 pub use builtins::Wants;
 pub use catalog::{Catalog, Subject};
 use evaluator::Evaluator;
-pub use facts::{Evaluated, Fact, Failure, Miss, Missed, MissingFile, SnakeCase};
+pub use facts::{Evaluated, Fact, Failure, Miss, Missed, MissingFile, SnakeCase, UnreadFile};
 pub use mocks::Mocks;
 pub use options::OptionWants;
 use outcome::OptionalReads;
@@ -52,22 +54,34 @@ use crate::schema::Schemas;
 pub fn analyze(inputs: Inputs) -> Analysis {
     let catalog = Catalog::new(inputs.project);
 
-    let mut runs = Vec::new();
-    for template in inputs.project.templates() {
-        let stacks = if template.component.is_some() { &[] } else { inputs.stacks };
-        let first = Run::new(inputs, &catalog, template, stacks.first().copied(), None);
-        let later = stacks.iter().skip(1).map(|&stack| Run::new(inputs, &catalog, template, Some(stack), Some(&first)));
-        let later: Vec<Run> = later.collect();
-        runs.push(first);
-        runs.extend(later);
-    }
+    let runs = run_all(inputs, &catalog);
+    let is_cut_short = runs.last().is_some_and(|run| run.budget.is_exhausted());
+    let optional_reads =
+        if is_cut_short { OptionalReads::default() } else { OptionalReads::find(inputs, &catalog, &runs) };
 
-    let optional_reads = OptionalReads::find(inputs, &catalog, &runs);
     let mut analysis = Analysis { runs, catalog, optional_reads, packages_at_hand: Vec::new() };
     if analysis.unchecked() > 0 {
         analysis.packages_at_hand = inputs.schemas.names_at_hand();
     }
     analysis
+}
+
+/// The runs share one budget, and end with the one that exhausts it.
+fn run_all(inputs: Inputs, catalog: &Catalog) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::new();
+    for template in inputs.project.templates() {
+        let stacks = if template.component.is_some() { &[] } else { inputs.stacks };
+        let first = runs.len();
+        for place in 0..stacks.len().max(1) {
+            let mut evaluator = Evaluator::new(inputs, catalog, template, stacks.get(place).copied());
+            evaluator.budget = runs.last().map(|last| last.budget.for_next_run()).unwrap_or_default();
+            if evaluator.budget.is_exhausted() {
+                return runs;
+            }
+            runs.push(Run::of(evaluator, template, runs.get(first)));
+        }
+    }
+    runs
 }
 
 /// What an analysis works from.
@@ -108,10 +122,12 @@ pub struct Analysis {
 pub struct Run {
     pub template: Arc<Template>,
     pub stack: Option<usize>,
-    /// By declaration; `None` for one that the engine does not evaluate.
+    /// By declaration; `None` for one that the engine does not evaluate, and past a limit.
     pub results: Vec<Option<Arc<Evaluated>>>,
     /// A later stack's run shares what does not vary with the first.
     is_first: bool,
+    /// As it stood when the run ended.
+    budget: Budget,
 }
 
 impl Run {
@@ -122,9 +138,13 @@ impl Run {
         stack: Option<usize>,
         first: Option<&Self>,
     ) -> Self {
-        let mut evaluator = Evaluator::new(inputs, catalog, template, stack);
+        Self::of(Evaluator::new(inputs, catalog, template, stack), template, first)
+    }
+
+    fn of(mut evaluator: Evaluator, template: &Arc<Template>, first: Option<&Self>) -> Self {
         evaluator.run(first);
-        Self { template: template.clone(), stack, results: evaluator.results, is_first: first.is_none() }
+        let Evaluator { stack, results, budget, .. } = evaluator;
+        Self { template: template.clone(), stack, results, is_first: first.is_none(), budget }
     }
 
     /// Its resources, with the children of its components.

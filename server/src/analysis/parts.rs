@@ -23,6 +23,7 @@ pub fn take_apart(
 ) -> Vec<SentPart> {
     let mut walk = Walk { schemas, strictness, parts: Vec::new(), chosen: HashMap::default() };
     walk.visit(SentPart::whole(value, expected, owner));
+    walk.parts.shrink_to_fit();
     walk.parts
 }
 

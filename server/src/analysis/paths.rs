@@ -1,12 +1,13 @@
 //! The files that a program names.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::evaluator::Evaluator;
-use super::{Derivation, Fact, MissingFile, Secrecy, Value};
+use super::{Derivation, Fact, MissingFile, Secrecy, UnreadFile, Value};
 use crate::base::{Span, names};
-use crate::files;
+use crate::files::{self, Confined};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum PathUse {
@@ -16,17 +17,20 @@ pub enum PathUse {
 }
 
 impl Evaluator<'_> {
-    /// A file's bytes, if it lies below the repository's root, links followed, and outside `.git`.
-    pub fn read_file(&mut self, path: &Value, span: Span) -> Option<Arc<[u8]>> {
-        let files = self.inputs.files;
-        let real = files.real_path(&self.find_file(path, PathUse::File)?)?;
-        let inside = real.strip_prefix(files.real_path(&self.inputs.project.root)?).ok()?;
-        if inside.components().any(|part| part.as_os_str() == ".git") {
-            return None;
-        }
+    /// A file's bytes, if it belongs with the project and can be read. Otherwise it is noted.
+    pub fn read_file(&mut self, written: &Value, span: Span) -> Option<Arc<[u8]>> {
+        let path = self.find_file(written, PathUse::File)?;
+        let project_folder = files::parent(&self.inputs.project.manifest);
+        let confined = Confined::around(project_folder, self.inputs.files).with_named_folder(self.working_folder()?);
 
-        let bytes = files.read(&real).ok()?;
-        if self.spend(bytes.len(), span) { Some(bytes) } else { None }
+        match confined.read_below_top(&path) {
+            Ok(bytes) if self.spend(bytes.len(), span) => Some(bytes),
+            Ok(_) => None,
+            Err(cause) => {
+                self.facts.push(Fact::UnreadFile(UnreadFile { written: written.clone(), path, cause }));
+                None
+            }
+        }
     }
 
     /// Where a path leads, if something is there. Otherwise it is noted, unless each machine may have its own.
@@ -47,7 +51,14 @@ impl Evaluator<'_> {
         }
 
         let folder = files::parent(&path);
-        let listing = files.list(folder);
+        let listing = match files.try_list(folder) {
+            // The file may well be there.
+            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+                self.facts.push(Fact::UnreadFile(UnreadFile { written: written.clone(), path, cause }));
+                return None;
+            }
+            listing => listing.unwrap_or_default(),
+        };
         let near = names::nearest(files::file_name(&path), listing.iter().map(|(name, _)| name.as_str()));
         self.facts.push(Fact::MissingFile(MissingFile {
             written: written.clone(),

@@ -20,8 +20,16 @@ impl Files for Disk {
     }
 
     fn list(&self, folder: &Path) -> Listing {
-        let Ok(entries) = fs::read_dir(folder) else { return Listing::default() };
-        listing(entries.flatten().filter_map(name_and_kind).collect())
+        self.try_list(folder).unwrap_or_default()
+    }
+
+    fn try_list(&self, folder: &Path) -> io::Result<Listing> {
+        let entries = fs::read_dir(folder)?.map(|entry| name_and_kind(&entry?));
+        Ok(listing(entries.collect::<io::Result<_>>()?))
+    }
+
+    fn is_present(&self, path: &Path) -> bool {
+        fs::symlink_metadata(path).is_ok()
     }
 
     fn kind(&self, path: &Path) -> Option<FileKind> {
@@ -34,9 +42,10 @@ impl Files for Disk {
     }
 }
 
-fn name_and_kind(entry: DirEntry) -> Option<(String, FileKind)> {
-    let name = entry.file_name().into_string().ok()?;
-    Some((name, kind_of(entry.file_type().ok()?)))
+fn name_and_kind(entry: &DirEntry) -> io::Result<(String, FileKind)> {
+    // A name that is not Unicode stays in sight, and fails when it is opened.
+    let name = entry.file_name().to_string_lossy().into_owned();
+    Ok((name, kind_of(entry.file_type()?)))
 }
 
 fn kind_of(file_type: FileType) -> FileKind {

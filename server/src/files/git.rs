@@ -141,6 +141,10 @@ impl Files for Revision {
         listing(entries)
     }
 
+    fn is_present(&self, path: &Path) -> bool {
+        self.kind(path).is_some() || self.is_tracked_link(path)
+    }
+
     fn kind(&self, path: &Path) -> Option<FileKind> {
         let path = self.real_path(path)?;
         match self.entries.get(&path) {

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use tracing::warn;
 
 use super::Files;
+use crate::base::limits;
 
 /// The nearest file that names `path` decides.
 pub(super) fn is_ignored(files: &(impl Files + ?Sized), root: &Path, path: &Path) -> bool {
@@ -23,11 +25,26 @@ pub(super) fn is_ignored(files: &(impl Files + ?Sized), root: &Path, path: &Path
     false
 }
 
-fn patterns_in(files: &(impl Files + ?Sized), folder: &Path) -> Option<Gitignore> {
-    let bytes = files.read(&folder.join(".gitignore")).ok()?;
+/// The patterns of the `.gitignore` in `folder`.
+pub(super) fn patterns_in(files: &(impl Files + ?Sized), folder: &Path) -> Option<Gitignore> {
+    let path = folder.join(".gitignore");
+    // Git does not follow one that is a link.
+    if files.real_path(&path)? != files.real_path(folder)?.join(".gitignore") {
+        return None;
+    }
+    read_patterns(files, &path, folder)
+}
+
+/// The patterns in the file at `path`, which start from `folder`. One that cannot be used hides nothing.
+pub(super) fn read_patterns(files: &(impl Files + ?Sized), path: &Path, folder: &Path) -> Option<Gitignore> {
+    let bytes = files.read(path).ok()?;
+    if bytes.len() > limits::IGNORE_FILE_BYTES {
+        warn!(?path, "skipped an ignore file that is past the limit");
+        return None;
+    }
 
     let mut builder = GitignoreBuilder::new(folder);
-    for line in String::from_utf8_lossy(&bytes).lines() {
+    for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
         // Git skips a bad pattern too.
         let _ = builder.add_line(None, line);
     }

@@ -1,29 +1,48 @@
 //! The one way in to users' files, so that unsaved text or a git revision can stand in for the disk.
 
 mod atomic;
+mod confined;
 mod disk;
 pub mod git;
 mod gitignore;
 mod overlay;
 mod paths;
 pub mod versioned;
+mod walk;
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use atomic::{TEMPORARY_PREFIX, write_atomically};
+pub use confined::{Confined, Outside, read_in_repository};
 pub use disk::{Disk, read_limited, too_large};
 pub use overlay::Overlay;
 pub use paths::{file_name, normalize, parent, relative};
+pub use walk::{SearchError, walk};
 
 pub trait Files: Sync {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>>;
+    /// Empty if the folder cannot be listed.
     fn list(&self, folder: &Path) -> Listing;
     /// What is at `path`, following links.
     fn kind(&self, path: &Path) -> Option<FileKind>;
     /// `path` with its links followed.
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
+
+    /// As [`Self::list`], for a caller that must not take an unreadable folder for an empty one.
+    fn try_list(&self, folder: &Path) -> io::Result<Listing> {
+        Ok(self.list(folder))
+    }
+
+    /// Whether anything is at `path`, even a link that leads nowhere.
+    fn is_present(&self, path: &Path) -> bool {
+        self.kind(path).is_some()
+    }
+
+    fn is_broken_link(&self, path: &Path) -> bool {
+        self.kind(path).is_none() && self.is_present(path)
+    }
 
     fn is_file(&self, path: &Path) -> bool {
         self.kind(path) == Some(FileKind::File)

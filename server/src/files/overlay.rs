@@ -24,13 +24,22 @@ impl Files for Overlay<'_> {
     }
 
     fn list(&self, folder: &Path) -> Listing {
-        let mut entries = self.base.list(folder).to_vec();
-        for path in self.texts.keys() {
-            if path.parent() == Some(folder) {
-                entries.push((file_name(path).to_owned(), FileKind::File));
-            }
+        self.try_list(folder).unwrap_or_default()
+    }
+
+    fn try_list(&self, folder: &Path) -> io::Result<Listing> {
+        let unsaved = self.texts.keys().filter(|path| path.parent() == Some(folder));
+        let unsaved: Vec<_> = unsaved.map(|path| (file_name(path).to_owned(), FileKind::File)).collect();
+
+        match self.base.try_list(folder) {
+            Ok(saved) => Ok(listing([&saved[..], &unsaved].concat())),
+            Err(_) if !unsaved.is_empty() => Ok(listing(unsaved)),
+            Err(error) => Err(error),
         }
-        listing(entries)
+    }
+
+    fn is_present(&self, path: &Path) -> bool {
+        self.texts.contains_key(path) || self.base.is_present(path)
     }
 
     fn kind(&self, path: &Path) -> Option<FileKind> {
@@ -41,6 +50,15 @@ impl Files for Overlay<'_> {
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        self.base.real_path(path)
+        if !self.texts.keys().any(|unsaved| unsaved.starts_with(path)) {
+            return self.base.real_path(path);
+        }
+
+        // Neither the file nor its folders need be on disk.
+        path.ancestors().find_map(|above| {
+            let mut real = self.base.real_path(above)?;
+            real.extend(path.strip_prefix(above).ok()?);
+            Some(real)
+        })
     }
 }

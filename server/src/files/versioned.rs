@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Disk, Files, write_atomically};
+use super::{Disk, read_in_repository, write_atomically};
 
 const VERSION: u64 = 1;
 
 /// Reads a file in UTF-8, or in the encoding that its byte order mark names.
 pub fn load<T: DeserializeOwned>(path: &Path) -> Result<T, LoadError> {
-    let bytes = Disk.read(path).map_err(|cause| LoadError::Unreadable { path: path.to_owned(), cause })?;
+    let bytes =
+        read_in_repository(path, &Disk).map_err(|cause| LoadError::Unreadable { path: path.to_owned(), cause })?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let malformed = |cause| LoadError::Malformed { path: path.to_owned(), cause };
 

@@ -13,7 +13,8 @@ use crate::workspace;
 #[derive(Default)]
 pub struct CachedDisk {
     contents: Answers<Result<Arc<[u8]>, Arc<io::Error>>>,
-    listings: Answers<Listing>,
+    listings: Answers<Result<Listing, Arc<io::Error>>>,
+    presence: Answers<bool>,
     kinds: Answers<Option<FileKind>>,
     real_paths: Answers<Option<PathBuf>>,
     manifests: Answers<Arc<[PathBuf]>>,
@@ -34,7 +35,16 @@ impl Files for CachedDisk {
     }
 
     fn list(&self, folder: &Path) -> Listing {
-        recall(&self.listings, folder, || Disk.list(folder))
+        self.try_list(folder).unwrap_or_default()
+    }
+
+    fn try_list(&self, folder: &Path) -> io::Result<Listing> {
+        let listing = recall(&self.listings, folder, || Disk.try_list(folder).map_err(Arc::new));
+        listing.map_err(|error| io::Error::new(error.kind(), error))
+    }
+
+    fn is_present(&self, path: &Path) -> bool {
+        recall(&self.presence, path, || Disk.is_present(path))
     }
 
     fn kind(&self, path: &Path) -> Option<FileKind> {

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::{FileId, Text};
-use crate::files::{self, Files};
+use crate::files::{self, Confined, FileKind, Files};
 use crate::syntax::Node;
 use crate::syntax::source::Source;
 
 /// In the order that the CLI tries them.
 pub const PROJECT_FILES: [&str; 3] = ["Pulumi.json", "Pulumi.yaml", "Pulumi.yml"];
 pub const PLUGIN_FILE: &str = "PulumiPlugin.yaml";
-pub const PROGRAM_FILES: [&str; 3] = ["Main.json", "Main.yaml", "Pulumi.yaml"];
+pub const MAIN_FILES: [&str; 2] = ["Main.json", "Main.yaml"];
+pub const PROGRAM_FILES: [&str; 3] = [MAIN_FILES[0], MAIN_FILES[1], "Pulumi.yaml"];
 
 /// The manifests of the projects whose findings depend on the file at `path`.
 pub fn manifests_for(path: &Path, files: &dyn Files) -> Vec<PathBuf> {
@@ -21,7 +22,7 @@ pub fn manifests_for(path: &Path, files: &dyn Files) -> Vec<PathBuf> {
 
     let folder = files::parent(path);
     let plugin = folder.join(PLUGIN_FILE);
-    if name.ends_with(".yaml") && stack_name(name).is_none() && files.is_file(&plugin) {
+    if name.ends_with(".yaml") && stack_name(name).is_none() && files.is_present(&plugin) {
         return vec![plugin];
     }
 
@@ -39,7 +40,9 @@ pub fn manifests_for(path: &Path, files: &dyn Files) -> Vec<PathBuf> {
     // `stackConfigDir` and `main` may also lead to a folder beside the project's.
     let parent = files::parent(folder);
     let siblings = files.list(parent);
-    let manifests_beside = siblings.iter().filter_map(|(sibling, _)| project_file_in(&parent.join(sibling), files));
+    // A link is not followed, as it is not in a search.
+    let siblings = siblings.iter().filter(|(_, kind)| *kind == FileKind::Folder);
+    let manifests_beside = siblings.filter_map(|(sibling, _)| project_file_in(&parent.join(sibling), files));
     manifests_beside.filter(is_owner).collect()
 }
 
@@ -48,7 +51,10 @@ pub fn is_manifest(name: &str) -> bool {
 }
 
 pub fn project_file_in(folder: &Path, files: &dyn Files) -> Option<PathBuf> {
-    PROJECT_FILES.iter().map(|name| folder.join(name)).find(|path| files.is_file(path))
+    let candidates = PROJECT_FILES.map(|name| folder.join(name));
+    let readable = candidates.iter().find(|path| files.is_file(path));
+    // A broken link stands for its project, so that it is reported.
+    readable.or_else(|| candidates.iter().find(|path| files.is_broken_link(path))).cloned()
 }
 
 /// The stack that a file of this name configures.
@@ -100,8 +106,9 @@ impl FileRole {
 
     /// Whether the project of `manifest` looks for such files in `folder`.
     fn is_sought_in(self, folder: &Path, manifest: &Path, files: &dyn Files) -> bool {
-        let source = Source::new(manifest, files.read(manifest), FileId::default(), None);
         let project_folder = files::parent(manifest);
+        let read = Confined::around(project_folder, files).read(manifest);
+        let source = Source::new(manifest, read, FileId::default(), None);
         match self {
             Self::Stack => folder == stack_folder(source.root(), project_folder),
             Self::PackageDeclaration => folder.starts_with(program_folder(source.root(), project_folder, files)),

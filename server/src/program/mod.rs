@@ -22,7 +22,7 @@ pub use declaration::{Body, Declaration, Options, Resource};
 pub use expr::{Call, Expr, ExprKind, Field, Invoke, Literal, Part, Reference, Segment};
 pub use load::load;
 pub use packages::{PackageUse, Packages};
-pub use problem::{Area, LoadProblem};
+pub use problem::{Area, LoadProblem, SkipReason};
 pub use stack::{Stack, config_name, is_config_key, is_secure};
 pub use template::{Target, Template, TokenUse};
 
@@ -34,7 +34,7 @@ use crate::syntax::source::Sources;
 pub struct Project {
     /// `Pulumi.yaml` or `PulumiPlugin.yaml`, or another spelling of one.
     pub manifest: PathBuf,
-    /// The top of the repository, else the manifest's folder. Built-ins read nothing above it.
+    /// The top of the repository, else the manifest's folder.
     pub root: PathBuf,
     pub name: Text,
     /// Whether `pulumi new` is meant to copy it, and fill in `${PROJECT}` and `${DESCRIPTION}`.
@@ -53,6 +53,8 @@ pub struct Plugin {
     pub name: Text,
     pub folder: PathBuf,
     pub components: Vec<Arc<Template>>,
+    /// Whether a file that could not be read may declare more.
+    is_partial: bool,
 }
 
 impl Project {

@@ -1,5 +1,8 @@
 //! What is wrong with a project whatever the schemas say. The rules word these.
 
+use std::io;
+use std::path::PathBuf;
+
 use super::Literal;
 use super::language::Record;
 use crate::base::Span;
@@ -60,6 +63,25 @@ pub enum LoadProblem {
         section: Literal,
         program: String,
     },
+    /// A file or folder that is not read, though it belongs to the project or seems to.
+    Skipped {
+        span: Span,
+        path: PathBuf,
+        reason: SkipReason,
+    },
+    /// A config value in JSON that has too many parts to be evaluated.
+    ConfigTooLarge(Span),
+}
+
+pub enum SkipReason {
+    Unreadable(io::Error),
+    /// As [`Self::Unreadable`], in the search for package declarations.
+    NotSearched(io::Error),
+    BrokenLink,
+    /// The folder or binary of a local package is not there.
+    Missing,
+    /// Pulumi reads this file in its place.
+    Superseded(PathBuf),
 }
 
 impl LoadProblem {

@@ -5,9 +5,9 @@ use foldhash::HashMap;
 use super::language::STACK_FILE;
 use super::lower::literal;
 use super::{Area, Declaration, Literal, LoadProblem};
-use crate::base::{FileId, Text};
+use crate::base::{FileId, Text, limits};
 use crate::syntax::source::Source;
-use crate::syntax::{Entry, Node, expand_aliases, validation};
+use crate::syntax::{Entry, Node, NodeKind, expand_aliases, validation};
 
 #[derive(Default)]
 pub struct Stack {
@@ -74,7 +74,7 @@ impl Stack {
 
         let name = config_name(&key.text, project);
         self.by_name.insert(name.clone(), self.entries.len());
-        self.entries.push(StackEntry { name, key, value: entry.value.clone() });
+        self.entries.push(StackEntry { name, key, value: stored_value(&entry.value, problems) });
     }
 
     pub fn get(&self, name: &str) -> Option<&StackEntry> {
@@ -99,6 +99,18 @@ impl Stack {
     pub fn is_model(&self) -> bool {
         matches!(&*self.name, "example" | "sample" | "template")
     }
+}
+
+/// A config value to evaluate. The runtime decodes JSON in a string, so one with too many parts is taken as lost.
+pub(super) fn stored_value(node: &Node, problems: &mut Vec<LoadProblem>) -> Node {
+    if let Some(text) = node.string()
+        && text.trim_start().starts_with(['[', '{'])
+        && text.matches([',', '[', '{']).count() > limits::FILE_PARTS
+    {
+        problems.push(LoadProblem::ConfigTooLarge(node.span));
+        return Node::new(node.span, NodeKind::Broken);
+    }
+    node.clone()
 }
 
 /// A config key without the project's own namespace, and without the old `:config:` infix.

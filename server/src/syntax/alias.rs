@@ -10,19 +10,27 @@ use crate::base::{Span, Text};
 
 /// How many nodes aliases may add to one file.
 const EXPANSION: usize = 200_000;
+/// How many nodes may be kept for aliases to copy. Anchors within anchors each keep their own.
+const ANCHORED: usize = 4 * EXPANSION;
 /// A long scalar counts as one more node for each so many bytes.
 const BYTES_PER_NODE: usize = 256;
 
 /// A copy of `root` with no aliases. One that is undefined or too large becomes broken, and is listed.
 pub fn expand_aliases(root: &Node) -> (Node, Vec<Span>) {
-    let mut expander = Expander { anchors: HashMap::default(), budget: EXPANSION, failed: Vec::new() };
+    let mut expander = Expander { anchors: HashMap::default(), budget: EXPANSION, room: ANCHORED, failed: Vec::new() };
     let expanded = expander.expand(root);
     (expanded, expander.failed)
+}
+
+/// How many nodes a tree counts for against a limit.
+pub fn count_nodes(root: &Node) -> usize {
+    measure(root).nodes
 }
 
 struct Expander {
     anchors: HashMap<Text, Anchored>,
     budget: usize,
+    room: usize,
     failed: Vec<Span>,
 }
 
@@ -55,9 +63,19 @@ impl Expander {
 
         let expanded = Node::new(node.span, kind);
         if let Some(name) = node.anchor.as_deref() {
-            self.anchors.insert(name.clone(), Anchored { node: expanded.clone(), size: measure(&expanded) });
+            self.keep(name, &expanded);
         }
         expanded
+    }
+
+    fn keep(&mut self, name: &Text, node: &Node) {
+        let size = measure(node);
+        if size.nodes > self.room {
+            self.anchors.remove(name);
+            return;
+        }
+        self.room -= size.nodes;
+        self.anchors.insert(name.clone(), Anchored { node: node.clone(), size });
     }
 
     /// The node that has this anchor, if the budget can pay for a copy.
@@ -106,8 +124,8 @@ fn measure(node: &Node) -> TreeSize {
     let bytes = node.scalar().map_or(0, |scalar| scalar.text.len());
     let mut size = TreeSize { nodes: 1 + bytes / BYTES_PER_NODE, depth: 1 };
 
-    let values = node.entries().iter().map(|entry| &entry.value);
-    for child in node.items().iter().chain(values) {
+    let keys_and_values = node.entries().iter().flat_map(|entry| [&entry.key, &entry.value]);
+    for child in node.items().iter().chain(keys_and_values) {
         let child = measure(child);
         size.nodes += child.nodes;
         size.depth = size.depth.max(child.depth + 1);

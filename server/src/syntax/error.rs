@@ -1,6 +1,6 @@
 //! What can be wrong with YAML text.
 
-use crate::base::limits::NESTING;
+use crate::base::limits::{FILE_PARTS, NESTING};
 use crate::base::{Span, Text};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,8 @@ pub enum Cause {
     Directive,
     #[error("nested more than {} levels deep", NESTING)]
     TooDeep,
+    #[error("this file is past the limit of {} entries, items, comments and references", FILE_PARTS)]
+    TooManyParts,
     /// Valid YAML that tree-sitter could not read.
     #[error("pulint cannot read this unusual form of YAML")]
     Unreadable,

@@ -22,9 +22,9 @@ mod tests;
 mod tree;
 pub mod validation;
 
-use crate::base::{FileId, Span};
+use crate::base::{FileId, Span, limits};
 
-pub use alias::expand_aliases;
+pub use alias::{count_nodes, expand_aliases};
 pub use chunk::ChunkCache;
 pub use error::{Cause, SyntaxError};
 pub use lines::{LineIndex, Position};
@@ -53,6 +53,8 @@ pub struct Document {
     pub comments: Vec<Span>,
     /// Text that is missing from the tree because of an error.
     pub lost: Vec<Span>,
+    /// How much it counts against [`limits::PROJECT_PARTS`].
+    pub parts: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,11 +66,25 @@ enum Dialect {
 
 fn parse_as(dialect: Dialect, text: &str, file: FileId, cache: Option<&ChunkCache>) -> Document {
     let scan = scan::scan(text, file);
-    let mut document = blocks::assemble(text, scan, file, dialect, cache);
+    let parts = scan.count_parts(text);
+    if parts > limits::FILE_PARTS {
+        return refused(text, file);
+    }
 
+    let mut document = Document { parts, ..blocks::assemble(text, scan, file, dialect, cache) };
     if let Some(root) = &mut document.root {
         duplicates::remove(root, &mut document.duplicates);
     }
     document.errors.sort_by_key(|error| error.span.start);
     document
+}
+
+/// What stands for a text that is too much to parse.
+fn refused(text: &str, file: FileId) -> Document {
+    let start = Span::new(file, 0..0);
+    Document {
+        errors: vec![SyntaxError { span: start, cause: Cause::TooManyParts }],
+        lost: vec![Span::new(file, 0..text.len())],
+        ..Document::default()
+    }
 }

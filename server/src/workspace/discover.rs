@@ -9,7 +9,7 @@ use tracing::{debug, info};
 
 use super::settings::SETTINGS_FILE;
 use super::{PathError, Surroundings, SurroundingsError, Workspace, absolute, in_parallel, prefetch, requests};
-use crate::files::{self, Disk, FileKind, Files};
+use crate::files::{self, Disk, FileKind, Files, SearchError};
 use crate::program::{self, Project, locate};
 use crate::store;
 use crate::store::lock::LOCK_FILE;
@@ -60,8 +60,8 @@ pub enum DiscoveryError {
     NoSuchPath(PathBuf),
     #[error("there is no Pulumi project in or below {}", .0.display())]
     NoProject(PathBuf),
-    #[error("cannot search a folder: {0}")]
-    Search(ignore::Error),
+    #[error(transparent)]
+    Search(SearchError),
     #[error(transparent)]
     Path(#[from] PathError),
     #[error(transparent)]
@@ -101,31 +101,18 @@ impl Discovery {
 
 /// The project and plugin files at or below a folder, but for those that git ignores.
 pub fn manifests_below(folder: &Path, troubles: &mut Vec<DiscoveryError>) -> Vec<PathBuf> {
-    let mut walker = ignore::WalkBuilder::new(folder);
-    // A user's global ignore file would make a laptop and CI disagree.
-    walker.hidden(false).ignore(false).git_global(false).require_git(Disk.repository_root(folder).is_some());
-    walker.filter_entry(|entry| !matches!(files::file_name(entry.path()), ".git" | "node_modules"));
-
     let mut manifests = Vec::new();
-    for entry in walker.build() {
-        let path = match entry {
-            Ok(entry) => entry.into_path(),
-            Err(error) if error.io_error().is_some() => {
-                troubles.push(DiscoveryError::Search(error));
-                continue;
-            }
-            // Git skips a bad pattern too.
-            Err(_) => continue,
-        };
-
-        let name = files::file_name(&path);
+    let errors = files::walk(folder, |path| {
+        let name = files::file_name(path);
         if name == locate::PLUGIN_FILE {
-            manifests.push(path);
+            manifests.push(path.to_owned());
         } else if locate::is_manifest(name) {
             // Of several project files in a folder, Pulumi reads one.
-            manifests.push(locate::project_file_in(files::parent(&path), &Disk).unwrap_or(path));
+            manifests.push(locate::project_file_in(files::parent(path), &Disk).unwrap_or_else(|| path.to_owned()));
         }
-    }
+    });
+
+    troubles.extend(errors.into_iter().map(DiscoveryError::Search));
     manifests
 }
 

@@ -59,7 +59,7 @@ impl Settings {
 
     fn parse(path: &Path, files: &dyn Files) -> Result<Self, SettingsFault> {
         let mut sources = Sources::default();
-        let (_, source) = sources.add(path, files.read(path), None);
+        let (_, source) = sources.add(path, files::read_in_repository(path, files), None);
         let root = validation::SETTINGS.validate(&source).map_err(SettingsFault::Invalid)?;
         let Some(root) = root else { return Ok(Self::default()) };
 

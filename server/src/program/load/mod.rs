@@ -1,24 +1,33 @@
 //! Reads the files of a project.
 
+mod open;
+mod packages;
 mod plugin;
 mod project;
+mod stacks;
 
+use std::io;
 use std::path::Path;
-use std::sync::Arc;
 
 use super::locate::PLUGIN_FILE;
-use super::{Area, LoadProblem, Packages, Project};
+use super::{Area, LoadProblem, Project, SkipReason};
 use crate::base::{FileId, Span};
-use crate::files::{self, Files};
-use crate::syntax::source::Source;
-use crate::syntax::{ChunkCache, Node};
+use crate::files::{self, Confined, Files, Listing};
+use crate::syntax::ChunkCache;
+use open::{OpenFile, Volume};
 
 /// The project with this manifest; `None` if it is written in another language.
 pub fn load(manifest: &Path, files: &dyn Files, cache: Option<&ChunkCache>) -> Option<Project> {
     let folder = files::parent(manifest);
     let root = files.repository_root(folder).unwrap_or_else(|| folder.to_owned());
     let project = Project { manifest: manifest.to_owned(), root, ..Project::default() };
-    let mut loader = Loader { files, cache, project };
+    let mut loader = Loader {
+        files: &Confined::around(folder, files),
+        cache,
+        project,
+        volume: Volume::default(),
+        skipped: Vec::new(),
+    };
 
     if files::file_name(manifest) == PLUGIN_FILE {
         loader.project.name = loader.load_plugin(folder)?.name;
@@ -43,40 +52,43 @@ struct Loader<'a> {
     files: &'a dyn Files,
     cache: Option<&'a ChunkCache>,
     project: Project,
-}
-
-/// A file among the project's sources.
-#[derive(Clone)]
-struct OpenFile {
-    id: FileId,
-    source: Arc<Source>,
-}
-
-impl OpenFile {
-    /// Where to report what the file as a whole lacks.
-    fn start(&self) -> Span {
-        Span::new(self.id, 0..0)
-    }
+    volume: Volume,
+    /// The sources that have no text, since they were not read.
+    skipped: Vec<FileId>,
 }
 
 impl Loader<'_> {
-    fn open(&mut self, path: &Path) -> OpenFile {
-        let sources = &mut self.project.sources;
-        if let Some(id) = sources.find(path) {
-            return OpenFile { id, source: sources.get(id).clone() };
-        }
-
-        let (id, source) = sources.add(path, self.files.read(path), self.cache);
-        OpenFile { id, source }
-    }
-
-    /// The packages of the manifest in `folder`. Those that are written in YAML are loaded too.
-    fn load_packages(&mut self, manifest: Option<&Node>, folder: &Path, program_folder: &Path) -> Arc<Packages> {
-        let files = self.files;
-        Arc::new(Packages::read(manifest, folder, program_folder, files, &mut |plugin| self.load_plugin(plugin)))
-    }
-
     fn refuse(&mut self, span: Span, subject: &str, expected: &'static str) {
         self.project.problems.push(LoadProblem::shape(span, Area::Project, subject, expected));
+    }
+
+    fn skip(&mut self, span: Span, path: &Path, reason: SkipReason) {
+        self.project.problems.push(LoadProblem::Skipped { span, path: path.to_owned(), reason });
+    }
+
+    /// Notes that a path could not be read.
+    fn skip_unreadable(&mut self, span: Span, path: &Path, cause: io::Error) {
+        let is_broken_link = cause.kind() == io::ErrorKind::NotFound && self.files.is_broken_link(path);
+        self.skip(span, path, if is_broken_link { SkipReason::BrokenLink } else { SkipReason::Unreadable(cause) });
+    }
+
+    fn has_reported(&self, path: &Path) -> bool {
+        let is_about_it =
+            |problem: &LoadProblem| matches!(problem, LoadProblem::Skipped { path: other, .. } if other == path);
+        self.project.sources.find(path).is_some() || self.project.problems.iter().any(is_about_it)
+    }
+
+    /// The names in a folder. `None`, with a note, if something is there that cannot be listed.
+    fn list(&mut self, span: Span, folder: &Path) -> Option<Listing> {
+        match self.files.try_list(folder) {
+            Ok(listing) => Some(listing),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && !self.files.is_present(folder) => {
+                Some(Listing::default())
+            }
+            Err(cause) => {
+                self.skip_unreadable(span, folder, cause);
+                None
+            }
+        }
     }
 }

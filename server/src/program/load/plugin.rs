@@ -7,6 +7,7 @@ use memchr::memmem;
 
 use super::{Loader, OpenFile};
 use crate::base::FileId;
+use crate::files::FileKind;
 use crate::program::locate::PLUGIN_FILE;
 use crate::program::lower::{Lowering, literal};
 use crate::program::packages::LoadedPlugin;
@@ -27,18 +28,26 @@ impl Loader<'_> {
 
         let manifest = self.open(&manifest_path);
         let mut plugin_files = vec![manifest.clone()];
-        plugin_files.extend(self.open_component_files(folder));
+        if !manifest.is_skipped {
+            plugin_files.extend(self.open_component_files(folder));
+        }
+        let is_partial = plugin_files.iter().any(OpenFile::is_unread);
 
         let name = plugin_files.iter().find_map(|file| file.source.root()?.get_string("name"));
-        if name.is_none() && manifest.source.is_sound() {
+        if name.is_none() && manifest.is_sound() && !is_partial {
             self.refuse(manifest.start(), "the plugin", "given a `name`");
         }
         let name = name.cloned().unwrap_or_default();
 
         // It is listed before its packages are read, since they may lead back to it.
         let index = self.project.plugins.len();
-        self.project.plugins.push(Plugin { name: name.clone(), folder: folder.to_owned(), components: Vec::new() });
-        let packages = self.load_packages(manifest.source.root(), folder, folder);
+        self.project.plugins.push(Plugin {
+            name: name.clone(),
+            folder: folder.to_owned(),
+            components: Vec::new(),
+            is_partial,
+        });
+        let packages = self.load_packages(&manifest, manifest.source.root(), folder);
 
         for file in &plugin_files {
             let Some(root) = file.source.root() else { continue };
@@ -61,7 +70,7 @@ impl Loader<'_> {
 
     /// Looks without opening, so that a plugin in another language stays out of the project's sources.
     fn is_yaml_plugin(&self, manifest_path: &Path) -> bool {
-        if !self.files.is_file(manifest_path) {
+        if !self.files.is_present(manifest_path) {
             return false;
         }
 
@@ -81,8 +90,12 @@ impl Loader<'_> {
             }
 
             let path = folder.join(name);
-            if self.files.read(&path).is_ok_and(|bytes| memmem::find(&bytes, b"components").is_some()) {
-                opened.push(self.open(&path));
+            match self.files.read(&path) {
+                Ok(bytes) if memmem::find(&bytes, b"components").is_some() => opened.push(self.open(&path)),
+                Err(cause) if self.files.kind(&path) != Some(FileKind::Folder) => {
+                    opened.push(self.open_skipped(&path, cause));
+                }
+                _ => {}
             }
         }
         opened

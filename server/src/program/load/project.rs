@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Loader, OpenFile};
+use crate::base::Span;
 use crate::files;
-use crate::program::locate::{self, PROGRAM_FILES};
+use crate::program::locate::{self, MAIN_FILES, PROGRAM_FILES, PROJECT_FILES};
 use crate::program::lower::{Lowering, blame};
-use crate::program::{LoadProblem, Stack, Template, graph, manifest};
+use crate::program::{LoadProblem, SkipReason, Template, graph, manifest};
 use crate::syntax::Node;
 use crate::syntax::source::Sources;
 
@@ -41,7 +42,7 @@ impl Loader<'_> {
     pub(super) fn load_project(&mut self, layout: &ProjectLayout) {
         let source = &layout.manifest.source;
         let Some(root) = source.root() else {
-            if source.is_sound() {
+            if layout.manifest.is_sound() {
                 self.refuse(layout.manifest.start(), "this empty file", "a project, with `name` and `runtime`");
             }
             return;
@@ -61,22 +62,26 @@ impl Loader<'_> {
         self.project.name = settings.get_string("name").cloned().unwrap_or_default();
         self.project.is_template = settings.get("template").is_some() || self.project.name.contains("${PROJECT}");
 
-        self.load_stacks(layout, &settings);
+        // One that the user names is checked, even if Pulumi would take another.
+        if locate::project_file_in(layout.folder, self.files).is_some_and(|chosen| chosen == layout.manifest_path) {
+            self.skip_alternatives(layout.manifest.start(), layout.folder, &PROJECT_FILES, layout.manifest_path);
+        }
+        self.load_stacks(&layout.manifest, &settings);
         self.load_program(layout, root, &settings);
     }
 
-    fn load_stacks(&mut self, layout: &ProjectLayout, settings: &Node) {
-        let folder = locate::stack_folder(Some(settings), layout.folder);
-        for (file_name, _) in self.files.list(&folder).iter() {
-            let Some(name) = locate::stack_name(file_name) else { continue };
-            let path = folder.join(file_name);
-            if path.extension() != layout.manifest_path.extension() {
+    /// Notes the files in `folder` that Pulumi would read if `chosen` were not there.
+    fn skip_alternatives(&mut self, span: Span, folder: &Path, names: &[&str], chosen: &Path) {
+        for name in names {
+            let path = folder.join(name);
+            if path == chosen || !self.files.is_present(&path) {
                 continue;
             }
-
-            let file = self.open(&path);
-            let stack = Stack::read(name, file.id, &file.source, &self.project.name, &mut self.project.problems);
-            self.project.stacks.push(stack);
+            if self.files.is_broken_link(&path) {
+                self.skip(span, &path, SkipReason::BrokenLink);
+            } else {
+                self.skip(span, &path, SkipReason::Superseded(chosen.to_owned()));
+            }
         }
     }
 
@@ -88,12 +93,17 @@ impl Loader<'_> {
         }
         let Some(program_path) = &layout.program_path else {
             let span = root.entry("main").map_or(root.span, blame);
+            self.list(layout.manifest.start(), &layout.program_folder);
             self.refuse(span, "`main`", "a folder that holds `Main.yaml`");
             return;
         };
 
-        let packages = self.load_packages(Some(settings), layout.folder, &layout.program_folder);
+        self.skip_alternatives(layout.manifest.start(), &layout.program_folder, &MAIN_FILES, program_path);
         let program = self.open(program_path);
+        if program.is_skipped {
+            return;
+        }
+        let packages = self.load_packages(&layout.manifest, Some(settings), &layout.program_folder);
 
         let mut lowering = Lowering::new(&mut self.project.problems, self.project.name.clone());
         lowering.project_config(settings);

@@ -1,6 +1,7 @@
 //! Declarations of config keys and of components' inputs.
 
 use super::{KnownField, Lowering, Mentions, literal};
+use crate::program::stack::stored_value;
 use crate::program::{Area, Body, ConfigKey, DeclaredType, LoadProblem, config_name, language};
 use crate::syntax::{Entry, Node};
 
@@ -9,10 +10,11 @@ impl Lowering<'_> {
     pub fn project_config(&mut self, settings: &Node) {
         let Some(config) = settings.get("config") else { return };
         for entry in config.entries() {
-            let key = project_key(&entry.value);
+            let mut key = project_key(&entry.value);
             if let Some(problem) = project_key_problem(entry, &key, &self.project) {
                 self.problems.push(problem);
             }
+            key.supplied = key.supplied.map(|value| stored_value(&value, self.problems));
             self.declare(entry, Body::Config(Box::new(key)));
         }
     }

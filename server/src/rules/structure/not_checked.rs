@@ -1,14 +1,19 @@
-use crate::analysis::Fact;
+use std::path::Path;
+
+use crate::analysis::{Derivation, Fact, Secrecy, UnreadFile};
+use crate::base::Span;
 use crate::diagnostics::{Rule, Severity, Topic};
-use crate::program::LoadProblem;
+use crate::files;
+use crate::program::{LoadProblem, SkipReason};
 use crate::rules::{Context, Report};
+use crate::schema::request::Origin;
 use crate::schema::{Choice, Unavailable};
 use crate::syntax::Cause;
 
 pub static RULE: Rule =
     Rule { name: "not-checked", severity: Severity::Note, docs: DOCS, topic: Topic::Coverage, ..Rule::USUAL };
 
-const DOCS: &str = r#"Something that pulint could not check: a `compiler`'s output, a local or git plugin with no schema, or a version for which another stands in.
+const DOCS: &str = r#"Something that pulint could not check: a `compiler`'s output, a file or folder that it did not read, a local or git plugin with no schema, or a version for which another stands in.
 
 Opening a repository runs none of its code. `--run-plugins` allows `pulumi package get-schema`.
 
@@ -21,8 +26,11 @@ runtime:
 ```
 "#;
 
+const JSON_TOO_LARGE: &str = "the JSON in this string is past the limits on a value, so its parts are not checked";
+
 pub fn check(context: &Context, report: &mut Report) {
     check_text(context, report);
+    check_files(context, report);
     check_packages(context, report);
 }
 
@@ -40,6 +48,7 @@ fn check_text(context: &Context, report: &mut Report) {
                 section.span,
                 format!("this `{}` is neither run nor checked, since `{program}` holds the program", section.text),
             ),
+            LoadProblem::ConfigTooLarge(span) => report.add(*span, JSON_TOO_LARGE),
             _ => continue,
         };
     }
@@ -51,12 +60,43 @@ fn check_text(context: &Context, report: &mut Report) {
 
     for (outcome, fact) in context.facts() {
         let Fact::DocumentTooLarge(span) = fact else { continue };
-        report.add_in(
-            outcome,
-            *span,
-            "the JSON in this string is past the limits on a value, so its parts are not checked",
-        );
+        report.add_in(outcome, *span, JSON_TOO_LARGE);
     }
+}
+
+fn check_files(context: &Context, report: &mut Report) {
+    for problem in &context.project.problems {
+        let LoadProblem::Skipped { span, path, reason } = problem else { continue };
+        let folder = files::parent(&context.source(*span).path);
+        let shown = files::relative(path, folder);
+        let message = match reason {
+            SkipReason::Unreadable(cause) => format!("`{shown}` is not checked: {cause}"),
+            SkipReason::NotSearched(cause) => format!("`{shown}` is not searched for package declarations: {cause}"),
+            SkipReason::BrokenLink => format!("`{shown}` is not checked: it is a link that leads nowhere"),
+            // Such a package may have a schema from elsewhere. If not, its own note names the path.
+            SkipReason::Missing if is_used(context, path) => continue,
+            SkipReason::Missing => format!("`{shown}` is not checked: there is no such file or folder"),
+            SkipReason::Superseded(other) => {
+                format!("`{shown}` is neither used nor checked: Pulumi reads `{}`", files::relative(other, folder))
+            }
+        };
+        report.add(*span, message);
+    }
+
+    let Some(program) = &context.project.program else { return };
+    for (outcome, fact) in context.facts() {
+        let Fact::UnreadFile(UnreadFile { written, path, cause }) = fact else { continue };
+        let is_public = written.secrecy == Secrecy::Public
+            && (written.derivation == Derivation::Literal || context.quote(written).is_some());
+        let shown =
+            if is_public { format!("`{}`", files::relative(path, &program.folder)) } else { "this file".into() };
+        report.add_in(outcome, written.span, format!("{shown} is not read: {cause}")).caused_by(written);
+    }
+}
+
+fn is_used(context: &Context, local_package: &Path) -> bool {
+    let origin = Origin::Local(local_package.to_owned());
+    context.analysis.packages().iter().any(|(binding, _)| binding.request.origin == origin)
 }
 
 fn check_packages(context: &Context, report: &mut Report) {
@@ -69,7 +109,7 @@ fn check_packages(context: &Context, report: &mut Report) {
             }
             (Err(Unavailable::NeedsPlugin), _) => report
                 .add(span, format!("`{name}` is not checked: it is a local or git plugin with no schema"))
-                .help("keep a `schema.json` in its folder, put its schema in a schema folder, or pass `--run-plugins`"),
+                .help(plugin_advice(context, &binding.request.origin, span)),
             (Ok(package), Choice::StandIn(wanted)) => {
                 let title = package.title();
                 report
@@ -79,4 +119,17 @@ fn check_packages(context: &Context, report: &mut Report) {
             _ => continue,
         };
     }
+}
+
+fn plugin_advice(context: &Context, origin: &Origin, span: Span) -> String {
+    const ADVICE: &str =
+        "keep a `schema.json` in its folder, put its schema in a schema folder, or pass `--run-plugins`";
+
+    let Origin::Local(local) = origin else { return ADVICE.into() };
+    let is_missing = |problem: &LoadProblem| matches!(problem, LoadProblem::Skipped { path, reason: SkipReason::Missing, .. } if path == local);
+    if !context.project.problems.iter().any(is_missing) {
+        return ADVICE.into();
+    }
+    let shown = files::relative(local, files::parent(&context.source(span).path));
+    format!("there is no file or folder `{shown}`; {ADVICE}")
 }

@@ -64,6 +64,10 @@ fn message(failure: &Failure) -> String {
             "here the program's values grow past the limit of {} in all, and the rest is not checked",
             limits::describe(limits::PROGRAM_BYTES)
         ),
+        Failure::AnalysisTooLarge => format!(
+            "here the values of all stacks and components grow past the limit of {}, and the rest is not checked",
+            limits::describe(limits::ANALYSIS_BYTES)
+        ),
         Failure::ComponentsTooDeep => {
             format!("components are nested past the limit of {} levels", limits::COMPONENT_NESTING)
         }

@@ -74,6 +74,18 @@ struct BlockScalar {
 }
 
 impl Scan {
+    /// About how many things `text` will be taken apart into: see [`crate::base::limits::FILE_PARTS`].
+    pub fn count_parts(&self, text: &str) -> usize {
+        let flow_items = memchr::memchr3_iter(b',', b'[', b'{', &self.skeleton[..self.end]).count();
+
+        let mut steps = 0;
+        for after_opener in text[..self.end].split("${").skip(1) {
+            let reference = after_opener.split('}').next().unwrap_or_default();
+            steps += 1 + memchr::memchr2_iter(b'.', b'[', reference.as_bytes()).count();
+        }
+        self.lines.len() + self.comments.len() + flow_items + steps
+    }
+
     /// How far the content of the block scalar at `at` is indented.
     pub fn block_scalar_indent(&self, at: usize) -> usize {
         let found = self.block_scalars.binary_search_by_key(&at, |scalar| scalar.at);

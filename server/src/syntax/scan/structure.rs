@@ -1,7 +1,7 @@
 //! Scans the document line by line: markers, directives, items and keys.
 
 use super::{LineKind, LogicalLine, Scanned, Scanner};
-use crate::base::limits::NESTING;
+use crate::base::limits::{FILE_PARTS, NESTING};
 use crate::syntax::{Cause, Layout, SyntaxError};
 
 /// What has been seen before the document's content.
@@ -16,7 +16,8 @@ impl Scanner<'_> {
     pub(super) fn document(&mut self) {
         let mut prologue = Prologue::default();
         let mut start = 0;
-        while start < self.input.len() {
+        // Past the limit the text is refused, so the rest need not be scanned.
+        while start < self.input.len() && self.scan.lines.len() + self.scan.comments.len() <= FILE_PARTS {
             let indented = self.input.skip_spaces(start);
             let content = self.input.skip_spaces_and_tabs(indented);
             let has_begun = prologue.has_start_marker || !self.scan.lines.is_empty();

@@ -1,0 +1,70 @@
+//! Counts what evaluation builds, so that it stops at a limit and not when memory runs out.
+
+use super::{Evaluated, Fact, Failure, SentPart};
+use crate::base::limits;
+
+/// These are about the bytes that each takes.
+const DECLARATION_WEIGHT: usize = 1024;
+const PART_WEIGHT: usize = size_of::<SentPart>();
+const FACT_WEIGHT: usize = size_of::<Fact>();
+/// With the finding that is made of it.
+const FAULT_WEIGHT: usize = 2048;
+
+#[derive(Clone, Copy, Default)]
+pub struct Budget {
+    /// The size of all that one run has built and sent, with its references written out.
+    spent: usize,
+    /// The memory that this run and those before it hold.
+    held: usize,
+    is_exhausted: bool,
+}
+
+impl Budget {
+    /// What is left for the run after this one.
+    pub fn for_next_run(self) -> Self {
+        Self { spent: 0, ..self }
+    }
+
+    /// Whether a limit has been passed, and that has been reported.
+    pub fn is_exhausted(self) -> bool {
+        self.is_exhausted
+    }
+
+    pub fn spend(&mut self, size: usize) {
+        self.spent = self.spent.saturating_add(size);
+    }
+
+    pub fn hold(&mut self, bytes: usize) {
+        self.held = self.held.saturating_add(bytes);
+    }
+
+    /// The limit that has been passed. It is given once.
+    pub fn take_failure(&mut self) -> Option<Failure> {
+        let failure = if self.is_exhausted {
+            return None;
+        } else if self.spent > limits::PROGRAM_BYTES {
+            Failure::ProgramTooLarge
+        } else if self.held > limits::ANALYSIS_BYTES {
+            Failure::AnalysisTooLarge
+        } else {
+            return None;
+        };
+        self.is_exhausted = true;
+        Some(failure)
+    }
+}
+
+/// What a declaration's result holds besides its values.
+pub fn weight(result: &Evaluated) -> usize {
+    let mut weight = DECLARATION_WEIGHT;
+    for fact in &result.facts {
+        weight += if matches!(fact, Fact::Interpolated(_)) { FACT_WEIGHT } else { FAULT_WEIGHT };
+    }
+    for part in result.sinks.iter().flat_map(|sink| &sink.parts) {
+        weight += if part.is_faulty() { FAULT_WEIGHT } else { PART_WEIGHT };
+    }
+
+    // These grow with each component that the resource is in.
+    let names = result.instance.as_ref().map_or(0, |instance| instance.handle.key.len() + instance.handle.name.len());
+    weight + names
+}

@@ -1,0 +1,102 @@
+//! Walks the disk as git would. The `ignore` crate's walker opens any ignore file, even a pipe, and reads it whole.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use ignore::gitignore::Gitignore;
+
+use super::gitignore::{patterns_in, read_patterns};
+use super::{Disk, Files, file_name};
+
+/// Visits all that is below `top` and that git does not ignore, and gives the folders that could not be searched.
+/// Links are visited, not followed.
+pub fn walk(top: &Path, mut visit: impl FnMut(&Path)) -> Vec<SearchError> {
+    let mut errors = Vec::new();
+    let mut pending = vec![(top.to_owned(), Ignored::above(top))];
+    while let Some((folder, outer)) = pending.pop() {
+        let entries = match entries_of(&folder) {
+            Ok(entries) => entries,
+            Err(cause) => {
+                errors.push(SearchError { folder, cause });
+                continue;
+            }
+        };
+
+        let ignored = outer.entering(&folder);
+        for entry in entries.into_iter().filter(|entry| !ignored.hides(entry)) {
+            visit(&entry.path);
+            if entry.is_folder {
+                pending.push((entry.path, ignored.clone()));
+            }
+        }
+    }
+    errors
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot search a folder: {}: {cause}", folder.display())]
+pub struct SearchError {
+    folder: PathBuf,
+    cause: io::Error,
+}
+
+struct FolderEntry {
+    path: PathBuf,
+    is_folder: bool,
+}
+
+/// Unlike a listing, this keeps names that are not Unicode.
+fn entries_of(folder: &Path) -> io::Result<Vec<FolderEntry>> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        entries.push(FolderEntry { path: entry.path(), is_folder: entry.file_type()?.is_dir() });
+    }
+    Ok(entries)
+}
+
+/// The patterns that apply in a folder, the weakest first. A user's global ones would make a laptop and CI disagree.
+#[derive(Clone, Default)]
+struct Ignored(Vec<Arc<Gitignore>>);
+
+impl Ignored {
+    fn above(folder: &Path) -> Self {
+        let outer_folders: Vec<&Path> = folder.ancestors().skip(1).collect();
+        outer_folders.into_iter().rev().fold(Self::default(), Self::entering)
+    }
+
+    fn entering(mut self, folder: &Path) -> Self {
+        // A repository is not bound by what lies around it.
+        if Disk.kind(&folder.join(".git")).is_some() {
+            self.0.clear();
+            if let Some(excluded) = read_patterns(&Disk, &git_folder(folder).join("info/exclude"), folder) {
+                self.0.push(Arc::new(excluded));
+            }
+        }
+        if let Some(patterns) = patterns_in(&Disk, folder) {
+            self.0.push(Arc::new(patterns));
+        }
+        self
+    }
+
+    fn hides(&self, entry: &FolderEntry) -> bool {
+        if matches!(file_name(&entry.path), ".git" | "node_modules") {
+            return true;
+        }
+        let mut verdicts = self.0.iter().rev().map(|patterns| patterns.matched(&entry.path, entry.is_folder));
+        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    }
+}
+
+/// In a worktree or submodule, `.git` is a file that says where the folder is.
+fn git_folder(root: &Path) -> PathBuf {
+    let text_of = |path: PathBuf| Some(String::from_utf8_lossy(&Disk.read(&path).ok()?).into_owned());
+    let Some(pointer) = text_of(root.join(".git")) else { return root.join(".git") };
+
+    let own = root.join(pointer.trim_start_matches("gitdir:").trim());
+    match text_of(own.join("commondir")) {
+        Some(common) => own.join(common.trim()),
+        None => own,
+    }
+}
