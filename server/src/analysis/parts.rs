@@ -23,8 +23,11 @@ pub fn take_apart(
 ) -> Vec<SentPart> {
     let mut walk = Walk { schemas, strictness, parts: Vec::new(), chosen: HashMap::default() };
     walk.visit(SentPart::whole(value, expected, owner));
-    walk.parts.shrink_to_fit();
-    walk.parts
+
+    // The parts are kept, and shrinking in place would give none of the spare room back.
+    let mut parts = Vec::with_capacity(walk.parts.len());
+    parts.append(&mut walk.parts);
+    parts
 }
 
 /// One part of what is sent.
