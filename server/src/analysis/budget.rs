@@ -9,6 +9,8 @@ const PART_WEIGHT: usize = size_of::<SentPart>();
 const FACT_WEIGHT: usize = size_of::<Fact>();
 /// With the finding that is made of it.
 const FAULT_WEIGHT: usize = 2048;
+/// The allocator rounds a larger block up, to as much as twice its size.
+const LARGE_BLOCK: usize = 1 << 20;
 
 #[derive(Clone, Copy, Default)]
 pub struct Budget {
@@ -35,7 +37,8 @@ impl Budget {
     }
 
     pub fn hold(&mut self, bytes: usize) {
-        self.held = self.held.saturating_add(bytes);
+        let reserved = if bytes > LARGE_BLOCK { bytes.saturating_mul(2) } else { bytes };
+        self.held = self.held.saturating_add(reserved);
     }
 
     /// The limit that has been passed. It is given once.
