@@ -122,7 +122,7 @@ fn a_baseline_survives_moved_lines_and_lets_new_faults_through() {
     let sandbox = Sandbox::new();
     sandbox.write_program("a/Pulumi.yaml", FAULTY).write_program("b/Pulumi.yaml", FAULTY);
     sandbox.run("check --write-baseline accepted.json").exits(0).says("2 in the baseline");
-    sandbox.run("check a --write-baseline accepted.json").exits(0).says("2 in the baseline");
+    sandbox.run("check a --write-baseline accepted.json").exits(0).says("1 in the baseline");
 
     sandbox.write_program("a/Pulumi.yaml", &format!("\n\n{FAULTY}  b: ${{pulumi.stak}}\n"));
     let ran = sandbox.run("check --baseline accepted.json --format json");

@@ -163,3 +163,14 @@ fn plant_change(value: &mut Value, path: &str, steps: &[Index]) -> String {
         }
     }
 }
+
+#[test]
+fn a_plan_as_deep_as_values_go_is_read_back() {
+    let chain: String = (1..190).map(|level| format!("  v{level}: ['${{v{}}}']\n", level - 1)).collect();
+    let sandbox = Sandbox::with_program(&format!("variables:\n  v0: end\n{chain}outputs:\n  o: ${{v189}}\n"));
+    sandbox.write("plan.json", sandbox.run("eval --format json").exits(0).says("\"end\"").out);
+    sandbox.run("eval --against plan.json").exits(0).omits("end");
+
+    sandbox.write("plan.json", format!("{{\"outputs\": {{\"o\": {}", "[".repeat(1_000_000)));
+    sandbox.run("eval --against plan.json").exits(2).says("levels deep");
+}

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bad_messages;
+mod baseline;
 mod capabilities;
 mod cases;
 mod check;
@@ -9,6 +10,7 @@ mod distribution;
 mod editors;
 mod eval;
 mod eval_against;
+mod fix_promises;
 mod fixes;
 mod formats;
 mod ide;

@@ -20,15 +20,69 @@ pub fn related<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str> 
         return Some(name);
     }
 
-    let wanted = squash(written);
-    let alike = candidates.into_iter().filter(|candidate| differ_by_a_word(&squash(candidate), &wanted));
+    let wanted = words(written);
+    let alike = candidates.into_iter().filter(|candidate| differ_by_a_word(&words(candidate), &wanted));
     alike.min_by_key(|name| name.len().abs_diff(written.len()))
 }
 
-/// Whether one name starts or ends the other, and makes at least half of it.
-fn differ_by_a_word(left: &str, right: &str) -> bool {
+/// Whether one name's words start or end the other's, and make at least half of its letters.
+fn differ_by_a_word(left: &[String], right: &[String]) -> bool {
+    let letters = |words: &[String]| words.iter().map(String::len).sum::<usize>();
     let (short, long) = if left.len() < right.len() { (left, right) } else { (right, left) };
-    short.len() >= 3 && short.len() * 2 >= long.len() && (long.starts_with(short) || long.ends_with(short))
+    letters(short) >= 3 && letters(short) * 2 >= letters(long) && (long.starts_with(short) || long.ends_with(short))
+}
+
+/// Whether anyone would take `written` for `right` mistyped, and not for another name. Only that is worth a fix.
+pub fn is_slip(written: &str, right: &str) -> bool {
+    if same_but_for_casing(written, right) {
+        return true;
+    }
+    // Digits tell names apart, as in `ipv4` and `ipv6`.
+    let digits = |name: &str| name.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
+    if digits(written) != digits(right) || slips(&squash(written), &squash(right)).is_none() {
+        return false;
+    }
+
+    let written = words(written);
+    let right = words(right);
+    if written.len() == right.len() {
+        return written.iter().zip(&right).all(|(written, right)| is_slip_in_word(written, right));
+    }
+    let adds_a_word = written.starts_with(&right) || right.starts_with(&written);
+    !adds_a_word && strsim::osa_distance(&written.concat(), &right.concat()) == 1
+}
+
+/// The shorter a word is, the sooner a change makes another word of it.
+fn is_slip_in_word(written: &str, right: &str) -> bool {
+    let longest = written.len().max(right.len());
+    let starts_alike = written.bytes().next() == right.bytes().next();
+    match strsim::osa_distance(written, right) {
+        0 => true,
+        1 if replaces_one_letter(written, right) => longest >= 6 || (longest >= 4 && starts_alike),
+        1 => longest >= 3 || written.len() == right.len(),
+        2 => longest >= 9 && starts_alike,
+        _ => false,
+    }
+}
+
+fn replaces_one_letter(left: &str, right: &str) -> bool {
+    strsim::hamming(left, right) == Ok(1)
+}
+
+/// The words of a name in lower case. One ends at `_`, `-`, or a capital after a small letter or digit.
+fn words(name: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for part in name.split(['_', '-']).filter(|part| !part.is_empty()) {
+        let mut start = 0;
+        for (at, pair) in part.as_bytes().windows(2).enumerate() {
+            if !pair[0].is_ascii_uppercase() && pair[1].is_ascii_uppercase() {
+                words.push(part[start..=at].to_ascii_lowercase());
+                start = at + 1;
+            }
+        }
+        words.push(part[start..].to_ascii_lowercase());
+    }
+    words
 }
 
 /// How many slips turn `written` into `candidate`, if few enough to be a mistake. Both are squashed.
@@ -40,7 +94,9 @@ pub fn slips(written: &str, candidate: &str) -> Option<usize> {
 
     let slips = strsim::osa_distance(written, candidate);
     let replaces_all = slips >= written.len().max(1);
-    if slips > allowed || replaces_all {
+    // Among very short names, such as `arn` and `urn`, one letter is all that tells them apart.
+    let is_another_name = written.len() <= 3 && replaces_one_letter(written, candidate);
+    if slips > allowed || replaces_all || is_another_name {
         return None;
     }
     Some(slips)
@@ -127,6 +183,26 @@ mod tests {
         assert_eq!(nearest("x", ["y"]), None);
         assert_eq!(nearest("colour", ["prefix", "length"]), None);
         assert_eq!(related("vpc", ["vpcId", "tags"]), Some("vpcId"));
+        assert_eq!(related("hostname", ["name", "dnsName"]), None);
+        assert_eq!(related("arn", ["urn", "id"]), None);
+    }
+
+    #[test]
+    fn a_slip_is_not_another_name() {
+        let pairs = |text: &'static str| text.split_whitespace().map(|pair| pair.split_once('>').unwrap());
+
+        let slips = "lenght>length nmae>name tag>tags pett>pet stak>stack bucketnam>bucketName vpcID>vpc_id \
+                     cidrBlok>cidrBlock subnetId>subnetIds enviromnet>environment vpcDi>vpcId regiom>region";
+        for (written, right) in pairs(slips) {
+            assert!(is_slip(written, right), "{written} for {right}");
+        }
+
+        let others = "arn>urn hostname>name minSize>maxSize ingress>egress ipv4Cidr>ipv6Cidr subnetA>subnetB \
+                      subnet>subnetA bucket1>bucket2 roleArn>roleUrn publicIp>publicId port>sort vpc>vpcId \
+                      encryption>decryption enableLogging>disableLogging keyName>keyType";
+        for (written, right) in pairs(others) {
+            assert!(!is_slip(written, right), "{written} for {right}");
+        }
     }
 
     proptest! {

@@ -36,7 +36,8 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
 
     let project_name = project.name.clone();
     let repository = project.root.clone();
-    let now = evaluate::evaluate(project, &surroundings, &Disk, &options)?;
+    let mut now = evaluate::evaluate(project, &surroundings, &Disk, &options)?;
+    let baselined = evaluate::apply_baseline(&mut now, &surroundings)?;
 
     let mut comparison = None;
     if let Some(against) = &arguments.against {
@@ -49,7 +50,7 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
         comparison = Some(Comparison { against, difference });
     }
 
-    let mut totals = Totals { projects: 1, unchecked: now.unchecked, ..Totals::default() };
+    let mut totals = Totals { projects: 1, unchecked: now.unchecked, baselined, ..Totals::default() };
     totals.count_findings(&now.diagnostics);
     let results = Results { diagnostics: &now.diagnostics, totals: &totals, cwd: &cwd };
     print(&now.plan, &project_name, comparison.as_ref(), &results, arguments.format)?;

@@ -184,6 +184,11 @@ impl Finding {
         self
     }
 
+    /// Its place in a component, if it has gone from there to the caller.
+    pub fn moved_from(&self) -> Option<Span> {
+        self.in_use.as_ref()?.moved_from
+    }
+
     /// Names the version of each schema that the program did not choose, and lowers the level for a stand-in.
     pub fn qualify(&mut self) {
         let mut titles = Vec::new();

@@ -1,37 +1,58 @@
 //! Many projects checked, and perhaps fixed in memory, as one run.
 
-use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashSet;
-
-use crate::diagnostics::{self, Diagnostic, Policy, Safety};
-use crate::driver::fix::{self, Change};
+use crate::diagnostics::{self, Diagnostic, Fix, Policy, Safety};
+use crate::driver::check::{self, Checked};
+use crate::driver::coverage::coverage;
+use crate::driver::fix::{Change, Fixed, Fixer, Recheck};
 use crate::driver::preview::Preview;
 use crate::driver::sift::{Sifted, check_and_sift};
 use crate::driver::totals::Totals;
 use crate::files::Files;
 use crate::program;
 use crate::workspace::baseline::{Baseline, BaselineError};
+use crate::workspace::coverage::Coverage;
 use crate::workspace::discover::FoundProject;
 use crate::workspace::{self, Surroundings, Workspace};
 
-/// Checks projects side by side. It changes no file.
+/// A plain check tries the safe fixes of a project up to this size, so as to promise only those that hold.
+const REHEARSED_BYTES: usize = 1 << 20;
+
+/// Checks projects side by side. It changes no file, and its findings are those before any fix.
 pub fn check_all(
     projects: Vec<FoundProject>,
     workspace: &Workspace,
     files: &dyn Files,
     options: &BatchOptions,
 ) -> Result<Batch, Arc<BaselineError>> {
-    let mut batch = Batch { diagnostics: about_surroundings(workspace, options)?, ..Batch::default() };
+    let mut batch = Batch { coverage: Coverage::below(options.searched.clone()), ..Batch::default() };
+    let all_surroundings = workspace.all_surroundings();
+    let baselines = options.baseline.all(&all_surroundings)?;
+    for baseline in &baselines {
+        batch.diagnostics.extend(wanted(baseline.diagnostics(), &options.policy));
+    }
+    for surroundings in &all_surroundings {
+        batch.check_settings(surroundings, options);
+    }
     for one in workspace::in_parallel(projects, |found| check_one(found, files, options)) {
         batch.absorb(one);
     }
 
+    // Of a finding that projects share the first is kept, and its fix is safe only if it is so for all.
+    batch.diagnostics.sort_by_key(has_safe_fix);
     diagnostics::sort(&mut batch.diagnostics);
+    diagnostics::sort(&mut batch.accepted);
+    batch.changes.retain(|_, planned| planned.change.count > 0);
+    let changed: BTreeSet<&PathBuf> = batch.changes.values().map(|planned| &planned.change.before.path).collect();
+    batch.previews.retain(|path, _| changed.contains(path));
+
     batch.totals.count_findings(&batch.diagnostics);
+    batch.totals.baselined = batch.accepted.len();
+    let stale = baselines.iter().map(|baseline| baseline.stale(&batch.accepted, &batch.coverage));
+    batch.totals.stale = stale.fold(0, usize::saturating_add);
     Ok(batch)
 }
 
@@ -39,6 +60,8 @@ pub struct BatchOptions {
     pub policy: Policy,
     pub baseline: BaselineChoice,
     pub fixing: Fixing,
+    /// The folders whose every project is in the run.
+    pub searched: Vec<PathBuf>,
 }
 
 pub enum BaselineChoice {
@@ -51,9 +74,9 @@ pub enum BaselineChoice {
 #[derive(Clone, Copy)]
 pub enum Fixing {
     Off,
-    /// Give the changes, and the findings that are left after them.
+    /// Give the changes.
     Apply(Safety),
-    /// Give previews of the changes, and the findings as they are without them.
+    /// Give previews of the changes too.
     Preview(Safety),
 }
 
@@ -63,46 +86,76 @@ pub struct Batch {
     pub diagnostics: Vec<Diagnostic>,
     pub totals: Totals,
     pub lacks_schema: bool,
-    pub changes: BTreeMap<PathBuf, Change>,
+    /// By real path, since links may give one file several.
+    pub changes: BTreeMap<PathBuf, PlannedChange>,
     pub previews: BTreeMap<PathBuf, Preview>,
-    checked_files: HashSet<PathBuf>,
+    /// The findings that baselines took out.
+    accepted: Vec<Diagnostic>,
+    coverage: Coverage,
+}
+
+pub struct PlannedChange {
+    pub change: Change,
+    /// The root of the project that made it.
+    pub root: PathBuf,
 }
 
 impl Batch {
     /// Moves the findings into the baseline at `path`.
     pub fn write_baseline(&mut self, path: &Path) -> Result<(), BaselineError> {
         let mut baseline = if path.exists() { Baseline::read(path)? } else { Baseline::empty(path) };
-        baseline.record(&self.checked_files, &self.diagnostics);
+        baseline.record(&self.diagnostics, &self.coverage);
         baseline.write()?;
 
-        baseline.filter(&mut self.diagnostics);
-        self.totals.baselined = baseline.total();
+        self.totals.baselined = baseline.take_accepted(&mut self.diagnostics).len();
         self.totals.count_findings(&self.diagnostics);
         Ok(())
     }
 
-    fn of(Sifted { checked, baselined }: &Sifted) -> Self {
-        Self {
-            diagnostics: checked.verdict.diagnostics.clone(),
-            totals: Totals { baselined: *baselined, ..Totals::of(&checked.analysis) },
-            lacks_schema: checked.verdict.lacks_schema,
-            checked_files: checked.project.sources.iter().map(|(_, source)| source.path.clone()).collect(),
-            ..Self::default()
+    fn check_settings(&mut self, surroundings: &Surroundings, options: &BatchOptions) {
+        let mut diagnostics = wanted(surroundings.settings.diagnostics.clone(), &options.policy);
+        if let Some(baseline) = options.baseline.in_surroundings(surroundings) {
+            self.accepted.extend(baseline.take_accepted(&mut diagnostics));
+        }
+        self.diagnostics.extend(diagnostics);
+
+        if let Some(path) = &surroundings.places.settings {
+            self.coverage.add_checked(path, &Arc::new(options.policy.clone()));
         }
     }
 
-    fn absorb(&mut self, other: Self) {
+    fn absorb(&mut self, mut other: Self) {
         self.diagnostics.extend(other.diagnostics);
+        self.accepted.extend(other.accepted);
         self.totals.absorb(other.totals);
         self.lacks_schema |= other.lacks_schema;
-        self.checked_files.extend(other.checked_files);
+        self.coverage.absorb(other.coverage);
 
-        // Projects that share a component make the same change to it.
-        for (path, change) in other.changes {
-            self.changes.entry(path).or_insert(change);
+        // Of the changes that projects make to a file which they share, the most cautious is taken.
+        for (real_path, planned) in other.changes {
+            if self.changes.get(&real_path).is_some_and(|earlier| earlier.change.count <= planned.change.count) {
+                continue;
+            }
+            if let Some((path, preview)) = other.previews.remove_entry(&planned.change.before.path) {
+                self.previews.insert(path, preview);
+            }
+            self.changes.insert(real_path, planned);
         }
-        for (path, preview) in other.previews {
-            self.previews.entry(path).or_insert(preview);
+    }
+
+    fn plan_changes(&mut self, fixed: Fixed, files: &dyn Files) {
+        let mut changes = Vec::new();
+        // Leaving a file as it is must count too, or another project would make the change that harms this one.
+        for left in fixed.checked.verdict.diagnostics.iter().filter(|each| fixed.withdrawn.contains(each)) {
+            let before = left.sources.get(left.finding.span.file).clone();
+            changes.push(Change { before, text: String::new(), count: 0 });
+        }
+        changes.extend(fixed.changes);
+
+        for change in changes {
+            let path = &change.before.path;
+            let real_path = files.real_path(path).unwrap_or_else(|| path.clone());
+            self.changes.insert(real_path, PlannedChange { change, root: fixed.checked.project.root.clone() });
         }
     }
 }
@@ -110,68 +163,73 @@ impl Batch {
 fn check_one(found: FoundProject, files: &dyn Files, options: &BatchOptions) -> Batch {
     let surroundings = &*found.surroundings;
     let baseline = options.baseline.in_surroundings(surroundings);
-    let original = check_and_sift(found.project, surroundings, baseline, files, &options.policy);
+    let Sifted { checked, accepted } = check_and_sift(found.project, surroundings, baseline, files, &options.policy);
+    let mut batch = Batch {
+        diagnostics: checked.verdict.diagnostics.clone(),
+        totals: Totals::of(&checked.analysis),
+        lacks_schema: checked.verdict.lacks_schema,
+        coverage: coverage(&checked, surroundings, &options.policy),
+        accepted,
+        ..Batch::default()
+    };
 
-    match options.fixing {
-        Fixing::Off => Batch::of(&original),
-        Fixing::Apply(allowed) => {
-            let (fixed, baselined) = fix_and_sift(original, allowed, surroundings, files, options);
-            let mut batch = Batch::of(&Sifted { checked: fixed.checked, baselined });
-            batch.totals.fixed = fixed.count;
-            batch.changes = fixed.changes.into_iter().map(|change| (change.before.path.clone(), change)).collect();
-            batch
-        }
-        Fixing::Preview(allowed) => {
-            let mut batch = Batch::of(&original);
-            let earlier = original.checked.verdict.redactor.clone();
-            let (fixed, _) = fix_and_sift(original, allowed, surroundings, files, options);
-            for change in &fixed.changes {
-                batch.previews.insert(change.before.path.clone(), Preview::new(change, &earlier, &fixed.checked));
-            }
-            batch
+    let allowed = match options.fixing {
+        Fixing::Apply(allowed) | Fixing::Preview(allowed) => allowed,
+        Fixing::Off if checked.project.sources.bytes() <= REHEARSED_BYTES => Safety::Safe,
+        Fixing::Off => return batch,
+    };
+    let earlier = checked.verdict.redactor.clone();
+    let fixed = fix_and_sift(checked, allowed, surroundings, files, options);
+    for diagnostic in &mut batch.diagnostics {
+        fixed.withdrawn.mark(diagnostic);
+    }
+
+    if let Fixing::Preview(_) = options.fixing {
+        for change in &fixed.changes {
+            batch.previews.insert(change.before.path.clone(), Preview::new(change, &earlier, &fixed.checked));
         }
     }
+    if !matches!(options.fixing, Fixing::Off) {
+        batch.plan_changes(fixed, files);
+    }
+    batch
 }
 
-/// Runs the fix loop over sifted findings, and says how many the baseline took out in its last pass.
+/// Runs the fix loop over sifted findings.
 fn fix_and_sift(
-    original: Sifted,
+    original: Checked,
     allowed: Safety,
     surroundings: &Surroundings,
     files: &dyn Files,
     options: &BatchOptions,
-) -> (fix::Fixed, usize) {
-    let manifest = original.checked.project.manifest.clone();
+) -> Fixed {
+    let manifest = original.project.manifest.clone();
     let baseline = options.baseline.in_surroundings(surroundings);
-    let baselined = Cell::new(original.baselined);
+    let policy = &options.policy;
     let recheck = |files: &dyn Files| {
         let project = program::load(&manifest, files, None)?;
-        let sifted = check_and_sift(project, surroundings, baseline, files, &options.policy);
-        baselined.set(sifted.baselined);
-        Some(sifted.checked)
+        Some(check_and_sift(project, surroundings, baseline, files, policy).checked)
+    };
+    let check_whole: Recheck = &|files| {
+        let project = program::load(&manifest, files, None)?;
+        Some(check::check(project, &surroundings.resolver, files, &Policy::default()))
     };
 
-    let fixed = fix::fix(original.checked, allowed, files, &recheck);
-    (fixed, baselined.get())
+    let is_narrowed = !policy.selected.is_empty()
+        || !policy.ignored.is_empty()
+        || !policy.stacks.is_empty()
+        || surroundings.settings.levels.values().any(Option::is_none);
+    let check_whole = if is_narrowed { Some(check_whole) } else { None };
+    Fixer { allowed, files, recheck: &recheck, check_whole }.fix(original)
 }
 
-/// The findings about the settings and the baselines themselves. A baseline that cannot be read stops the run.
-fn about_surroundings(workspace: &Workspace, options: &BatchOptions) -> Result<Vec<Diagnostic>, Arc<BaselineError>> {
-    let mut diagnostics = Vec::new();
-    if let BaselineChoice::Given(baseline) = &options.baseline {
-        diagnostics.extend(baseline.diagnostics());
-    }
-    for surroundings in workspace.all_surroundings() {
-        diagnostics.extend_from_slice(&surroundings.settings.diagnostics);
-        if let BaselineChoice::FromSettings = options.baseline
-            && let Some(baseline) = &surroundings.baseline
-        {
-            diagnostics.extend(baseline.as_ref().map_err(Arc::clone)?.diagnostics());
-        }
-    }
+fn has_safe_fix(diagnostic: &Diagnostic) -> bool {
+    diagnostic.finding.fix.as_ref().is_some_and(Fix::is_safe)
+}
 
-    let if_wanted = |each: Diagnostic| Some(Diagnostic { finding: options.policy.apply(each.finding)?, ..each });
-    Ok(diagnostics.into_iter().filter_map(if_wanted).collect())
+fn wanted(diagnostics: Vec<Diagnostic>, policy: &Policy) -> Vec<Diagnostic> {
+    let if_wanted = |each: Diagnostic| Some(Diagnostic { finding: policy.apply(each.finding)?, ..each });
+    diagnostics.into_iter().filter_map(if_wanted).collect()
 }
 
 impl BaselineChoice {
@@ -180,6 +238,22 @@ impl BaselineChoice {
             Self::FromSettings => surroundings.usable_baseline(),
             Self::Given(baseline) => Some(baseline),
             Self::Off => None,
+        }
+    }
+
+    /// Each baseline of the run, once. One that cannot be read stops the run.
+    fn all<'a>(&'a self, surroundings: &'a [Arc<Surroundings>]) -> Result<Vec<&'a Baseline>, Arc<BaselineError>> {
+        match self {
+            Self::Off => Ok(Vec::new()),
+            Self::Given(baseline) => Ok(vec![baseline]),
+            Self::FromSettings => {
+                let mut by_path = BTreeMap::new();
+                for named in surroundings.iter().filter_map(|each| each.baseline.as_ref()) {
+                    let baseline = named.as_ref().map_err(Arc::clone)?;
+                    by_path.insert(baseline.path(), baseline);
+                }
+                Ok(by_path.into_values().collect())
+            }
         }
     }
 }

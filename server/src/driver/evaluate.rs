@@ -2,11 +2,14 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
+use serde::Deserialize;
 use tracing::{info, info_span};
 
 use crate::analysis::{Mocks, Scenario};
+use crate::base::limits;
 use crate::diagnostics::Policy;
 use crate::driver::dry_run::{DryRun, dry_run};
 use crate::files::git::Revision;
@@ -15,7 +18,11 @@ use crate::plan::{self, Plan};
 use crate::program::{self, Project, config_name, locate};
 use crate::syntax::source::decode_text;
 use crate::syntax::validation::{self, InvalidFile};
+use crate::workspace::baseline::BaselineError;
 use crate::workspace::{self, PathError, Surroundings};
+
+/// Each level of a value may be wrapped in a marker, such as `$secret`, and the plan has a few levels of its own.
+const PLAN_NESTING: usize = 3 * limits::VALUE_NESTING;
 
 /// Downloads the schemas that the project needs, and evaluates it.
 pub fn evaluate(
@@ -53,17 +60,54 @@ pub fn evaluate_at(
     evaluate(project, surroundings, revision, options).map(Some)
 }
 
+/// Takes out the findings that the settings' baseline has accepted, and says how many.
+pub fn apply_baseline(run: &mut DryRun, surroundings: &Surroundings) -> Result<usize, Arc<BaselineError>> {
+    let Some(baseline) = &surroundings.baseline else { return Ok(0) };
+    Ok(baseline.as_ref().map_err(Arc::clone)?.take_accepted(&mut run.diagnostics).len())
+}
+
 /// Reads what `pulint eval --format json` printed.
 pub fn read_saved_plan(path: &Path) -> Result<Plan, EvaluateError> {
     info!(?path, "reading a saved plan");
     let bytes = fs::read(path).map_err(|cause| PathError { path: path.to_owned(), cause })?;
-    let saved: Plan = serde_json::from_str(&decode_text(&bytes))
-        .map_err(|cause| EvaluateError::NotAPlan { path: path.to_owned(), cause })?;
+    let text = decode_text(&bytes);
+    if nesting(&text) > PLAN_NESTING {
+        return Err(EvaluateError::PlanTooDeep { path: path.to_owned() });
+    }
+    let saved = parse_plan(&text).map_err(|cause| EvaluateError::NotAPlan { path: path.to_owned(), cause })?;
 
     if saved.version != plan::VERSION {
         return Err(EvaluateError::PlanVersion { path: path.to_owned(), version: saved.version });
     }
     Ok(saved)
+}
+
+/// serde_json's own limit of 128 levels is below that on values.
+fn parse_plan(json: &str) -> serde_json::Result<Plan> {
+    let mut parser = serde_json::Deserializer::from_str(json);
+    parser.disable_recursion_limit();
+    let plan = Plan::deserialize(&mut parser)?;
+    parser.end()?;
+    Ok(plan)
+}
+
+/// How deep the brackets of a JSON text go.
+fn nesting(json: &str) -> usize {
+    let mut deepest = 0;
+    let mut depth = 0_usize;
+    let mut is_in_string = false;
+    let mut bytes = json.bytes();
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => _ = bytes.next(),
+            b'[' | b'{' if !is_in_string => depth += 1,
+            b']' | b'}' if !is_in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 pub struct EvaluateOptions<'a> {
@@ -92,6 +136,8 @@ pub enum EvaluateError {
     NotAPlan { path: PathBuf, cause: serde_json::Error },
     #[error("{} is not a plan from `pulint eval --format json`: its format is version {version}", path.display())]
     PlanVersion { path: PathBuf, version: u64 },
+    #[error("{} is not a plan from `pulint eval --format json`: it is over {PLAN_NESTING} levels deep", path.display())]
+    PlanTooDeep { path: PathBuf },
 }
 
 fn scenario(project: &mut Project, options: &EvaluateOptions) -> Result<Scenario, EvaluateError> {

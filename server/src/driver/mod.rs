@@ -5,6 +5,7 @@
 
 pub mod batch;
 pub mod check;
+mod coverage;
 pub mod dry_run;
 pub mod evaluate;
 pub mod fix;

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use tracing::{info, info_span};
 
-use crate::diagnostics::Policy;
+use crate::diagnostics::{Diagnostic, Policy};
 use crate::driver::check::{self, Checked};
 use crate::files::Files;
 use crate::program::Project;
@@ -23,15 +23,18 @@ pub fn check_and_sift(
     let start = Instant::now();
 
     let mut checked = check::check(project, &surroundings.resolver, files, &surroundings.policy(asked));
-    let baselined = surroundings.sift(&mut checked.verdict.diagnostics, baseline);
+    let diagnostics = &mut checked.verdict.diagnostics;
+    diagnostics.retain(|each| !surroundings.settings.excludes(&each.source().path));
+    let accepted = baseline.map(|baseline| baseline.take_accepted(diagnostics)).unwrap_or_default();
 
-    let findings = checked.verdict.diagnostics.len();
+    let findings = diagnostics.len();
+    let baselined = accepted.len();
     info!(stacks = checked.stacks.len(), findings, baselined, elapsed = ?start.elapsed(), "checked the project");
-    Sifted { checked, baselined }
+    Sifted { checked, accepted }
 }
 
 pub struct Sifted {
     pub checked: Checked,
-    /// How many findings the baseline took out.
-    pub baselined: usize,
+    /// The findings that the baseline took out.
+    pub accepted: Vec<Diagnostic>,
 }

@@ -21,6 +21,8 @@ pub struct Totals {
     pub unchecked: usize,
     pub fixed: usize,
     pub baselined: usize,
+    /// Findings that a baseline accepts, but that are no longer there.
+    pub stale: usize,
     pub packages: BTreeSet<UsedPackage>,
 }
 
@@ -40,8 +42,6 @@ impl Totals {
     pub fn absorb(&mut self, mut other: Self) {
         self.projects += other.projects;
         self.unchecked += other.unchecked;
-        self.fixed += other.fixed;
-        self.baselined += other.baselined;
         self.packages.append(&mut other.packages);
     }
 

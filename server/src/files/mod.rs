@@ -14,7 +14,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use atomic::{TEMPORARY_PREFIX, write_atomically};
+pub use atomic::{TEMPORARY_PREFIX, ensure_within, write_atomically, write_users_file};
 pub use confined::{Confined, Outside, read_in_repository};
 pub use disk::{Disk, read_limited, too_large};
 pub use overlay::Overlay;

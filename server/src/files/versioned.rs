@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Disk, read_in_repository, write_atomically};
+use super::{Disk, read_in_repository, write_users_file};
 
 const VERSION: u64 = 1;
 
@@ -31,7 +31,7 @@ pub fn save(path: &Path, content: &impl Serialize) -> Result<(), SaveError> {
 
     let mut bytes = serde_json::to_vec_pretty(&versioned).map_err(|error| failed(error.into()))?;
     bytes.push(b'\n');
-    write_atomically(path, &bytes).map_err(failed)
+    write_users_file(path, &bytes).map_err(failed)
 }
 
 /// Names the file, and the line where there is one.

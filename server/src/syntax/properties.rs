@@ -126,7 +126,7 @@ proptest! {
         }
 
         edits.rotate_left(first.index(parts.len()));
-        prop_assert_eq!(edit::apply(&format!("{text}."), &edits), format!("{expected}."));
+        prop_assert_eq!(edit::apply(&format!("{text}."), &edits).unwrap(), format!("{expected}."));
     }
 
     #[test]
@@ -147,7 +147,7 @@ proptest! {
         let owner = before.root().unwrap().entry("a").unwrap();
         let fields = json!({"new": {key: value}});
         let edit = edit::add_fields(&before, Some(owner), &owner.value, &fields).unwrap();
-        let after = edit::apply(&before.text, [&edit]);
+        let after = edit::apply(&before.text, [&edit]).unwrap();
 
         let mut expected = read(name, &before.text);
         expected["a"]["new"] = fields["new"].clone();
@@ -168,6 +168,6 @@ proptest! {
         let edits = edit::replace_scalar(&before, Span::new(FileId(0), start..start + 3), &fields).unwrap();
 
         let expected = read("a.yaml", &before.text).to_string().replace("\"OLD\"", &fields.to_string());
-        prop_assert_eq!(read("a.yaml", &edit::apply(&before.text, &edits)).to_string(), expected);
+        prop_assert_eq!(read("a.yaml", &edit::apply(&before.text, &edits).unwrap()).to_string(), expected);
     }
 }

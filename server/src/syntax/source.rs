@@ -68,6 +68,11 @@ impl Source {
         Self { path: path.to_owned(), text, encoding, document, trouble, lines: OnceLock::new() }
     }
 
+    /// The same file with another text.
+    pub fn with_text(&self, text: &str, file: FileId) -> Self {
+        Self::new(&self.path, Ok(self.encoding.encode(text).into()), file, None)
+    }
+
     fn unparsed(path: &Path, text: String) -> Self {
         Self {
             path: path.to_owned(),
@@ -135,6 +140,15 @@ impl Source {
         self.root().map(|root| root.steps_to(span)).unwrap_or_default()
     }
 
+    /// The key or scalar that holds `span`.
+    pub fn scalar_at(&self, span: Span) -> Option<&Node> {
+        let node = match *self.steps_to(span).last()? {
+            Step::Entry(_, entry) if entry.key.span.contains(span) => &entry.key,
+            step => step.node(),
+        };
+        if node.scalar().is_some() && node.span.contains(span) { Some(node) } else { None }
+    }
+
     /// The first thing that keeps a file of data from being used.
     pub fn first_error(&self) -> Option<SourceError> {
         let line = |offset: u32| self.position(offset).line;
@@ -188,6 +202,11 @@ impl Sources {
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Arc<Source>)> {
         (0..).map(FileId).zip(&self.0)
+    }
+
+    /// How much text they hold.
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|source| source.text.len()).sum()
     }
 
     pub fn text(&self, span: Span) -> &str {

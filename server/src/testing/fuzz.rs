@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use super::fix_promises::assert_fixes_keep_their_promises;
 use crate::analysis::Scenario;
 use crate::base::{FileId, Span};
-use crate::diagnostics::{Policy, Safety};
+use crate::diagnostics::Policy;
 use crate::driver::check::{self, Checked};
 use crate::driver::dry_run::dry_run;
-use crate::driver::fix;
 use crate::files::{FileKind, Files, Listing, Overlay};
 use crate::ide::{self, Shown, View};
 use crate::plan::diff::{self, Action};
@@ -95,7 +95,7 @@ pub fn project(bytes: &[u8]) {
 
     let seed = bytes.iter().map(|&byte| usize::from(byte)).sum();
     ask_everything(&checked, &files, seed);
-    assert_fixes_break_no_syntax(checked, &files);
+    assert_fixes_keep_their_promises(&files, &load_and_check);
 }
 
 fn load_and_check(files: &dyn Files) -> Option<Checked> {
@@ -151,22 +151,6 @@ fn assert_saving_changes_nothing(plan: &Plan) {
     let is_empty = difference.resources.is_empty() && difference.outputs.is_empty() && difference.invokes.is_empty();
     assert!(is_empty, "{}", serde_json::to_string(&difference).unwrap());
     assert_eq!(difference.unchanged, plan.resources.len());
-}
-
-fn assert_fixes_break_no_syntax(checked: Checked, files: &dyn Files) {
-    let faults_before = syntax_faults(&checked);
-    let files_before = checked.project.sources.iter().count();
-
-    let fixed = fix::fix(checked, Safety::Unsafe, files, &load_and_check).checked;
-
-    // A fix may lead to a file that was not read before, with faults of its own.
-    let reads_more = fixed.project.sources.iter().count() > files_before;
-    assert!(reads_more || syntax_faults(&fixed) <= faults_before);
-}
-
-fn syntax_faults(checked: &Checked) -> usize {
-    let documents = checked.project.sources.iter().map(|(_, source)| &source.document);
-    documents.map(|document| document.errors.len() + document.duplicates.len()).sum()
 }
 
 /// Makes each of an editor's requests, at places that `seed` chooses.

@@ -1,5 +1,6 @@
 //! Code that only tests and fuzzers use.
 
+mod fix_promises;
 pub mod fuzz;
 #[cfg(test)]
 mod mutations;

@@ -64,7 +64,7 @@ fn load(manifest: &Path, schemas: &Resolver, files: &dyn Files) -> Option<Checke
 fn miss(mutation: &Mutation, project: &Project, schemas: &Resolver) -> Option<String> {
     let Mutation { kind, edit, line_of } = mutation;
     let source = project.sources.get(edit.span.file);
-    let text = edit::apply(&source.text, [edit]).into_bytes().into();
+    let text = edit::apply(&source.text, [edit]).unwrap().into_bytes().into();
     let files = Overlay { base: &Disk, texts: [(source.path.clone(), text)].into_iter().collect() };
     let line = source.position(line_of.start).line;
 

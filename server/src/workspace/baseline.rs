@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use tracing::info;
 
+use super::coverage::Coverage;
 use crate::base::Span;
 use crate::diagnostics::Diagnostic;
 use crate::files::versioned::{self, LoadError, SaveError};
@@ -80,37 +81,69 @@ impl Baseline {
     }
 
     /// How many findings it accepts.
-    pub fn total(&self) -> usize {
+    fn total(&self) -> usize {
         self.counts.values().copied().fold(0, usize::saturating_add)
     }
 
-    /// Replaces what it holds for the files that were checked. Other files' entries stay while the files exist.
-    pub fn record(&mut self, checked: &HashSet<PathBuf>, diagnostics: &[Diagnostic]) {
+    /// Accepts `diagnostics`, and drops what has been mended. What the run could not check stays.
+    pub fn record(&mut self, diagnostics: &[Diagnostic], coverage: &Coverage) {
         let folder = files::parent(&self.path);
-        self.counts.retain(|key, _| {
-            let path = files::normalize(&folder.join(&key.path));
-            !checked.contains(&path) && path.exists()
-        });
+        self.counts.retain(|key, _| !key.was_checked(folder, coverage));
 
-        for diagnostic in diagnostics {
-            if !diagnostic.finding.rule.is_about_coverage() {
-                *self.counts.entry(self.key(diagnostic)).or_default() += 1;
-            }
+        let mut found = HashMap::<FindingKey, usize>::default();
+        for diagnostic in diagnostics.iter().filter(|each| !each.finding.rule.is_about_coverage()) {
+            *found.entry(self.key(diagnostic, diagnostic.finding.span)).or_default() += 1;
+        }
+        for (key, count) in found {
+            let kept = self.counts.entry(key).or_default();
+            *kept = count.max(*kept);
         }
     }
 
-    /// Takes out the findings that it has accepted, and says how many.
-    pub fn filter(&self, diagnostics: &mut Vec<Diagnostic>) -> usize {
-        let before = diagnostics.len();
-        let mut seen = HashMap::<FindingKey, usize>::default();
-        diagnostics.retain(|diagnostic| {
-            let key = self.key(diagnostic);
-            let accepted = self.counts.get(&key).copied().unwrap_or(0);
-            let seen = seen.entry(key).or_default();
-            *seen += 1;
-            *seen > accepted
-        });
-        before - diagnostics.len()
+    /// Takes out the findings that it has accepted, and gives them.
+    pub fn take_accepted(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut used = HashMap::default();
+        diagnostics.extract_if(.., |diagnostic| self.accepts(diagnostic, &mut used)).collect()
+    }
+
+    /// How many of its findings the run looked for, and did not meet among those `accepted`.
+    pub fn stale(&self, accepted: &[Diagnostic], coverage: &Coverage) -> usize {
+        let mut used = HashMap::default();
+        for diagnostic in accepted {
+            self.accepts(diagnostic, &mut used);
+        }
+
+        let folder = files::parent(&self.path);
+        let checked = self.counts.iter().filter(|(key, _)| key.was_checked(folder, coverage));
+        let unused = checked.map(|(key, count)| count.saturating_sub(used.get(key).copied().unwrap_or(0)));
+        unused.fold(0, usize::saturating_add)
+    }
+
+    /// `used` counts the findings that each entry has accepted so far.
+    fn accepts(&self, diagnostic: &Diagnostic, used: &mut HashMap<FindingKey, usize>) -> bool {
+        let key = self.key(diagnostic, diagnostic.finding.span);
+        let has_room = self.count(&key) > used.get(&key).copied().unwrap_or(0);
+        if has_room {
+            *used.entry(key).or_default() += 1;
+            return true;
+        }
+
+        // Release 1 reported a caller's fault in the component, and once for all its callers.
+        let Some(in_component) = diagnostic.finding.moved_from() else { return false };
+        let key = self.key(diagnostic, in_component);
+        if self.count(&key) == 0 {
+            return false;
+        }
+        *used.entry(key).or_default() += 1;
+        true
+    }
+
+    fn count(&self, key: &FindingKey) -> usize {
+        self.counts.get(key).copied().unwrap_or(0)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Findings about the file itself: the rules in it that this release does not have.
@@ -139,11 +172,22 @@ impl Baseline {
         diagnostics
     }
 
-    fn key(&self, diagnostic: &Diagnostic) -> FindingKey {
-        FindingKey {
-            path: files::relative(&diagnostic.source().path, files::parent(&self.path)),
-            rule: diagnostic.finding.rule.name.into(),
-            node: diagnostic.node.clone(),
-        }
+    fn key(&self, diagnostic: &Diagnostic, place: Span) -> FindingKey {
+        let source = diagnostic.sources.get(place.file);
+        let node = if place == diagnostic.finding.span {
+            diagnostic.node.clone()
+        } else {
+            source.root().map(|root| root.path_to(place)).unwrap_or_default()
+        };
+        let path = files::relative(&source.path, files::parent(&self.path));
+        FindingKey { path, rule: diagnostic.finding.rule.name.into(), node }
+    }
+}
+
+impl FindingKey {
+    /// Whether the run would have met this finding if it were still there. `folder` is the baseline's.
+    fn was_checked(&self, folder: &Path, coverage: &Coverage) -> bool {
+        let path = files::normalize(&folder.join(&self.path));
+        rules::find(&self.rule).is_some_and(|rule| coverage.includes(&path, rule, folder))
     }
 }

@@ -1,6 +1,7 @@
 //! The projects of a run, and what lies around each: its settings, baseline, lock and vendored schemas.
 
 pub mod baseline;
+pub mod coverage;
 pub mod discover;
 mod packages;
 mod parallel;

@@ -8,7 +8,7 @@ use tracing::info;
 use super::Workspace;
 use super::baseline::{Baseline, BaselineError};
 use super::settings::{SETTINGS_FILE, Settings, SettingsError};
-use crate::diagnostics::{Diagnostic, Policy};
+use crate::diagnostics::Policy;
 use crate::files::Files;
 use crate::store::lock::{LOCK_FILE, Lock, LockError};
 use crate::store::{Resolver, Scope, VENDOR_FOLDER};
@@ -65,12 +65,6 @@ impl Surroundings {
     /// The baseline that the settings name, if it could be read.
     pub fn usable_baseline(&self) -> Option<&Baseline> {
         self.baseline.as_ref()?.as_ref().ok()
-    }
-
-    /// Takes out the findings in excluded files and those in a baseline, and says how many the baseline had.
-    pub fn sift(&self, diagnostics: &mut Vec<Diagnostic>, baseline: Option<&Baseline>) -> usize {
-        diagnostics.retain(|each| !self.settings.excludes(&each.source().path));
-        baseline.map_or(0, |baseline| baseline.filter(diagnostics))
     }
 
     /// What was asked for, with the levels that the settings give.

@@ -8,22 +8,32 @@ use similar::TextDiff;
 
 use crate::base::wording::printable;
 use crate::cli::{output, terminal};
-use crate::driver::batch::Batch;
+use crate::driver::batch::{Batch, PlannedChange};
 use crate::driver::preview::Preview;
 use crate::files;
 
 /// After this long a diff is still right, but no longer the shortest.
 const DIFF_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Writes every fixed file that it can, and says what kept it from the others.
-pub fn write(batch: &Batch, cwd: &Path) -> Vec<anyhow::Error> {
-    let mut troubles = Vec::new();
-    for (path, change) in &batch.changes {
-        if let Err(cause) = change.write() {
-            troubles.push(anyhow!("{} was not fixed: {cause}", files::relative(path, cwd)));
+/// Writes every fixed file that it can.
+pub fn write(batch: &Batch, cwd: &Path) -> Written {
+    let mut written = Written::default();
+    for PlannedChange { change, root } in batch.changes.values() {
+        match change.write(root) {
+            Ok(()) => written.fixes += change.count,
+            Err(cause) => {
+                written.troubles.push(anyhow!("{} was not fixed: {cause}", files::relative(&change.before.path, cwd)));
+            }
         }
     }
-    troubles
+    written
+}
+
+#[derive(Default)]
+pub struct Written {
+    pub fixes: usize,
+    /// What kept the other files from being written.
+    pub troubles: Vec<anyhow::Error>,
 }
 
 /// The fixes as a unified diff.

@@ -7,39 +7,40 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use fixes::Written;
 use stdin::PipedFile;
 
 use super::args::CheckArguments;
 use super::output::{self, Detail, Results};
 use super::{Status, report_troubles, terminal, working_folder};
 use crate::base::wording;
-use crate::diagnostics::{Policy, Safety};
+use crate::diagnostics::{Policy, Safety, Severity};
 use crate::driver::batch::{self, BaselineChoice, Batch, BatchOptions, Fixing};
 use crate::driver::totals::Totals;
 use crate::files::{Disk, Overlay};
-use crate::workspace;
 use crate::workspace::baseline::Baseline;
 use crate::workspace::discover::{self, FoundProject};
+use crate::workspace::{self, Workspace};
 
 pub fn run(arguments: &CheckArguments) -> Result<Status> {
     let cwd = working_folder()?;
     let workspace = arguments.sources.workspace()?;
 
-    let piped = PipedFile::read(arguments)?;
-    let mut files = Overlay { base: &Disk, texts: Default::default() };
-    if let Some(piped) = &piped {
-        files.texts.insert(piped.path.clone(), piped.bytes.clone());
+    let mut piped = PipedFile::read(arguments)?;
+    let mut run = check(arguments, &workspace, piped.as_ref(), fixing(arguments))?;
+    if arguments.fix && !arguments.diff && !run.batch.changes.is_empty() {
+        let written = match &mut piped {
+            Some(piped) => Written { fixes: piped.apply_fixes(&run.batch), troubles: Vec::new() },
+            None => fixes::write(&run.batch, &cwd),
+        };
+
+        // The report is of the files as they now are, whichever of them could be written.
+        run = check(arguments, &workspace, piped.as_ref(), Fixing::Off)?;
+        run.batch.totals.fixed = written.fixes;
+        run.troubles.extend(written.troubles);
     }
 
-    let discovery = discover::projects(&paths(arguments, piped.as_ref()), &files, &workspace);
-    let mut troubles: Vec<anyhow::Error> = discovery.troubles.into_iter().map(Into::into).collect();
-    troubles.extend(unknown_stacks(&arguments.stack, &discovery.projects));
-
-    let options = batch_options(arguments, discovery.named_stack_files)?;
-    let mut batch = batch::check_all(discovery.projects, &workspace, &files, &options)?;
-    if piped.is_none() {
-        troubles.extend(fixes::write(&batch, &cwd));
-    }
+    let CheckRun { mut batch, mut troubles } = run;
     if let Some(path) = &arguments.write_baseline {
         batch.write_baseline(&workspace::absolute(path)?)?;
     }
@@ -49,17 +50,52 @@ pub fn run(arguments: &CheckArguments) -> Result<Status> {
     } else if let Some(piped) = &piped
         && arguments.fix
     {
-        terminal::print(&piped.fixed_text(&batch))?;
+        piped.print()?;
         terminal::print_aside(&render(&batch, arguments, &cwd));
     } else if batch.totals.projects > 0 || troubles.is_empty() {
         terminal::print(&render(&batch, arguments, &cwd))?;
     }
 
+    if batch.totals.stale > 0 {
+        let stale = wording::count(batch.totals.stale, "stale finding");
+        terminal::complain(
+            Severity::Note,
+            format!("the baseline has {stale}; `--write-baseline` drops what is mended"),
+        );
+    }
     if arguments.require_schemas && batch.lacks_schema {
         troubles.push(anyhow!("a schema is unavailable, and --require-schemas was given"));
     }
     report_troubles(&workspace.store, &troubles);
     Ok(status(&batch.totals, &troubles, arguments))
+}
+
+struct CheckRun {
+    batch: Batch,
+    troubles: Vec<anyhow::Error>,
+}
+
+fn check(
+    arguments: &CheckArguments,
+    workspace: &Workspace,
+    piped: Option<&PipedFile>,
+    fixing: Fixing,
+) -> Result<CheckRun> {
+    let mut files = Overlay { base: &Disk, texts: Default::default() };
+    if let Some(piped) = piped {
+        files.texts.insert(piped.path.clone(), piped.bytes.clone());
+    }
+
+    let paths = paths(arguments, piped);
+    let discovery = discover::projects(&paths, &files, workspace);
+    let mut troubles: Vec<anyhow::Error> = discovery.troubles.into_iter().map(Into::into).collect();
+    troubles.extend(unknown_stacks(&arguments.stack, &discovery.projects));
+
+    let mut options = batch_options(arguments, discovery.named_stack_files, fixing)?;
+    if troubles.is_empty() {
+        options.searched = paths.iter().map(|path| workspace::absolute(path)).collect::<Result<_, _>>()?;
+    }
+    Ok(CheckRun { batch: batch::check_all(discovery.projects, workspace, &files, &options)?, troubles })
 }
 
 fn paths(arguments: &CheckArguments, piped: Option<&PipedFile>) -> Vec<PathBuf> {
@@ -87,7 +123,7 @@ fn unknown_stacks(wanted: &[String], projects: &[FoundProject]) -> Vec<anyhow::E
     unknown.map(|name| anyhow!("no project has a stack `{name}`; {others}")).collect()
 }
 
-fn batch_options(arguments: &CheckArguments, named_files: Vec<PathBuf>) -> Result<BatchOptions> {
+fn batch_options(arguments: &CheckArguments, named_files: Vec<PathBuf>, fixing: Fixing) -> Result<BatchOptions> {
     let policy = Policy {
         stacks: arguments.stack.clone(),
         named_files,
@@ -102,16 +138,18 @@ fn batch_options(arguments: &CheckArguments, named_files: Vec<PathBuf>) -> Resul
         None => BaselineChoice::FromSettings,
     };
 
+    Ok(BatchOptions { policy, baseline, fixing, searched: Vec::new() })
+}
+
+fn fixing(arguments: &CheckArguments) -> Fixing {
     let allowed = if arguments.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
-    let fixing = if arguments.diff {
+    if arguments.diff {
         Fixing::Preview(allowed)
     } else if arguments.fix {
         Fixing::Apply(allowed)
     } else {
         Fixing::Off
-    };
-
-    Ok(BatchOptions { policy, baseline, fixing })
+    }
 }
 
 fn render(batch: &Batch, arguments: &CheckArguments, cwd: &Path) -> String {

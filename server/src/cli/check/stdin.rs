@@ -1,6 +1,6 @@
 //! Standard input, in place of one file.
 
-use std::io;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cli::args::CheckArguments;
 use crate::driver::batch::Batch;
-use crate::syntax::source::decode_text;
 use crate::{files, workspace};
 
 pub struct PipedFile {
@@ -32,11 +31,20 @@ impl PipedFile {
         Ok(Some(Self { path, bytes }))
     }
 
-    /// Its text, with whatever fixes it got.
-    pub fn fixed_text(&self, batch: &Batch) -> String {
-        match batch.changes.get(&self.path) {
-            Some(change) => change.text.clone(),
-            None => decode_text(&self.bytes),
+    /// Takes over the fixes that it got, and says how many.
+    pub fn apply_fixes(&mut self, batch: &Batch) -> usize {
+        let mut changes = batch.changes.values().map(|planned| &planned.change);
+        let Some(change) = changes.find(|change| change.before.path == self.path) else { return 0 };
+        self.bytes = change.bytes().into();
+        change.count
+    }
+
+    /// Prints its bytes as they are: they need not be UTF-8, nor text at all.
+    pub fn print(&self) -> Result<()> {
+        let mut out = io::stdout().lock();
+        match out.write_all(&self.bytes).and_then(|()| out.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
+            _ => Ok(()),
         }
     }
 }

@@ -56,5 +56,5 @@ fn pack(package: &Package, path: &Path) -> io::Result<()> {
     packer.write_all(package.index.source())?;
 
     fs::create_dir_all(files::parent(path))?;
-    files::write_atomically(path, &packer.finish()?)
+    files::write_users_file(path, &packer.finish()?)
 }

@@ -1,165 +1,178 @@
-//! Applies fixes in memory, again and again, until none is left.
+//! Applies fixes in memory, and withdraws those that break a promise.
+//!
+//! Every fixed file parses, and differs only as its fixes say. Safe fixes also bring no new error, and change no value
+//! but those that they correct.
 
-use std::collections::BTreeMap;
-use std::io;
+mod attempt;
+mod change;
+mod harm;
+mod pass;
+
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use tracing::{debug, info};
+use foldhash::HashSet;
+use tracing::debug;
 
-use crate::base::FileId;
-use crate::diagnostics::{Fix, Safety};
+use self::attempt::Attempt;
+pub use self::change::Change;
+use self::harm::{Harm, Identity, Snapshot};
+use crate::diagnostics::{Diagnostic, Safety};
 use crate::driver::check::Checked;
-use crate::files::{self, Disk, Files, Overlay};
-use crate::syntax::edit::{self, Edit};
-use crate::syntax::source::Source;
-use crate::syntax::{self, Document};
+use crate::files::Files;
 
-/// One fix can uncover another, a level deeper each time.
-const PASSES: usize = 24;
+/// The search for harmful fixes checks about this much text in all. What it has not cleared by then is withdrawn.
+const SEARCHED_BYTES: usize = 4 << 20;
+const MOST_TRIALS: usize = 200;
 
-/// `recheck` loads and checks the project from the files that it is given.
-pub fn fix(
-    mut checked: Checked,
-    allowed: Safety,
-    files: &dyn Files,
-    recheck: &dyn Fn(&dyn Files) -> Option<Checked>,
-) -> Fixed {
-    let mut overlay = Overlay { base: files, texts: Default::default() };
-    let mut changes = BTreeMap::<PathBuf, Change>::new();
-    let mut count = 0;
+/// Loads and checks the project from the files that it is given.
+pub type Recheck<'a> = &'a dyn Fn(&dyn Files) -> Option<Checked>;
 
-    for _ in 0..PASSES {
-        let pass = fix_once(&checked, allowed);
-        if pass.changes.is_empty() {
-            break;
-        }
-        debug!(manifest = ?checked.project.manifest, fixes = pass.count, "applied fixes in memory");
+pub fn fix(checked: Checked, allowed: Safety, files: &dyn Files, recheck: Recheck) -> Fixed {
+    Fixer { allowed, files, recheck, check_whole: None }.fix(checked)
+}
 
-        for change in &pass.changes {
-            overlay.texts.insert(change.before.path.clone(), change.before.encoding.encode(&change.text).into());
-        }
-        let Some(next) = recheck(&overlay) else { break };
-
-        checked = next;
-        count += pass.count;
-        for change in pass.changes {
-            if let Some(earlier) = changes.get_mut(&change.before.path) {
-                earlier.text = change.text;
-            } else {
-                changes.insert(change.before.path.clone(), change);
-            }
-        }
-    }
-    Fixed { checked, changes: changes.into_values().collect(), count }
+pub struct Fixer<'a> {
+    pub allowed: Safety,
+    pub files: &'a dyn Files,
+    pub recheck: Recheck<'a>,
+    /// Checks every rule and stack, if `recheck` leaves some out. A fix must not harm those either.
+    pub check_whole: Option<Recheck<'a>>,
 }
 
 pub struct Fixed {
     /// The project with its fixes.
     pub checked: Checked,
     pub changes: Vec<Change>,
-    pub count: usize,
+    pub withdrawn: Withdrawn,
 }
 
-/// A file as it was read, and its new text.
-pub struct Change {
-    pub before: Arc<Source>,
-    pub text: String,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum WriteFixError {
-    #[error("it changed while it was being checked")]
-    ChangedMeanwhile,
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-impl Change {
-    /// Replaces the file on disk, if it is still as it was read.
-    pub fn write(&self) -> Result<(), WriteFixError> {
-        let source = &self.before;
-        let is_unchanged = Disk.read(&source.path).is_ok_and(|now| *now == *source.encoding.encode(&source.text));
-        if !is_unchanged {
-            return Err(WriteFixError::ChangedMeanwhile);
+impl Fixer<'_> {
+    pub fn fix(&self, original: Checked) -> Fixed {
+        let mut attempt = Attempt::run(self, &original, &HashSet::default());
+        if self.allowed == Safety::Safe && attempt.checked.is_some() {
+            attempt = Search::new(self, &original).harmless(attempt);
         }
 
-        files::write_atomically(&source.path, &source.encoding.encode(&self.text))?;
-        info!(path = ?source.path, "wrote fixes");
-        Ok(())
+        let checked = attempt.checked.unwrap_or(original);
+        let left = checked.verdict.diagnostics.iter().filter(|each| self.may_apply(each));
+        let withdrawn =
+            Withdrawn { fixes: left.map(Identity::of).collect(), allowed: self.allowed, unfixable: attempt.unfixable };
+        Fixed { checked, changes: attempt.changes.into_values().collect(), withdrawn }
+    }
+
+    fn may_apply(&self, diagnostic: &Diagnostic) -> bool {
+        diagnostic.finding.fix.as_ref().is_some_and(|fix| fix.safety <= self.allowed)
     }
 }
 
-/// The fixes that can be applied together.
-#[derive(Default)]
-struct FixPass {
-    changes: Vec<Change>,
-    count: usize,
+/// The fixes that were allowed, but not applied.
+pub struct Withdrawn {
+    fixes: HashSet<Identity>,
+    allowed: Safety,
+    unfixable: HashSet<PathBuf>,
 }
 
-fn fix_once(checked: &Checked, allowed: Safety) -> FixPass {
-    let mut pass = FixPass::default();
-    for (file, source) in checked.project.sources.iter() {
-        // Text that could not be decoded would not survive being written back.
-        if source.trouble.is_some() {
-            continue;
+impl Withdrawn {
+    /// Makes a finding promise no more than fixing would do.
+    pub fn mark(&self, diagnostic: &mut Diagnostic) {
+        if !self.contains(diagnostic) {
+            return;
         }
-
-        let offered = checked.verdict.diagnostics.iter().filter_map(|each| each.finding.fix.as_ref());
-        let wanted = offered.filter(|fix| fix.safety <= allowed && fix.edits.iter().all(|edit| edit.span.file == file));
-        let fixes = parsable(source, &compatible(wanted), &[]);
-
-        let text = apply(source, &fixes);
-        if text != source.text {
-            pass.changes.push(Change { before: source.clone(), text });
-            pass.count += fixes.len();
-        }
-    }
-    pass
-}
-
-/// The fixes that touch nothing which an earlier one touches.
-fn compatible<'a>(fixes: impl Iterator<Item = &'a Fix>) -> Vec<&'a Fix> {
-    let mut kept = Vec::new();
-    // The end of each kept edit, by its start.
-    let mut taken = BTreeMap::<u32, u32>::new();
-    for fix in fixes {
-        let is_free = |edit: &Edit| {
-            let nearest = taken.range(..=edit.span.end).next_back();
-            nearest.is_none_or(|(_, &end)| end < edit.span.start)
-        };
-        if fix.edits.iter().all(is_free) {
-            taken.extend(fix.edits.iter().map(|edit| (edit.span.start, edit.span.end)));
-            kept.push(fix);
+        if self.allowed == Safety::Unsafe || self.unfixable.contains(&diagnostic.source().path) {
+            diagnostic.finding.fix = None;
+        } else if let Some(fix) = &mut diagnostic.finding.fix {
+            fix.safety = Safety::Unsafe;
         }
     }
-    kept
+
+    pub fn contains(&self, diagnostic: &Diagnostic) -> bool {
+        diagnostic.finding.fix.is_some() && self.fixes.contains(&Identity::of(diagnostic))
+    }
 }
 
-/// `kept`, and those of `fixes` that leave the file no harder to parse. Halving finds the few that do not.
-fn parsable<'a>(source: &Source, fixes: &[&'a Fix], kept: &[&'a Fix]) -> Vec<&'a Fix> {
-    if fixes.is_empty() {
-        return kept.to_vec();
-    }
-
-    let all = [kept, fixes].concat();
-    let fixed = syntax::parse(&apply(source, &all), FileId::default(), None);
-    if syntax_faults(&fixed) <= syntax_faults(&source.document) {
-        return all;
-    }
-    if fixes.len() == 1 {
-        return kept.to_vec();
-    }
-
-    let (first, second) = fixes.split_at(fixes.len() / 2);
-    let kept = parsable(source, first, kept);
-    parsable(source, second, &kept)
+/// Looks for the fixes that are to blame for harm.
+struct Search<'a> {
+    fixer: &'a Fixer<'a>,
+    original: &'a Checked,
+    before: Snapshot,
+    whole_before: Option<Snapshot>,
+    /// The fixes that are left out: those found harmful, and those not yet tried.
+    barred: HashSet<Identity>,
+    best: Attempt,
+    trials_left: usize,
 }
 
-fn apply(source: &Source, fixes: &[&Fix]) -> String {
-    edit::apply(&source.text, fixes.iter().flat_map(|fix| &fix.edits))
-}
+impl<'a> Search<'a> {
+    fn new(fixer: &'a Fixer<'a>, original: &'a Checked) -> Self {
+        let whole = fixer.check_whole.and_then(|check| check(fixer.files));
+        Self {
+            fixer,
+            original,
+            before: Snapshot::of(original),
+            whole_before: whole.as_ref().map(Snapshot::of),
+            barred: HashSet::default(),
+            best: Attempt::default(),
+            trials_left: (SEARCHED_BYTES / original.project.sources.bytes().max(1)).clamp(1, MOST_TRIALS),
+        }
+    }
 
-fn syntax_faults(document: &Document) -> usize {
-    document.errors.len() + document.duplicates.len()
+    /// `all` if it does no harm, else an attempt with fewer fixes.
+    fn harmless(mut self, all: Attempt) -> Attempt {
+        let harm = self.harm(&all);
+        if harm.is_none() {
+            return all;
+        }
+        self.best.unfixable = all.unfixable;
+        drop(all.checked);
+
+        let fixable = self.original.verdict.diagnostics.iter().filter(|each| self.fixer.may_apply(each));
+        let mut fixes: Vec<Identity> = fixable.map(Identity::of).collect();
+        fixes.retain(|fix| self.barred.insert(fix.clone()));
+        debug!(manifest = ?self.original.project.manifest, fixes = fixes.len(), "looking for harmful fixes");
+
+        let suspects = harm.suspects(&self.barred);
+        let (likely, unlikely): (Vec<_>, Vec<_>) = fixes.into_iter().partition(|fix| suspects.contains(fix));
+        self.admit(&unlikely);
+        self.admit(&likely);
+        self.best
+    }
+
+    /// Lets in those of `fixes` that do no harm. Halving finds the few that do.
+    fn admit(&mut self, fixes: &[Identity]) {
+        if fixes.is_empty() || self.trials_left == 0 {
+            return;
+        }
+        self.trials_left -= 1;
+
+        for fix in fixes {
+            self.barred.remove(fix);
+        }
+        let mut attempt = Attempt::run(self.fixer, self.original, &self.barred);
+        if self.harm(&attempt).is_none() {
+            attempt.unfixable = std::mem::take(&mut self.best.unfixable);
+            self.best = attempt;
+            return;
+        }
+        drop(attempt);
+
+        self.barred.extend(fixes.iter().cloned());
+        if fixes.len() > 1 {
+            let (first, second) = fixes.split_at(fixes.len() / 2);
+            self.admit(first);
+            self.admit(second);
+        }
+    }
+
+    fn harm(&self, attempt: &Attempt) -> Harm {
+        let mut harm = Harm::default();
+        let Some(checked) = &attempt.checked else { return harm };
+        harm.add(&self.before, &Snapshot::of(checked), &attempt.corrected);
+
+        if let Some(before) = &self.whole_before
+            && let Some(whole) = self.fixer.check_whole.and_then(|check| check(&attempt.overlay(self.fixer.files)))
+        {
+            harm.add(before, &Snapshot::of(&whole), &attempt.corrected);
+        }
+        harm
+    }
 }

@@ -30,7 +30,7 @@ pub fn for_diagnostic(view: &View, diagnostic: &Diagnostic) -> Vec<Fix> {
 
 /// An action is the author's choice, so none counts as safe to apply unasked.
 fn action(title: String, edit: Edit) -> Fix {
-    Fix { title, safety: Safety::Unsafe, edits: vec![edit] }
+    Fix::new(title, Safety::Unsafe, vec![edit])
 }
 
 /// A comment above the entry, since inside a scalar that spans lines it would be text.

@@ -3,7 +3,7 @@ use foldhash::HashSet;
 use crate::analysis::credentials::ProviderSettings;
 use crate::base::Span;
 use crate::base::names::{self, NameIndex};
-use crate::diagnostics::{Fix, Rule, Safety, Severity};
+use crate::diagnostics::{Fix, Rule, Severity};
 use crate::rules::config_keys::ReadKeys;
 use crate::rules::{Context, Report};
 
@@ -88,6 +88,6 @@ fn check_setting(report: &mut Report, all: &ProviderSettings, key: &str, span: S
         .by_schema(Some(binding));
     if let Some(near) = names::related(name, settings.names()) {
         let name_span = Span { start: span.end.saturating_sub(name.len() as u32), ..span };
-        finding.suggest(Some(near)).fix(Fix::replace(name_span, near, Safety::Unsafe));
+        finding.suggest(Some(near)).fix(Fix::of_slip(name_span, name, near));
     }
 }

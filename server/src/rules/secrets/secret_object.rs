@@ -98,7 +98,8 @@ fn fix(context: &Context, dropped: &DroppedSecrets, expected: &Type) -> Option<F
     }
     let fields = leaf_by_leaf(context, &dropped.read_type, expected, &reference.text(), 0)?;
     let edits = edit::replace_scalar(context.source(reference.span), reference.span, &fields)?;
-    Some(Fix::new("Read it leaf by leaf", Safety::Unsafe, edits))
+    let effect = edit::Effect::Expand { place: reference.span, fields };
+    Some(Fix::new("Read it leaf by leaf", Safety::Unsafe, edits).with_effect(effect))
 }
 
 /// An object that reads each field on its own. A list or map of unknown size has none.

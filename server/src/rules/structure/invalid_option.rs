@@ -28,7 +28,7 @@ pub fn check(context: &Context, report: &mut Report) {
         let LoadProblem::Shape { span, area: Area::Option, subject, expected } = problem else { continue };
         let finding = report.add(*span, format!("{subject} must be {expected}"));
         if is_number_for_string(context, *span) {
-            finding.help("put it in quotes").fix(Fix::quote(*span, context.text(*span)));
+            finding.help("put it in quotes").fix(Fix::quote(context.source(*span), *span));
         }
     }
 

@@ -1,4 +1,4 @@
-use crate::base::Span;
+use crate::base::{Span, names};
 use crate::diagnostics::{Fix, Rule, Safety, Severity};
 use crate::program::{Area, LoadProblem};
 use crate::rules::{Context, Report};
@@ -62,11 +62,11 @@ fn refused(context: &Context, report: &mut Report, violation: &Violation) {
 
     if let Some(name) = &violation.suggestion {
         finding.suggest(Some(name));
-        if !written.starts_with(['"', '\'']) {
+        if !written.starts_with(['"', '\'']) && names::is_slip(written, name) {
             finding.fix(Fix::replace(span, name, Safety::of_respelling(written, name)));
         }
     } else if violation.kind == ViolationKind::NotAString && written.parse::<f64>().is_ok() {
-        finding.help("put it in quotes").fix(Fix::quote(span, written));
+        finding.help("put it in quotes").fix(Fix::quote(context.source(span), span));
     } else if violation.kind == ViolationKind::UnknownKey && is_in_config_key(context, span) {
         finding.help("to give the key an object, put the object under `value` or `default`");
     }

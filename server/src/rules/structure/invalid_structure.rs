@@ -1,4 +1,3 @@
-use crate::base::Span;
 use crate::diagnostics::{Fix, Rule, Severity};
 use crate::program::{Area, LoadProblem};
 use crate::rules::{Context, Report};
@@ -29,9 +28,10 @@ pub fn check(context: &Context, report: &mut Report) {
             LoadProblem::Alias(span) => report
                 .add(*span, "Pulumi YAML programs cannot use aliases or merge keys")
                 .help("declare the shared value as a variable, and refer to it with `${name}`"),
-            LoadProblem::KeyNotString(span) => {
-                report.add(*span, "this key must be a string").help("put it in quotes").fix(quote_key(context, *span))
-            }
+            LoadProblem::KeyNotString(span) => report
+                .add(*span, "this key must be a string")
+                .help("put it in quotes")
+                .fix(Fix::quote(context.source(*span), *span)),
             LoadProblem::NoType(name) => report
                 .add(name.span, format!("resource `{}` has no `type`", name.text))
                 .help("add one, such as `type: aws:s3:Bucket`"),
@@ -43,11 +43,6 @@ pub fn check(context: &Context, report: &mut Report) {
         };
     }
     unknown_config_types(context, report);
-}
-
-fn quote_key(context: &Context, key: Span) -> Option<Fix> {
-    let written = context.text(key);
-    if written.is_empty() || written.starts_with(['[', '{']) { None } else { Some(Fix::quote(key, written)) }
 }
 
 /// The runtime reads such a declaration only when no value is supplied.

@@ -117,7 +117,7 @@ impl<'a> VisibleNames<'a> {
     }
 
     fn advise(&self, finding: &mut Finding, reference: &Reference, near: Option<&str>) {
-        let Literal { text: name, span } = &reference.root;
+        let name = &reference.root.text;
         let is_shell = !is_config_key(name) || !name.contains(char::is_lowercase);
         let as_text = format!("for plain text, as in a shell script, write `${}`", self.context.text(reference.span));
         let section = if self.is_program() { "config" } else { "inputs" };
@@ -127,10 +127,23 @@ impl<'a> VisibleNames<'a> {
             Some(near) if is_shell && !reference.is_whole => {
                 finding.help(format!("did you mean `{near}`? Or, {as_text}"))
             }
-            Some(near) => finding.suggest(Some(near)).fix(Fix::replace(*span, near, Safety::of_respelling(name, near))),
+            Some(near) => finding.suggest(Some(near)).fix(self.respell(reference, near)),
             None if is_shell => finding.help(as_text).fix(Fix::escape_dollar(reference.span)),
             None => finding.help(format!("declare it, perhaps under `{section}`; or, {as_text}")),
         };
+    }
+
+    fn respell(&self, reference: &Reference, right: &str) -> Option<Fix> {
+        let Literal { text: written, span } = &reference.root;
+        let mut fix = Fix::of_slip(*span, written.trim(), right)?;
+
+        // A bare name in a longer text may be a script's own variable, and an environment may supply any key.
+        let may_be_text = !reference.is_whole && reference.path.is_empty();
+        let may_be_supplied = self.is_program() && self.context.stacks().any(|(_, stack)| stack.is_open());
+        if !may_be_text && !may_be_supplied {
+            fix.safety = Safety::of_respelling(written, right);
+        }
+        Some(fix)
     }
 }
 

@@ -1,5 +1,5 @@
 use crate::base::names;
-use crate::diagnostics::{Rule, Severity};
+use crate::diagnostics::{Fix, Rule, Severity};
 use crate::knowledge::providers;
 use crate::program::LoadProblem;
 use crate::program::language::BUILTINS;
@@ -34,7 +34,8 @@ pub fn check(context: &Context, report: &mut Report) {
         {
             finding.help(format!("use {substitute}"));
         } else if let Some(near) = names::nearest(name, BUILTINS.iter().map(|(_, name, _)| &name[PREFIX..])) {
-            finding.did_you_mean(&format!("fn::{near}"));
+            let near = format!("fn::{near}");
+            finding.suggest(Some(&near)).fix(Fix::of_slip(key.span, &key.text, &near));
         } else {
             finding
                 .help("a provider's function is called as `fn::PACKAGE:NAME`; the `std` package has many general ones");

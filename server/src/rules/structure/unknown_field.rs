@@ -6,7 +6,8 @@ use crate::program::LoadProblem;
 use crate::program::language::{self, Record};
 use crate::rules::{Context, Report};
 use crate::schema::Member;
-use crate::syntax::{Entry, Step, edit};
+use crate::syntax::edit::{self, Effect};
+use crate::syntax::{Entry, Step};
 
 pub static RULE: Rule = Rule {
     name: "unknown-field",
@@ -48,7 +49,7 @@ pub fn check(context: &Context, report: &mut Report) {
             continue;
         };
         let absent = record.names().filter(|name| siblings.entries.iter().all(|sibling| sibling.name() != *name));
-        let near = names::nearest(&field.text, absent.clone()).or_else(|| synonym(&field.text, absent));
+        let near = names::nearest(&field.text, absent.clone()).or_else(|| synonym(&field.text, absent.clone()));
 
         let is_ignored = record.is(&language::TOP_LEVEL) || record.is(&language::STACK_FILE);
         if is_ignored && near.is_none() && is_metadata(entry, record) {
@@ -68,8 +69,10 @@ pub fn check(context: &Context, report: &mut Report) {
         if let Some(section) = section_of(&field.text) {
             let fix = move_into(context, field.span, section, &|name| section_of(name) == Some(section));
             finding.help(format!("move it under `{section}`")).fix(fix);
+        } else if let Some(synonym) = synonym(&field.text, absent) {
+            finding.did_you_mean(synonym);
         } else if let Some(near) = near {
-            finding.did_you_mean(near);
+            finding.suggest(Some(near)).fix(Fix::of_slip(field.span, &field.text, near));
         }
     }
 }
@@ -123,5 +126,7 @@ fn move_into(context: &Context, key: Span, section: &str, belongs: &dyn Fn(&str)
     let strays = resource.entries().iter().filter(|entry| language::RESOURCE.find(entry.name()).is_none());
     let moved: Vec<&Entry> = strays.filter(|entry| belongs(entry.name())).take(MOVED_AT_ONCE).collect();
     let edits = edit::move_under(source, resource, &moved, section)?;
-    Some(Fix::new(format!("Move under `{section}`"), Safety::Unsafe, edits))
+
+    let effect = Effect::Move { keys: moved.iter().map(|entry| entry.key.span).collect(), section: section.into() };
+    Some(Fix::new(format!("Move under `{section}`"), Safety::Unsafe, edits).with_effect(effect))
 }

@@ -1,4 +1,4 @@
-use crate::diagnostics::{Finding, Rule, Severity};
+use crate::diagnostics::{Finding, Fix, Rule, Severity};
 use crate::program::Literal;
 use crate::rules::{self, Context, Report};
 
@@ -27,7 +27,7 @@ pub fn about_name(name: &Literal) -> Option<Finding> {
 
     let mut finding = Finding::new(&RULE, name.span, format!("there is no rule `{}`", name.text));
     match rules::nearest(&name.text) {
-        Some(near) => finding.did_you_mean(near),
+        Some(near) => finding.suggest(Some(near)).fix(Fix::of_slip(name.span, &name.text, near)),
         None => finding.help("`pulint explain` lists the rules; this one may be from a later release"),
     };
     Some(finding)

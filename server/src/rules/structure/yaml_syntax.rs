@@ -30,9 +30,9 @@ pub fn check(context: &Context, report: &mut Report) {
         for error in source.document.errors.iter().filter(|error| error.cause != Cause::Unreadable) {
             let finding = report.add(error.span, format!("invalid YAML: {}", error.cause));
             match unquoted_in_flow(source, error) {
-                Some(value) => finding
-                    .help("inside `{...}` or `[...]`, put this value in quotes")
-                    .fix(Fix::quote(value, context.text(value))),
+                Some(value) => {
+                    finding.help("inside `{...}` or `[...]`, put this value in quotes").fix(quote(source, value))
+                }
                 None => finding.maybe_help(advice(error, context.text(error.span))),
             };
         }
@@ -51,6 +51,21 @@ fn advice(error: &SyntaxError, found: &str) -> Option<&'static str> {
         }
         _ => None,
     }
+}
+
+/// No fix, if the value starts on an earlier line or goes on in a later one.
+fn quote(source: &Source, value: Span) -> Option<Fix> {
+    let earlier_lines = source.text[..value.start as usize].rsplit(['\n', '\r']);
+    let later_lines = source.text[value.end as usize..].split(['\n', '\r']);
+    let starts_here = first_code(earlier_lines)?.ends_with(['[', '{', ',', ':']);
+    let ends_here = first_code(later_lines)?.starts_with([']', '}', ',', ':']);
+    if starts_here && ends_here { Fix::quote(source, value) } else { None }
+}
+
+/// The first of the lines that holds more than a comment, without its comment.
+fn first_code<'a>(lines: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let mut code = lines.map(|line| line.rsplit_once(" #").map_or(line, |(code, _)| code).trim());
+    code.find(|code| !code.is_empty() && !code.starts_with('#'))
 }
 
 /// The plain scalar in a flow collection that a `${` or `?` cut short.

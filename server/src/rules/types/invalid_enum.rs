@@ -48,7 +48,7 @@ fn plain_text(member: &Json) -> String {
 fn respell(context: &Context, sent: Sent, written: &str, right: &str) -> Option<Fix> {
     let origin = sent.part.value.origin();
     let source = context.text(origin);
-    if !sent.is_written_in_place() || source.trim_matches(['"', '\'']) != written {
+    if !sent.is_written_in_place() || source.trim_matches(['"', '\'']) != written || !names::is_slip(written, right) {
         return None;
     }
     let text = if source.starts_with('"') { Json::from(right).to_string() } else { scalar::write(right, Layout::Flow) };

@@ -63,10 +63,22 @@ fn check_keywords(context: &Context, report: &mut Report) {
             }
             _ => continue,
         };
-        if let Some(right) = right {
-            add(report, written.span, &written.text, right).level(level).fix(rename_key(context, written.span, right));
+        let Some(right) = right else { continue };
+
+        let mut fix = rename_key(context, written.span, right);
+        if let Some(fix) = &mut fix
+            && wakes_a_setting(context, written.span, right)
+        {
+            fix.safety = Safety::Unsafe;
         }
+        add(report, written.span, &written.text, right).level(level).fix(fix);
     }
+}
+
+/// The CLI passes over a miscased key at the top of a file, and would start to heed it.
+fn wakes_a_setting(context: &Context, key: Span, right: &str) -> bool {
+    let is_runtimes_alone = matches!(right, "resources" | "variables" | "outputs" | "configuration" | "components");
+    !is_runtimes_alone && context.source(key).steps_to(key).len() == 1
 }
 
 fn check_tokens(context: &Context, report: &mut Report) {

@@ -81,7 +81,7 @@ fn suggest<'a>(finding: &'a mut Finding, missed: &Missed) -> &'a mut Finding {
     let is_input =
         matches!(missed.receiver.static_type(), Type::Resource(member) if member.inputs.property(name).is_some());
     match names::related(name, known.iter().copied()) {
-        Some(near) => finding.did_you_mean(near),
+        Some(near) => finding.suggest(Some(near)).fix(Fix::of_slip(missed.segment.span, name, near)),
         None if is_input => {
             finding.help(format!("`{name}` is only an input; keep its value in a variable, and read that"))
         }

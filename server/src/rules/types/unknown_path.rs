@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use crate::analysis::Instance;
 use crate::base::names;
-use crate::diagnostics::{Fix, Rule, Safety, Severity};
+use crate::diagnostics::{Fix, Rule, Severity};
 use crate::program::Expr;
 use crate::program::language::{Keyword, Takes};
 use crate::rules::{Context, Report};
@@ -66,7 +66,8 @@ fn check_path(context: &Context, report: &mut Report, option: &Keyword, item: &E
     if let Some(offset) = context.text(item.span).find(&**path) {
         let start = item.span.start as usize + offset;
         // The option takes effect once it is spelt right, which changes what a deployment does.
-        finding.fix(Fix::replace(item.span.at(start + range.start..start + range.end), &near, Safety::Unsafe));
+        let span = item.span.at(start + range.start..start + range.end);
+        finding.fix(Fix::of_slip(span, context.text(span), &near));
     }
 }
 

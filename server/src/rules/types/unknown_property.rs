@@ -1,6 +1,6 @@
 use crate::analysis::{Fit, Hint, SentPart, SinkKind, Strictness, take_apart};
 use crate::base::wording;
-use crate::diagnostics::{Rule, Severity};
+use crate::diagnostics::{Fix, Rule, Severity};
 use crate::program::language;
 use crate::rules::{Context, Report, Sent};
 use crate::schema::ObjectType;
@@ -43,7 +43,7 @@ pub fn check(context: &Context, report: &mut Report) {
         }
         match hint {
             Hint::Near(near) | Hint::Miscased(near) if can_rename(context, sent.part, object, near) => {
-                finding.did_you_mean(near)
+                finding.suggest(Some(near)).fix(Fix::of_slip(sent.part.key_site(), name, near))
             }
             Hint::Near(near) | Hint::Miscased(near) => finding.suggest(Some(near)),
             Hint::Below(owner) => finding.help(format!("it belongs one level down, under `{owner}`")),

@@ -43,7 +43,7 @@ pub fn check(context: &Context, report: &mut Report) {
             .help("put it in quotes");
         // Elsewhere a variable may be wanted as a number.
         if is_written_in_place {
-            finding.fix(Fix::quote(origin, written));
+            finding.fix(Fix::quote(context.source(origin), origin));
         }
     }
 }

@@ -39,7 +39,7 @@ pub fn check(context: &Context, report: &mut Report) {
         if value.derivation != Derivation::Literal {
             finding.help("convert it with `fn::std:tostring`: quotes around a lone `${...}` change nothing");
         } else if sent.part.site == origin {
-            finding.help("put it in quotes").fix(Fix::quote(origin, context.text(origin)));
+            finding.help("put it in quotes").fix(Fix::quote(context.source(origin), origin));
         } else {
             finding.help("put it in quotes where it is written");
         }

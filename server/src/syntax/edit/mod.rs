@@ -1,9 +1,12 @@
 //! Small text edits that keep a file's comments, layout and line endings.
 
+mod proof;
+
 use std::ops::Range;
 
 use serde_json::Value as Json;
 
+pub use self::proof::{Claim, Effect, apply_proven};
 use super::source::{Source, has_json_extension};
 use super::{Entry, Layout, Node, Step, scalar};
 use crate::base::Span;
@@ -24,20 +27,29 @@ impl Edit {
     }
 }
 
-/// `text` with edits that do not overlap.
-pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
+/// `text` with the edits. `None` if they overlap, or one is out of range or splits a character or a line ending.
+pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Option<String> {
     let mut edits: Vec<_> = edits.into_iter().collect();
     edits.sort_by_key(|edit| edit.span);
 
     let mut result = String::with_capacity(text.len());
     let mut at = 0;
     for edit in edits {
-        result.push_str(text.get(at..edit.span.start as usize).unwrap_or_default());
+        let Range { start, end } = edit.span.range();
+        if start > end || !is_boundary(text, start) || !is_boundary(text, end) {
+            return None;
+        }
+        result.push_str(text.get(at..start)?);
         result.push_str(&edit.text);
-        at = at.max(edit.span.end as usize);
+        at = end;
     }
-    result.push_str(text.get(at..).unwrap_or_default());
-    result
+    result.push_str(&text[at..]);
+    Some(result)
+}
+
+fn is_boundary(text: &str, offset: usize) -> bool {
+    let Some((before, after)) = text.split_at_checked(offset) else { return false };
+    !(before.ends_with('\r') && after.starts_with('\n'))
 }
 
 /// Adds fields at the end of a mapping, or of an entry that has no value yet. `node` is the value of `owner`.
@@ -120,16 +132,23 @@ pub fn move_under(source: &Source, mapping: &Node, moved: &[&Entry], section: &s
     let mut edits = Vec::new();
     for entry in moved {
         let lines = lines_of(source, entry);
-        inserted.push_str(&shifted_lines(source, lines.clone(), shift));
-
-        let break_before = lines.start.checked_sub(source.newline().len())?;
-        edits.push(Edit::new(mapping.span.at(break_before..lines.end), ""));
+        let with_break = end_of_line_before(source, lines.start)?..lines.end;
+        inserted.push_str(&shifted_lines(&source.text[with_break.clone()], shift));
+        edits.push(Edit::new(mapping.span.at(with_break), ""));
     }
 
     let stays = |entry: &&Entry| moved.iter().all(|moved| moved.key.span != entry.key.span);
     let after = mapping.entry(section).or(mapping.entries().iter().rfind(stays))?;
     edits.push(Edit::insert(mapping.span, lines_of(source, after).end, inserted));
+
+    // Editors want an insertion before a removal that starts at the same place.
+    edits.sort_by_key(|edit| edit.span);
     Some(edits)
+}
+
+/// Where the line ending before `line_start` begins. Each line may have an ending of its own.
+fn end_of_line_before(source: &Source, line_start: usize) -> Option<usize> {
+    Some(source.line_at(line_start.checked_sub(1)? as u32).end)
 }
 
 fn is_block_mapping(node: &Node) -> bool {
@@ -145,12 +164,13 @@ fn lines_of(source: &Source, entry: &Entry) -> Range<usize> {
     source.line_at(entry.key.span.start).start..source.line_at(entry.span().end).end
 }
 
-/// Each of the lines after a line break, and `shift` columns further right.
-fn shifted_lines(source: &Source, lines: Range<usize>, shift: usize) -> String {
+/// `lines` with all but the empty ones `shift` columns further right. They keep their endings.
+fn shifted_lines(lines: &str, shift: usize) -> String {
     let mut text = String::new();
-    for line in source.text[lines].split(source.newline()) {
-        let indent = if line.is_empty() { 0 } else { shift };
-        text.push_str(&line_break(source, indent));
+    for line in lines.split_inclusive(['\n', '\r']) {
+        if !line.starts_with(['\n', '\r']) {
+            text.push_str(&" ".repeat(shift));
+        }
         text.push_str(line);
     }
     text

@@ -13,8 +13,7 @@ use serde_json::Value as Json;
 pub(super) use self::block::decode_block;
 pub(super) use self::inline::decode_inline;
 pub use self::resolve::{resolve, timestamp};
-pub(super) use self::write::quote;
-pub use self::write::write;
+pub use self::write::{quote, write};
 use crate::base::{Span, Text};
 
 #[derive(Clone, Debug)]
