@@ -38,6 +38,14 @@ fn a_move_keeps_every_character_whatever_the_line_endings() {
     }
 }
 
+#[test]
+fn no_move_is_offered_that_would_change_a_block_scalar() {
+    for entries in ["    bucketName: |+\n      a\n\n    name: b\n", "    bucketName: |\n      a\n    name: b"] {
+        let ran = Sandbox::with_program(&format!("{BUCKET}{entries}")).run("check --format json").says("unknown-field");
+        assert!(ran.diagnostics().iter().all(|each| each["fix"].is_null()));
+    }
+}
+
 /// The program with the edits that the JSON output gives for its first fix.
 fn with_first_fix(sandbox: &Sandbox) -> String {
     let mut program = sandbox.read("Pulumi.yaml");

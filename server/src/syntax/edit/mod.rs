@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 pub use self::proof::{Claim, Effect, apply_proven};
 use super::source::{Source, has_json_extension};
-use super::{Entry, Layout, Node, Step, scalar};
+use super::{Entry, Layout, Node, Step, Style, scalar};
 use crate::base::Span;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -113,7 +113,7 @@ fn replace_beside_key(source: &Source, entry: &Entry, fields: &Json) -> Edit {
 
 /// Moves entries of a block mapping under its key `section`, which is added if need be.
 pub fn move_under(source: &Source, mapping: &Node, moved: &[&Entry], section: &str) -> Option<Vec<Edit>> {
-    if !is_block_mapping(mapping) {
+    if !is_block_mapping(mapping) || mapping.entries().iter().any(|entry| needs_its_place(source, &entry.value)) {
         return None;
     }
     let column = source.column(mapping.entries().first()?.key.span.start);
@@ -149,6 +149,20 @@ pub fn move_under(source: &Source, mapping: &Node, moved: &[&Entry], section: &s
 /// Where the line ending before `line_start` begins. Each line may have an ending of its own.
 fn end_of_line_before(source: &Source, line_start: usize) -> Option<usize> {
     Some(source.line_at(line_start.checked_sub(1)? as u32).end)
+}
+
+/// Whether a value ends in a block scalar whose text would change with the lines that follow it: one that keeps its
+/// blank lines, or one that could come to, or leave, an end of the file that has no line ending.
+fn needs_its_place(source: &Source, node: &Node) -> bool {
+    if let Some(last) = node.entries().last().map(|entry| &entry.value).or(node.items().last()) {
+        return needs_its_place(source, last);
+    }
+    if node.scalar().is_none_or(|scalar| scalar.style != Style::Block) {
+        return false;
+    }
+
+    let header = source.text[node.span.range()].split_whitespace().next().unwrap_or_default();
+    header.contains('+') || !source.text.ends_with(['\n', '\r'])
 }
 
 fn is_block_mapping(node: &Node) -> bool {
