@@ -1,5 +1,6 @@
 //! The settings, baseline, lock and vendored schemas that apply to a project.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,9 +10,12 @@ use super::Workspace;
 use super::baseline::{Baseline, BaselineError};
 use super::settings::{SETTINGS_FILE, Settings, SettingsError};
 use crate::diagnostics::Policy;
-use crate::files::Files;
+use crate::files::{self, Disk, FileKind, Files};
 use crate::store::lock::{LOCK_FILE, Lock, LockError};
 use crate::store::{Resolver, Scope, VENDOR_FOLDER};
+
+/// The folder that the vendor folder lies in.
+const VENDOR_HOLDER: &str = ".pulint";
 
 /// Several projects may share these.
 pub struct Surroundings {
@@ -28,6 +32,8 @@ pub struct Places {
     pub settings: Option<PathBuf>,
     pub lock: Option<PathBuf>,
     pub vendor: Option<PathBuf>,
+    /// The top of the repository, if there are any of those for it to bound.
+    top: Option<PathBuf>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -36,6 +42,10 @@ pub enum SurroundingsError {
     Settings(#[from] SettingsError),
     #[error(transparent)]
     Lock(#[from] LockError),
+    #[error("{path}: it is a link that cannot be followed: {cause}")]
+    BrokenLink { path: PathBuf, cause: io::Error },
+    #[error("{0}: it is a link that leads outside the repository, so it is not read")]
+    LinkLeadsOutside(PathBuf),
 }
 
 impl Surroundings {
@@ -44,6 +54,8 @@ impl Surroundings {
         for path in places.settings.iter().chain(&places.lock) {
             store.watch(path);
         }
+
+        places.check_links()?;
 
         let mut settings = Settings::default();
         if let Some(path) = &places.settings {
@@ -100,8 +112,60 @@ impl Places {
         let is_inside = |above: &&Path| top.as_ref().is_none_or(|top| above.starts_with(top));
         let nearest = |name: &str| {
             let mut candidates = folder.ancestors().take_while(is_inside).map(|above| above.join(name));
-            candidates.find(|path| files.kind(path).is_some())
+            // A link counts wherever it leads, so that a bad one is reported.
+            candidates.find(|path| files.kind(path).is_some() || path.is_symlink())
         };
-        Self { settings: nearest(SETTINGS_FILE), lock: nearest(LOCK_FILE), vendor: nearest(VENDOR_FOLDER) }
+
+        let mut vendor = nearest(VENDOR_FOLDER);
+        if let Some(holder) = nearest(VENDOR_HOLDER)
+            && holder.is_symlink()
+            && vendor.as_ref().is_none_or(|vendor| holder.starts_with(files::parent(files::parent(vendor))))
+        {
+            vendor = Some(files::parent(&holder).join(VENDOR_FOLDER));
+        }
+
+        let unbounded = Self { settings: nearest(SETTINGS_FILE), lock: nearest(LOCK_FILE), vendor, top: None };
+        if unbounded.all().next().is_none() {
+            return unbounded;
+        }
+        Self { top, ..unbounded }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        self.settings.iter().chain(&self.lock).chain(&self.vendor)
+    }
+
+    fn check_links(&self) -> Result<(), SurroundingsError> {
+        if let Some(vendor) = &self.vendor {
+            self.check_link(files::parent(vendor))?;
+        }
+        for path in self.all() {
+            self.check_link(path)?;
+        }
+
+        let mut folders = Vec::from_iter(self.vendor.clone());
+        while let Some(folder) = folders.pop() {
+            for (name, kind) in Disk.list(&folder).iter() {
+                match kind {
+                    FileKind::Folder => folders.push(folder.join(name)),
+                    FileKind::File => self.check_link(&folder.join(name))?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_link(&self, path: &Path) -> Result<(), SurroundingsError> {
+        if !path.is_symlink() {
+            return Ok(());
+        }
+
+        let target =
+            path.canonicalize().map_err(|cause| SurroundingsError::BrokenLink { path: path.to_owned(), cause })?;
+        let top = self.top.as_ref().and_then(|top| Disk.real_path(top));
+        if top.is_some_and(|top| !target.starts_with(top)) {
+            return Err(SurroundingsError::LinkLeadsOutside(path.to_owned()));
+        }
+        Ok(())
     }
 }
