@@ -21,8 +21,11 @@ mod outputs;
 mod passed_over;
 mod real_programs;
 mod registry;
+mod registry_identity;
+mod registry_login;
 mod release_1;
 mod schema_commands;
+mod schema_files;
 mod server;
 #[cfg(unix)]
 mod signals;

@@ -7,8 +7,8 @@ use std::time::UNIX_EPOCH;
 use crate::support::registry::{Fault, Registry, WIDGET, schema};
 use crate::support::{Sandbox, files_below, run};
 
-const ANSWERS: &str = ".cache/schemas-v1/answers";
-const INDEX: &str = ".cache/schemas-v1/packages/gadgets-1.2.0.index";
+const ANSWERS: &str = ".cache/schemas-v2/answers";
+const INDEX: &str = ".cache/schemas-v2/packages/pulumi/pulumi/gadgets-1.2.0.index";
 
 fn gadgets() -> String {
     schema("gadgets", "local")
@@ -183,7 +183,7 @@ fn the_token_goes_to_the_api_alone() {
         let requests = registry.requests();
         assert_eq!(requests.iter().filter(|request| request.path.starts_with("/moved")).count(), redirects);
         for request in requests {
-            assert_eq!(request.has_token, request.path.starts_with("/api/"), "{request:?}");
+            assert_eq!(request.token.is_some(), request.path.starts_with("/api/"), "{request:?}");
         }
     }
 }
@@ -200,12 +200,50 @@ fn a_proxy_is_used() {
 }
 
 #[test]
+fn a_proxy_that_cannot_be_used_is_not_gone_around() {
+    let registry = Registry::start();
+    let host = registry.url.trim_start_matches("http://");
+
+    for address in [format!("socks5://me:hunter2@{host}"), format!("ftp://{host}"), format!("http://a b@{host}")] {
+        for variable in ["HTTPS_PROXY", "all_proxy"] {
+            let sandbox = Sandbox::with_program(WIDGET);
+            let ran = run(registry.command(&sandbox, "check --require-schemas").env(variable, &address)).exits(2);
+            ran.says("is not the address of an HTTP or HTTPS proxy").omits("hunter2");
+        }
+    }
+    assert_eq!(registry.requests(), []);
+}
+
+#[test]
+fn a_host_in_no_proxy_is_asked_directly() {
+    let registry = Registry::start();
+    let proxy = Registry::start();
+    let sandbox = Sandbox::with_program(WIDGET);
+
+    let mut command = registry.command(&sandbox, "check");
+    run(command.env("HTTPS_PROXY", &proxy.url).env("NO_PROXY", "localhost, 127.0.0.1")).says("gadgets 1.2.0");
+    assert_eq!(proxy.requests(), []);
+}
+
+#[test]
+fn an_invalid_timeout_is_reported() {
+    let registry = Registry::start();
+    for timeout in ["10s", "0", "NaN"] {
+        let sandbox = Sandbox::with_program(WIDGET);
+        let ran = run(registry.command(&sandbox, "check").env("PULINT_TIMEOUT", timeout));
+        ran.says("PULINT_TIMEOUT is not a number of seconds").says("gadgets 1.2.0");
+    }
+}
+
+#[test]
 fn each_fault_gives_one_message_and_leaves_the_cache_sound() {
     let faults = [
         ("/api/", Fault::Status(429), "too many requests"),
         ("/api/", Fault::Status(500), "HTTP 500"),
         ("/api/", Fault::Status(401), "PULUMI_ACCESS_TOKEN"),
         ("/api/", Fault::Html, "not the JSON"),
+        ("/api/", Fault::Body(r#"{"message": "busy"}"#), "not the JSON"),
+        ("/files/", Fault::Body(r#"{"name": "gadgets", "message": "busy"}"#), "declares nothing"),
         ("/files/", Fault::Status(404), "HTTP 404"),
         ("/files/", Fault::Html, "a web page"),
         ("/files/", Fault::Cut, "cut short"),

@@ -4,11 +4,17 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use crate::program::{Body, ConfigKey, DeclaredType, Literal, PackageUse, Plugin, Project, Template, TokenUse};
+use crate::knowledge::providers;
+use crate::program::{
+    Body, ConfigKey, DeclaredType, Literal, PackageUse, Plugin, Project, RequestDefaults, Template, TokenUse,
+};
 use crate::schema::{Binding, Index, Lookup, Member, MemberKind, Package, Schemas, token};
 
 /// The schemas of a project's own plugins, in front of all others.
-pub struct Catalog(Vec<Option<Arc<Binding>>>);
+pub struct Catalog {
+    own: Vec<Option<Arc<Binding>>>,
+    defaults: RequestDefaults,
+}
 
 /// The resource type or function that a token names.
 #[derive(Clone)]
@@ -29,12 +35,12 @@ impl Catalog {
             let index = Index::build(schema_of(plugin).to_string().into_bytes(), None).ok()?;
             Some(Arc::new(Binding::of_components(Package::new(index, None))))
         };
-        Self(project.plugins.iter().map(binding).collect())
+        Self { own: project.plugins.iter().map(binding).collect(), defaults: RequestDefaults::of(project) }
     }
 
     pub fn binding(&self, used: &PackageUse, schemas: &dyn Schemas) -> Arc<Binding> {
-        let own = used.plugin.and_then(|plugin| self.0[plugin].clone());
-        own.unwrap_or_else(|| schemas.obtain(&used.request))
+        let own = used.plugin.and_then(|plugin| self.own[plugin].clone());
+        own.unwrap_or_else(|| schemas.obtain(&self.defaults.complete(&used.request)))
     }
 
     pub fn subject(&self, template: &Template, node: TokenUse, schemas: &dyn Schemas) -> Subject {
@@ -43,7 +49,7 @@ impl Catalog {
             return Subject { token, kind: node.kind, binding: None, lookup: None, plugin: None };
         }
 
-        let look_in = |binding: &Binding| binding.package().map(|package| package.member(&token.text, node.kind));
+        let look_in = |binding: &Binding| binding.package().map(|package| look_up(package, &token.text, node.kind));
         let used = template.package_for(node);
         let mut binding = self.binding(&used, schemas);
         let mut lookup = look_in(&binding);
@@ -51,7 +57,7 @@ impl Catalog {
             if matches!(lookup, Some(Lookup::Found(_))) {
                 break;
             }
-            let extension = schemas.obtain(request);
+            let extension = schemas.obtain(&self.defaults.complete(request));
             let found = look_in(&extension);
             if !matches!(found, Some(Lookup::Missing)) {
                 (binding, lookup) = (extension, found);
@@ -71,8 +77,23 @@ impl Subject {
     }
 
     pub fn is_unchecked(&self) -> bool {
-        self.binding.is_some() && matches!(self.lookup, None | Some(Lookup::Damaged(_)))
+        self.binding.is_some() && matches!(self.lookup, None | Some(Lookup::Damaged(_) | Lookup::Omitted))
     }
+}
+
+fn look_up(package: &Arc<Package>, written: &str, kind: MemberKind) -> Lookup {
+    match package.member(written, kind) {
+        Lookup::Missing if providers::azure_api_version(written).is_some() && omits_api_versions(package) => {
+            Lookup::Omitted
+        }
+        other => other,
+    }
+}
+
+/// Whether this is azure-native's short schema, of a plugin that has API versions.
+fn omits_api_versions(package: &Package) -> bool {
+    let is_split = package.version.as_ref().is_some_and(|version| version.major >= providers::AZURE_NATIVE_SPLIT_IN);
+    !is_split && !package.tokens(MemberKind::Resource).any(|token| providers::azure_api_version(token).is_some())
 }
 
 /// The schema that the runtime generates for a plugin.

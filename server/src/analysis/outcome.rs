@@ -42,7 +42,7 @@ impl Analysis {
     pub fn packages(&self) -> Vec<(&Arc<Binding>, &Subject)> {
         let mut seen = HashSet::default();
         let used = self.subjects().filter_map(|subject| Some((subject.binding.as_ref()?, subject)));
-        used.filter(|(binding, _)| seen.insert((&binding.request.name, &binding.request.version))).collect()
+        used.filter(|(binding, _)| seen.insert(&binding.request)).collect()
     }
 
     /// Every token, as often as it is written.

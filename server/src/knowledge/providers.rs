@@ -20,46 +20,16 @@ pub const SDK_ONLY: [(&str, &str); 7] = [
 /// Tokens that YAML can use only from this major version on.
 pub const NEEDS_MAJOR: [(&str, u64); 2] = [("docker:Image", 4), ("docker:image:Image", 4)];
 
-/// The CLI knows to download these from the Pulumiverse organisation.
-pub const PULUMIVERSE: [&str; 37] = [
-    "acme",
-    "aquasec",
-    "astra",
-    "aws-eksa",
-    "buildkite",
-    "clickhouse",
-    "cockroach",
-    "concourse",
-    "configcat",
-    "cpln",
-    "doppler",
-    "dynatrace",
-    "esxi-native",
-    "exoscale",
-    "fortios",
-    "gandi",
-    "github-credentials",
-    "googleworkspace",
-    "grafana",
-    "harbor",
-    "hcp",
-    "heroku",
-    "ibm",
-    "matchbox",
-    "mssql",
-    "ngrok",
-    "purrl",
-    "redpanda",
-    "scaleway",
-    "sentry",
-    "statuscake",
-    "talos",
-    "time",
-    "unifi",
-    "vercel",
-    "vra",
-    "zitadel",
-];
+/// From this major version on, each of azure-native's API versions is a package of its own.
+pub const AZURE_NATIVE_SPLIT_IN: u64 = 3;
+
+/// The module and the API version of a token such as `azure-native:storage/v20230101:StorageAccount`.
+pub fn azure_api_version(token: &str) -> Option<(&str, &str)> {
+    let (module, _) = token.strip_prefix("azure-native:")?.split_once(':')?;
+    let (service, version) = module.split_once('/')?;
+    let date = version.strip_prefix('v')?.get(..8)?;
+    if date.bytes().all(|byte| byte.is_ascii_digit()) { Some((service, version)) } else { None }
+}
 
 /// The input of a resource type that may name a Helm chart's folder.
 pub fn local_chart_input(token: &str) -> Option<&'static str> {

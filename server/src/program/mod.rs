@@ -21,7 +21,7 @@ pub use config::{ConfigKey, DeclaredType};
 pub use declaration::{Body, Declaration, Options, Resource};
 pub use expr::{Call, Expr, ExprKind, Field, Invoke, Literal, Part, Reference, Segment};
 pub use load::load;
-pub use packages::{PackageUse, Packages};
+pub use packages::{PackageUse, Packages, RequestDefaults};
 pub use problem::{Area, LoadProblem, SkipReason};
 pub use stack::{Stack, config_name, is_config_key, is_secure};
 pub use template::{Target, Template, TokenUse};

@@ -7,6 +7,7 @@ use semver::Version;
 use serde::{Serialize, Serializer};
 
 use super::Package;
+use super::publisher::Publisher;
 use super::request::PackageRequest;
 
 /// The answer to one request for a package.
@@ -16,6 +17,10 @@ pub struct Binding {
     pub choice: Choice,
     /// `None` if no schema was found.
     pub found_in: Option<SchemaSource>,
+    /// `None` if the place where it was found does not tell.
+    pub publisher: Option<Publisher>,
+    /// Whether it stands in for the registry's copy in this run only, and so must not be locked or vendored.
+    pub is_provisional: bool,
 }
 
 /// Why this version was taken.
@@ -71,6 +76,8 @@ impl Binding {
             outcome: Ok(package),
             choice: Choice::Exact,
             found_in: Some(SchemaSource::YamlComponents),
+            publisher: None,
+            is_provisional: false,
         }
     }
 

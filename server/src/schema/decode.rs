@@ -41,6 +41,8 @@ pub struct Spec {
     input_properties: PropertySpecs,
     required_inputs: Option<Vec<String>>,
     is_component: bool,
+    is_overlay: bool,
+    overlay_supported_languages: Option<Vec<String>>,
     aliases: Option<Vec<serde_json::Value>>,
     inputs: Option<Box<Spec>>,
     outputs: Option<Box<Spec>>,
@@ -65,10 +67,12 @@ struct EnumValueSpec {
 
 impl Spec {
     pub fn into_resource(self, token: Text, package: &Arc<Package>) -> Member {
+        let is_sdk_only = self.is_sdk_only();
         let aliases = self.aliases.iter().flatten().filter_map(alias_token).collect();
         Member {
             kind: MemberKind::Resource,
             is_component: self.is_component,
+            is_sdk_only,
             aliases,
             inputs: object(&token, self.input_properties, self.required_inputs, package),
             outputs: Type::Object(object(&token, self.properties, self.required, package)),
@@ -79,6 +83,7 @@ impl Spec {
     }
 
     pub fn into_function(self, token: Text, package: &Arc<Package>) -> Member {
+        let is_sdk_only = self.is_sdk_only();
         let inputs = self.inputs.unwrap_or_default();
         let result = self.outputs.or(self.return_type).unwrap_or_default();
         let outputs = if result.is_inline_object() {
@@ -90,6 +95,7 @@ impl Spec {
         Member {
             kind: MemberKind::Function,
             is_component: false,
+            is_sdk_only,
             aliases: Vec::new(),
             inputs: object(&token, inputs.properties, inputs.required, package),
             outputs,
@@ -111,6 +117,10 @@ impl Spec {
             return base;
         }
         Type::Object(object(&token, self.properties, self.required, package))
+    }
+
+    fn is_sdk_only(&self) -> bool {
+        self.is_overlay && !self.overlay_supported_languages.iter().flatten().any(|language| language == "yaml")
     }
 
     fn is_inline_object(&self) -> bool {

@@ -80,7 +80,9 @@ impl Linter<'_> {
         let member = match self.package.member(token, kind) {
             Lookup::Found(member) => member,
             Lookup::Damaged(cause) => return self.add_malformed(token, format!("it cannot be read: {cause}")),
-            Lookup::Missing => return self.add_malformed(token, "its token is not `package:module:name`".into()),
+            Lookup::Missing | Lookup::Omitted => {
+                return self.add_malformed(token, "its token is not `package:module:name`".into());
+            }
         };
         self.check_fields(&member.inputs);
 

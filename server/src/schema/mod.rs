@@ -6,6 +6,7 @@ pub mod docs;
 mod index;
 pub mod lint;
 mod package;
+pub mod publisher;
 pub mod request;
 pub mod secrets;
 pub mod token;

@@ -1,15 +1,17 @@
 //! One version of one package, and the members of it that have been asked for.
 
-use std::ops::Range;
-use std::sync::{Arc, LazyLock, OnceLock, PoisonError, RwLock};
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, RwLock};
 
 use foldhash::HashMap;
 use semver::Version;
 
 use super::decode::Spec;
+use super::index::Place;
 use super::types::Named;
 use super::{Index, Member, MemberKind, ObjectType, Section, Type, token};
-use crate::base::Text;
+use crate::base::{Text, locked};
 
 pub struct Package {
     pub name: Text,
@@ -19,6 +21,8 @@ pub struct Package {
     functions: MemberCache,
     types: TokenCache<Option<Type>>,
     config: OnceLock<Option<Arc<ObjectType>>>,
+    /// The cause, by the token of each type that was asked for and could not be read.
+    unreadable_types: Mutex<BTreeMap<String, Text>>,
 }
 
 #[derive(Clone)]
@@ -27,6 +31,8 @@ pub enum Lookup {
     Missing,
     /// The schema has it, in a form that cannot be read.
     Damaged(Text),
+    /// The plugin may have it, though the published schema leaves out its whole kind.
+    Omitted,
 }
 
 impl Package {
@@ -39,6 +45,7 @@ impl Package {
             functions: MemberCache::default(),
             types: TokenCache::default(),
             config: OnceLock::new(),
+            unreadable_types: Mutex::default(),
         })
     }
 
@@ -66,7 +73,12 @@ impl Package {
 
     /// Whether the schema says anywhere which changes replace a resource.
     pub fn marks_replacements(&self) -> bool {
-        memchr::memmem::find(self.index.source(), b"willReplaceOnChanges").is_some()
+        self.index.header.marks_replacements
+    }
+
+    /// The types that were needed so far and could not be read, each with the cause. Any value passes for them.
+    pub fn unreadable_types(&self) -> BTreeMap<String, Text> {
+        locked(&self.unreadable_types).clone()
     }
 
     pub fn tokens(&self, kind: MemberKind) -> impl Iterator<Item = &str> + Clone {
@@ -127,10 +139,10 @@ impl Package {
         self.decode_member(token, kind, place)
     }
 
-    fn decode_member(self: &Arc<Self>, token: &str, kind: MemberKind, place: Range<usize>) -> Lookup {
+    fn decode_member(self: &Arc<Self>, token: &str, kind: MemberKind, place: Place) -> Lookup {
         let spec = match self.read_spec(token, place) {
             Ok(spec) => spec,
-            Err(error) => return Lookup::Damaged(error.to_string().into()),
+            Err(cause) => return Lookup::Damaged(cause),
         };
         let member = match kind {
             MemberKind::Resource => spec.into_resource(token.into(), self),
@@ -141,16 +153,23 @@ impl Package {
 
     fn decode_type(self: &Arc<Self>, section: Section, token: &str) -> Option<Type> {
         let (token, place) = self.index.find(section, token)?;
-        let spec = self.read_spec(token, place).ok()?;
-        Some(spec.into_named_type(token.into(), self))
+        match self.read_spec(token, place) {
+            Ok(spec) => Some(spec.into_named_type(token.into(), self)),
+            Err(cause) => {
+                let name = if section == Section::Config { "config" } else { token };
+                locked(&self.unreadable_types).insert(name.to_owned(), cause);
+                None
+            }
+        }
     }
 
-    fn read_spec(&self, token: &str, place: Range<usize>) -> serde_json::Result<Spec> {
-        let spec = serde_json::from_slice(&self.index.read(place));
-        if spec.is_err() {
+    fn read_spec(&self, token: &str, place: Place) -> Result<Spec, Text> {
+        let unreadable = |cause: &dyn Display| {
             tracing::info!(package = %self.title(), member = token, "a member of a schema cannot be read");
-        }
-        spec
+            Text::from(cause.to_string())
+        };
+        let json = self.index.read(&place).map_err(|cause| unreadable(&cause))?;
+        serde_json::from_slice(&json).map_err(|cause| unreadable(&cause))
     }
 }
 

@@ -18,18 +18,37 @@ pub struct PackageRequest {
     pub origin: Origin,
     /// For a parameterized package, the plugin that serves it.
     pub base: Option<String>,
+    /// For a parameterized package, what the plugin is given.
+    pub parameters: Parameters,
+    /// The project's `backend.url`.
+    pub backend: Option<String>,
     /// The arguments of `pulumi package get-schema`, where they are not just the name and version.
     pub command_arguments: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Origin {
+    /// In the registry, by its name alone.
     #[default]
     Registry,
-    /// In the registry, under this publisher.
-    Publisher(String),
+    /// In the registry, as `[SOURCE/]PUBLISHER/NAME`.
+    Publisher {
+        source: Option<String>,
+        name: String,
+    },
     Local(PathBuf),
-    Git,
+    /// At this address.
+    Git(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Parameters {
+    #[default]
+    None,
+    /// As under `packages:`.
+    Written(Vec<String>),
+    /// As in a package declaration or a schema: the plugin's own form of them, in base64.
+    Encoded(String),
 }
 
 impl PackageRequest {
@@ -39,7 +58,7 @@ impl PackageRequest {
 
     /// Whether a registry can be expected to have it.
     pub fn is_published(&self) -> bool {
-        matches!(self.origin, Origin::Registry | Origin::Publisher(_))
+        matches!(self.origin, Origin::Registry | Origin::Publisher { .. })
     }
 }
 

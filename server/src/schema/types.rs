@@ -90,6 +90,8 @@ pub struct Member {
     pub token: Text,
     pub kind: MemberKind,
     pub is_component: bool,
+    /// Whether it is written by hand in the SDKs, so that the plugin does not have it.
+    pub is_sdk_only: bool,
     /// The tokens that a resource had before.
     pub aliases: Vec<Text>,
     pub inputs: Arc<ObjectType>,

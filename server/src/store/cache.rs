@@ -1,22 +1,32 @@
 //! pulint's own cache. Every file in it appears in one step, and may be deleted at any time.
 
 use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
-use std::{fmt, io};
 
 use semver::Version;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::environment::variable;
 use super::folders::{self, SchemaFile};
 use crate::files::{self, Disk, Files};
+use crate::schema::publisher::Publisher;
 use crate::schema::request::is_package_name;
-use crate::schema::{Index, IndexError, Package, SchemaSource, Stamp};
+use crate::schema::{Index, IndexError, SchemaSource, Stamp};
 
-/// Indexes of downloaded schemas, by name and version.
+/// Named for the version of the format.
+const FOLDER: &str = "schemas-v2";
+const FOLDER_OF_RELEASE_1: &str = "schemas-v1";
+
+/// Indexes of downloaded schemas, by source, publisher, name and version.
 const PACKAGES: &str = "packages";
+/// The same for private packages, by their backend first.
+const PRIVATE_PACKAGES: &str = "private-packages";
+/// The hashes of schemas' content, by the hash of their bytes.
+const CONTENT_HASHES: &str = "content-hashes";
 /// Indexes of schema files, by the file's path.
 const INDEXES: &str = "indexes";
 /// What the registry said, by the question.
@@ -32,14 +42,23 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 const LONGEST_TURN: Duration = Duration::from_secs(60);
 
 pub struct Cache {
-    /// It is named for the format's version, and holds nothing but pulint's files.
+    /// It holds nothing but pulint's files.
     folder: Option<PathBuf>,
     first_write_error: OnceLock<CacheWriteError>,
 }
 
+pub(super) struct PackageKey<'a> {
+    /// Only for a private package.
+    pub backend: Option<String>,
+    pub publisher: &'a Publisher,
+    pub name: &'a str,
+    pub version: &'a Version,
+}
+
+#[derive(Serialize, Deserialize)]
 pub(super) enum RegistryAnswer {
-    Version(Version),
-    NotFound,
+    Found { publisher: Publisher, version: Version },
+    NotFound { others: Vec<String> },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -59,7 +78,7 @@ impl Cache {
             Some(folder) => Some(PathBuf::from(folder)),
             None => dirs::cache_dir().map(|folder| folder.join("pulint")),
         };
-        Self { folder: root.map(|root| root.join("schemas-v1")), first_write_error: OnceLock::new() }
+        Self { folder: root.map(|root| root.join(FOLDER)), first_write_error: OnceLock::new() }
     }
 
     pub fn folder(&self) -> Option<&Path> {
@@ -72,47 +91,82 @@ impl Cache {
 
     pub fn packages(&self) -> Vec<SchemaFile> {
         let Some(folder) = &self.folder else { return Vec::new() };
-        folders::list(&folder.join(PACKAGES), SchemaSource::Cache, |file| file.strip_suffix(".index"))
+        let mut packages = packages_below(&folder.join(PACKAGES));
+        for backend in folders::subfolders(&folder.join(PRIVATE_PACKAGES)) {
+            packages.extend(packages_below(&folder.join(PRIVATE_PACKAGES).join(backend)));
+        }
+        packages
     }
 
-    pub(super) fn package(&self, name: &str, version: &Version) -> Option<Arc<Package>> {
-        let index = Index::open(&self.package_path(name, version)?);
-        tracing::debug!(package = name, %version, hit = index.is_some(), "looked in the cache");
-        Some(Package::new(index?, Some(version.clone())))
+    /// The public packages, and the private ones of this backend.
+    pub(super) fn packages_for(&self, backend: Option<&str>) -> Vec<SchemaFile> {
+        let Some(folder) = &self.folder else { return Vec::new() };
+        let mut packages = packages_below(&folder.join(PACKAGES));
+        if let Some(private) = backend.and_then(|backend| self.hashed_path(PRIVATE_PACKAGES, backend.as_bytes())) {
+            packages.extend(packages_below(&private));
+        }
+        packages
     }
 
-    pub(super) fn keep_package(&self, name: &str, version: &Version, index: Index) -> Index {
-        self.keep_index(self.package_path(name, version), index)
+    pub(super) fn keep_package(&self, key: &PackageKey, index: Index) -> Index {
+        match self.package_path(key) {
+            // Read from the cache, it takes less memory.
+            Some(path) if self.write_index(&path, &index) => open_download(&path).unwrap_or(index),
+            _ => index,
+        }
     }
 
-    /// The index of a schema file, made anew if the file's size or time has changed.
+    /// The index of a schema file, made anew if it is damaged, or the file's size or time has changed.
     pub(super) fn index_of(&self, schema: &Path) -> Result<Index, IndexError> {
         let stamp = Stamp::of(schema);
-        let index_path = self.hashed_path(INDEXES, schema.canonicalize()?.as_os_str().as_encoded_bytes());
+        let Some(path) = self.hashed_path(INDEXES, schema.canonicalize()?.as_os_str().as_encoded_bytes()) else {
+            return Index::build_from_file(schema, stamp);
+        };
 
-        let reason = match index_path.as_deref().and_then(Index::open) {
-            Some(index) if index.header.stamp == stamp => {
+        let reason = match open_index_of(schema, &path) {
+            Ok(index) if index.header.stamp == stamp => {
                 tracing::debug!(schema = %schema.display(), "found its index in the cache");
                 return Ok(index);
             }
-            Some(_) => "the file has changed",
-            None => "the cache has no index of it",
+            Ok(_) => "the file has changed",
+            Err(IndexError::Damaged) => "its index is damaged",
+            Err(_) => "the cache has no index of it",
         };
 
         tracing::info!(schema = %schema.display(), reason, "indexing a schema");
-        Ok(self.keep_index(index_path, Index::build_from_file(schema, stamp)?))
+        let index = Index::build_from_file(schema, stamp)?;
+        if !self.write_index(&path, &index) {
+            return Ok(index);
+        }
+        Ok(open_index_of(schema, &path).unwrap_or(index))
+    }
+
+    /// [`Index::content_sha256`], which is slow, and so is kept. The file holds it twice, so that damage shows.
+    pub(super) fn content_sha256(&self, index: &Index) -> Result<String, IndexError> {
+        let Some(path) = self.hashed_path(CONTENT_HASHES, index.header.sha256.as_bytes()) else {
+            return index.content_sha256();
+        };
+        if let Some((hash, copy)) = fs::read_to_string(&path).unwrap_or_default().split_once(' ')
+            && hash == copy
+        {
+            return Ok(hash.to_owned());
+        }
+
+        let hash = index.content_sha256()?;
+        self.write(&path, format!("{hash} {hash}").as_bytes());
+        Ok(hash)
     }
 
     pub(super) fn remember(&self, question: &str, answer: &RegistryAnswer) {
         if let Some(path) = self.hashed_path(ANSWERS, question.as_bytes()) {
-            self.write(&path, answer.to_string().as_bytes());
+            self.write(&path, &serde_json::to_vec(answer).unwrap_or_default());
         }
     }
 
     /// The registry's answer to this question, if it is recent enough to hold.
     pub(super) fn recall(&self, question: &str) -> Option<RegistryAnswer> {
         let path = self.hashed_path(ANSWERS, question.as_bytes())?;
-        let answer = RegistryAnswer::parse(&fs::read_to_string(&path).ok()?)?;
+        let answer: RegistryAnswer = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
         if age(&path)? >= answer.holds_for() {
             return None;
         }
@@ -145,17 +199,26 @@ impl Cache {
 
     pub fn clean(&self) -> io::Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
-        match fs::remove_dir_all(folder) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            result => result,
+        for folder in [folder, &folder.with_file_name(FOLDER_OF_RELEASE_1)] {
+            match fs::remove_dir_all(folder) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+                _ => {}
+            }
         }
+        Ok(())
     }
 
-    fn package_path(&self, name: &str, version: &Version) -> Option<PathBuf> {
+    pub(super) fn package_path(&self, key: &PackageKey) -> Option<PathBuf> {
+        let PackageKey { backend, publisher, name, version } = key;
         if !is_package_name(name) {
             return None;
         }
-        Some(self.folder.as_ref()?.join(PACKAGES).join(format!("{name}-{version}.index")))
+
+        let root = match backend {
+            Some(backend) => self.hashed_path(PRIVATE_PACKAGES, backend.as_bytes())?,
+            None => self.folder.as_ref()?.join(PACKAGES),
+        };
+        Some(folders::folder_of(publisher, &root).join(format!("{name}-{version}.index")))
     }
 
     fn hashed_path(&self, subfolder: &str, key: &[u8]) -> Option<PathBuf> {
@@ -163,52 +226,61 @@ impl Cache {
         Some(self.folder.as_ref()?.join(subfolder).join(name))
     }
 
-    /// Gives back the index mapped from the cache, which frees its memory; or as it was, if it cannot be written.
-    fn keep_index(&self, path: Option<PathBuf>, index: Index) -> Index {
-        let Some(path) = path else { return index };
-        if !self.write(&path, index.bytes()) {
-            return index;
-        }
-        Index::open(&path).unwrap_or(index)
+    fn write_index(&self, path: &Path, index: &Index) -> bool {
+        index.bytes().is_some_and(|bytes| self.write(path, bytes))
     }
 
     /// Whether it was written. A run goes on without the cache, and tells of the first failure at its end.
     fn write(&self, path: &Path, bytes: &[u8]) -> bool {
-        let folder = files::parent(path);
-        remove_abandoned_files(folder);
-
-        let written = fs::create_dir_all(folder).and_then(|()| files::write_atomically(path, bytes));
-        let Err(cause) = written else { return true };
+        let Err(cause) = replace(path, bytes) else { return true };
         tracing::info!(path = %path.display(), %cause, "cannot write to the cache");
-        self.first_write_error.get_or_init(|| CacheWriteError { folder: folder.to_owned(), cause });
+        self.first_write_error.get_or_init(|| CacheWriteError { folder: files::parent(path).to_owned(), cause });
         false
     }
 }
 
 impl RegistryAnswer {
-    fn parse(text: &str) -> Option<Self> {
-        match text {
-            "none" => Some(Self::NotFound),
-            version => Version::parse(version).ok().map(Self::Version),
-        }
-    }
-
     fn holds_for(&self) -> Duration {
         match self {
-            Self::Version(_) => VERSION_HOLDS,
-            Self::NotFound => NOT_FOUND_HOLDS,
+            Self::Found { .. } => VERSION_HOLDS,
+            Self::NotFound { .. } => NOT_FOUND_HOLDS,
         }
     }
 }
 
-/// As it is stored.
-impl fmt::Display for RegistryAnswer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Version(version) => version.fmt(f),
-            Self::NotFound => f.write_str("none"),
-        }
-    }
+/// A damaged download has no source to be made from again, so it is removed for the next run to fetch.
+pub(super) fn open_download(path: &Path) -> Result<Index, IndexError> {
+    let damaged = path.to_owned();
+    Index::open(path, move || {
+        let _ = fs::remove_file(damaged);
+        None
+    })
+}
+
+fn open_index_of(schema: &Path, path: &Path) -> Result<Index, IndexError> {
+    let schema = schema.to_owned();
+    let damaged = path.to_owned();
+    Index::open(path, move || {
+        tracing::info!(schema = %schema.display(), reason = "its index is damaged", "indexing a schema");
+        let index = Index::build_from_file(&schema, Stamp::of(&schema)).ok()?;
+        // If this fails, the next run finds the damage again.
+        let _ = replace(&damaged, index.bytes()?);
+        Some(index)
+    })
+}
+
+fn packages_below(root: &Path) -> Vec<SchemaFile> {
+    folders::list_by_publisher(root, SchemaSource::Cache, |file| file.strip_suffix(".index"))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = files::parent(path);
+    remove_abandoned_files(folder);
+    fs::create_dir_all(folder)?;
+
+    // Windows can remove a file that another run has open, but cannot rename over it.
+    let _ = fs::remove_file(path);
+    files::write_atomically(path, bytes)
 }
 
 fn age(path: &Path) -> Option<Duration> {

@@ -3,14 +3,24 @@
 use std::time::Instant;
 
 use super::cache::RegistryAnswer;
-use super::registry::{Fetched, RegistryError};
-use super::{PackageResult, Store};
-use crate::schema::Package;
+use super::registry::{Content, Fetched, RegistryError};
+use super::{Located, Store};
 use crate::schema::request::PackageRequest;
+use crate::schema::{SchemaSource, Unavailable};
+
+pub type DownloadResult = Result<Located, NoDownload>;
+
+#[derive(Clone)]
+pub enum NoDownload {
+    /// The registry does not have it.
+    Absent(Unavailable),
+    /// The registry may have it, and could not be asked.
+    Unknown(Unavailable),
+}
 
 impl Store {
     /// Downloads a package at the version in the request, else the latest, once for each run.
-    pub(super) fn download(&self, request: &PackageRequest) -> PackageResult {
+    pub(super) fn download(&self, request: &PackageRequest) -> DownloadResult {
         self.downloads.get_or_compute(request.clone(), || {
             // Runs that start together take turns, and all but the first find the work done.
             let _turn = self.cache.take_turn(&request.name);
@@ -19,37 +29,70 @@ impl Store {
     }
 
     /// What the registry said a short while ago.
-    pub(super) fn recent_download(&self, request: &PackageRequest) -> Option<PackageResult> {
+    pub(super) fn recent_download(&self, request: &PackageRequest) -> Option<DownloadResult> {
         let answer = self.cache.recall(&self.registry.question(request))?;
-        tracing::debug!(package = request.name, %answer, "the registry's last answer still holds");
+        tracing::debug!(package = request.name, "the registry's last answer still holds");
 
         match answer {
-            RegistryAnswer::Version(version) => self.cache.package(&request.name, &version).map(Ok),
-            RegistryAnswer::NotFound => Some(Err(RegistryError::NotFound.explain(request))),
+            RegistryAnswer::Found { publisher, version } => {
+                let package = self.cached_package(request, &publisher, &version)?;
+                Some(Ok(Located::new(package, SchemaSource::Cache, Some(publisher))))
+            }
+            RegistryAnswer::NotFound { others } => {
+                Some(Err(NoDownload::Absent(RegistryError::NotFound { others }.explain(request))))
+            }
         }
     }
 
-    fn ask_registry(&self, request: &PackageRequest) -> PackageResult {
-        let question = self.registry.question(request);
-        let package = match self.registry.fetch(request, &|version| self.cache.package(&request.name, version)) {
-            Ok(Fetched::Cached(package)) => package,
-            Ok(Fetched::Downloaded(index, version)) => {
-                let index = self.cache.keep_package(&request.name, &version, index);
-                Package::new(index, Some(version))
-            }
-            Err(error @ RegistryError::NotFound) => {
-                self.cache.remember(&question, &RegistryAnswer::NotFound);
-                return Err(error.explain(request));
-            }
-            Err(error) => {
-                self.first_failed_download.get_or_init(Instant::now);
-                return Err(error.explain(request));
+    fn ask_registry(&self, request: &PackageRequest) -> DownloadResult {
+        let fetched =
+            self.registry.fetch(request, &|publisher, version| self.cached_package(request, publisher, version));
+        let Fetched { publisher, content } = fetched.map_err(|error| self.note_failure(request, error))?;
+
+        let package = match content {
+            Content::Cached(package) => package,
+            Content::Downloaded(index, version) => self.keep_package(request, &publisher, version, index),
+            Content::Provisional(index, version) => {
+                let package = self.new_package(index, version);
+                self.add_trouble(format!(
+                    "the registry did not give the schema of {}, so a public copy serves for this run",
+                    package.title()
+                ));
+                return Ok(Located {
+                    is_provisional: true,
+                    ..Located::new(package, SchemaSource::Registry, Some(publisher))
+                });
             }
         };
 
-        if let Some(version) = &package.version {
-            self.cache.remember(&question, &RegistryAnswer::Version(version.clone()));
+        if let Some(version) = package.version.clone() {
+            self.remember(request, &RegistryAnswer::Found { publisher: publisher.clone(), version });
         }
-        Ok(package)
+        Ok(Located::new(package, SchemaSource::Registry, Some(publisher)))
+    }
+
+    fn note_failure(&self, request: &PackageRequest, error: RegistryError) -> NoDownload {
+        let unavailable = error.explain(request);
+        let RegistryError::NotFound { others } = error else {
+            self.first_failed_download.get_or_init(Instant::now);
+            return NoDownload::Unknown(unavailable);
+        };
+
+        self.remember(request, &RegistryAnswer::NotFound { others });
+        NoDownload::Absent(unavailable)
+    }
+
+    /// With a refused token the answer may be another next time.
+    fn remember(&self, request: &PackageRequest, answer: &RegistryAnswer) {
+        if !self.registry.has_refused_token() {
+            self.cache.remember(&self.registry.question(request), answer);
+        }
+    }
+}
+
+impl From<NoDownload> for Unavailable {
+    fn from(failure: NoDownload) -> Self {
+        let (NoDownload::Absent(unavailable) | NoDownload::Unknown(unavailable)) = failure;
+        unavailable
     }
 }

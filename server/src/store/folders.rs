@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use semver::Version;
 
-use crate::files::{Disk, Files};
+use crate::files::{Disk, FileKind, Files};
 use crate::schema::SchemaSource;
+use crate::schema::publisher::Publisher;
 
 /// Where `pulint schema vendor` puts schemas, below the top of the repository.
 pub const VENDOR_FOLDER: &str = ".pulint/schemas";
+
+const ESCAPED_IN_FOLDERS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
 /// A schema, as far as the name of its file tells.
 #[derive(Clone)]
@@ -17,14 +21,47 @@ pub struct SchemaFile {
     pub version: Version,
     pub path: PathBuf,
     pub found_in: SchemaSource,
-    /// Its name and version may be those of a base plugin, so that only its content tells.
-    pub may_be_parameterized: bool,
+    /// Known for a file in a [`folder_of`] its publisher.
+    pub publisher: Option<Publisher>,
 }
 
 /// The schemas in a folder that the user named, or in the vendor folder.
 pub fn schemas_in(folder: &Path) -> Vec<SchemaFile> {
-    let source = if folder.ends_with(VENDOR_FOLDER) { SchemaSource::Vendored } else { SchemaSource::SchemaFolder };
-    list(folder, source, schema_stem)
+    if !folder.ends_with(VENDOR_FOLDER) {
+        return list(folder, SchemaSource::SchemaFolder, schema_stem);
+    }
+
+    let mut schemas = list(folder, SchemaSource::Vendored, schema_stem);
+    schemas.extend(list_by_publisher(folder, SchemaSource::Vendored, schema_stem));
+    schemas
+}
+
+/// `SOURCE/PUBLISHER` below `root`.
+pub fn folder_of(publisher: &Publisher, root: &Path) -> PathBuf {
+    let escape = |text| utf8_percent_encode(text, ESCAPED_IN_FOLDERS).to_string();
+    root.join(escape(&publisher.source)).join(escape(&publisher.name))
+}
+
+/// As [`list`], for every publisher's folder below `root`.
+pub fn list_by_publisher(root: &Path, found_in: SchemaSource, stem_of: fn(&str) -> Option<&str>) -> Vec<SchemaFile> {
+    let mut schemas = Vec::new();
+    for source in subfolders(root) {
+        for name in subfolders(&root.join(&source)) {
+            let publisher = Publisher::new(&unescape(&source), &unescape(&name));
+            for schema in list(&root.join(&source).join(name), found_in, stem_of) {
+                schemas.push(SchemaFile { publisher: Some(publisher.clone()), ..schema });
+            }
+        }
+    }
+    schemas
+}
+
+pub fn subfolders(folder: &Path) -> Vec<String> {
+    Disk.list(folder).iter().filter(|(_, kind)| *kind == FileKind::Folder).map(|(name, _)| name.clone()).collect()
+}
+
+fn unescape(name: &str) -> String {
+    percent_decode_str(name).decode_utf8_lossy().into_owned()
 }
 
 /// Whether a file is named as those in a schema folder are.
@@ -37,13 +74,7 @@ pub fn list(folder: &Path, found_in: SchemaSource, stem_of: impl Fn(&str) -> Opt
     let mut schemas = Vec::new();
     for (file, _) in Disk.list(folder).iter() {
         let Some((name, version)) = stem_of(file).and_then(split_stem) else { continue };
-        schemas.push(SchemaFile {
-            name: name.to_owned(),
-            version,
-            path: folder.join(file),
-            found_in,
-            may_be_parameterized: false,
-        });
+        schemas.push(SchemaFile { name: name.to_owned(), version, path: folder.join(file), found_in, publisher: None });
     }
     schemas
 }

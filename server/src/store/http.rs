@@ -4,10 +4,12 @@ use std::io::{self, Read};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use ureq::Proxy;
 use ureq::config::RedirectAuthHeaders;
 use ureq::http::{Response, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 
+use super::proxy::ProxyError;
 use crate::base::limits;
 
 const ATTEMPTS_WHEN_BUSY: u32 = 4;
@@ -22,6 +24,7 @@ const NOT_A_URL: &str = "(not a URL)";
 pub struct Http {
     agent: OnceLock<ureq::Agent>,
     timeout: Duration,
+    proxy: Result<Option<Proxy>, ProxyError>,
     progress: Option<Arc<dyn Progress>>,
 }
 
@@ -45,6 +48,8 @@ pub enum HttpError {
     #[error("the address is not a URL")]
     BadUrl,
     #[error(transparent)]
+    Proxy(ProxyError),
+    #[error(transparent)]
     Io(io::Error),
     #[error(transparent)]
     Protocol(ureq::Error),
@@ -64,8 +69,12 @@ struct FailedAttempt {
 }
 
 impl Http {
-    pub fn new(timeout: Duration, progress: Option<Arc<dyn Progress>>) -> Self {
-        Self { agent: OnceLock::new(), timeout, progress }
+    pub fn new(
+        timeout: Duration,
+        proxy: Result<Option<Proxy>, ProxyError>,
+        progress: Option<Arc<dyn Progress>>,
+    ) -> Self {
+        Self { agent: OnceLock::new(), timeout, proxy, progress }
     }
 
     /// The body as it was sent, which may be packed.
@@ -97,7 +106,8 @@ impl Http {
     }
 
     fn send(&self, request: &GetRequest) -> Result<Vec<u8>, FailedAttempt> {
-        let agent = self.agent.get_or_init(|| new_agent(self.timeout));
+        let proxy = self.proxy.clone().map_err(HttpError::Proxy)?;
+        let agent = self.agent.get_or_init(|| new_agent(self.timeout, proxy));
         let mut builder = agent.get(request.url).header("Accept-Encoding", "gzip");
         for (name, value) in request.headers {
             builder = builder.header(*name, value);
@@ -135,8 +145,7 @@ impl Http {
     }
 }
 
-/// Proxies come from the usual environment variables.
-fn new_agent(timeout: Duration) -> ureq::Agent {
+fn new_agent(timeout: Duration, proxy: Option<Proxy>) -> ureq::Agent {
     // ring lacks post-quantum key exchange, but builds in seconds wherever tree-sitter does.
     #[allow(deprecated)]
     let crypto = Arc::new(rustls::crypto::ring::default_provider());
@@ -144,6 +153,7 @@ fn new_agent(timeout: Duration) -> ureq::Agent {
 
     let config = ureq::Agent::config_builder()
         .tls_config(tls.build())
+        .proxy(proxy)
         .http_status_as_error(false)
         .redirect_auth_headers(RedirectAuthHeaders::Never)
         .user_agent(concat!("pulint/", env!("CARGO_PKG_VERSION")))
@@ -181,7 +191,7 @@ impl HttpError {
     fn attempts_allowed(&self) -> u32 {
         match self {
             Self::Status(429 | 500..) => ATTEMPTS_WHEN_BUSY,
-            Self::Status(_) | Self::TooLarge => 1,
+            Self::Status(_) | Self::TooLarge | Self::Proxy(_) => 1,
             Self::TimedOut | Self::CutShort | Self::BadUrl | Self::Io(_) | Self::Protocol(_) => {
                 ATTEMPTS_WHEN_UNREACHABLE
             }

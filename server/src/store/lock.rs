@@ -1,11 +1,14 @@
-//! `pulint.lock`: the version and SHA-256 of each schema that a repository is checked against.
+//! `pulint.lock`: the publisher, version and SHA-256 of each schema that a repository is checked against.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use semver::Version;
 use serde::{Deserialize, Serialize};
 
 use crate::files::versioned::{self, LoadError, SaveError};
+use crate::schema::publisher::{Publisher, Wanted};
+use crate::schema::request::PackageRequest;
 
 pub const LOCK_FILE: &str = "pulint.lock";
 
@@ -14,11 +17,18 @@ pub struct Lock {
     pub packages: Vec<Locked>,
 }
 
+/// Release 1 knows only `name`, `version`, `sha256` and `default`, and passes over the rest.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Locked {
     pub name: String,
+    /// With none, as for a file in a schema folder, it binds any package of that name.
+    #[serde(flatten)]
+    pub publisher: Option<Publisher>,
     pub version: Version,
     pub sha256: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub content_sha256: Option<String>,
     /// Whether programs that pin no version get this one.
     #[serde(default)]
     pub default: bool,
@@ -49,35 +59,58 @@ impl Lock {
 
     /// Adds what `older` has for projects that were not looked at.
     pub fn keep_others(&mut self, older: Self) {
-        for mut kept in older.packages {
-            if self.default_version(&kept.name).is_some() {
-                kept.default = false;
-            }
-            if self.sha256(&kept.name, &kept.version).is_none_or(|sha256| sha256 == kept.sha256) {
-                self.packages.push(kept);
-            }
+        for older in older.packages {
+            let newer: Vec<&Locked> = self.packages.iter().filter(|each| each.may_be_same_package(&older)).collect();
+            let default = older.default && !newer.iter().any(|each| each.default);
+
+            // The same schema is kept in its newer form, which may say more of it.
+            let kept = match newer.iter().find(|each| each.version == older.version) {
+                Some(&copy) if copy.sha256 == older.sha256 => copy.clone(),
+                Some(_) => continue,
+                None => older,
+            };
+            self.packages.push(Locked { default, ..kept });
         }
     }
 
-    pub fn default_version(&self, name: &str) -> Option<&Version> {
-        let locked = self.packages.iter().find(|each| each.default && each.name == name)?;
-        Some(&locked.version)
+    /// What a request that pins no version gets.
+    pub fn default_entry(&self, request: &PackageRequest) -> Option<&Locked> {
+        self.best_entry(request, |each| each.default)
     }
 
-    pub fn sha256(&self, name: &str, version: &Version) -> Option<&str> {
-        let locked = self.packages.iter().find(|each| each.name == name && each.version == *version)?;
-        Some(&locked.sha256)
+    pub fn entry(&self, request: &PackageRequest, version: &Version) -> Option<&Locked> {
+        self.best_entry(request, |each| each.version == *version)
+    }
+
+    /// A private package comes first, then a public one, then an entry that names no publisher.
+    fn best_entry(&self, request: &PackageRequest, fits: impl Fn(&Locked) -> bool) -> Option<&Locked> {
+        let wanted = Wanted::by(request);
+        let is_wanted = |each: &&Locked| {
+            each.name == request.name && fits(each) && each.publisher.as_ref().is_none_or(|other| wanted.accepts(other))
+        };
+        self.packages
+            .iter()
+            .filter(is_wanted)
+            .min_by_key(|each| Reverse(each.publisher.as_ref().map(Publisher::is_private)))
     }
 
     /// Leaves one entry for each version, which is the default if any of its copies was.
     fn sort_and_merge(&mut self) {
         self.packages.sort();
         self.packages.dedup_by(|later, kept| {
-            let is_copy = later.name == kept.name && later.version == kept.version;
+            let is_copy = later.name == kept.name && later.publisher == kept.publisher && later.version == kept.version;
             if is_copy && later.default {
                 kept.default = true;
             }
             is_copy
         });
+    }
+}
+
+impl Locked {
+    fn may_be_same_package(&self, other: &Self) -> bool {
+        let publishers_differ =
+            self.publisher.is_some() && other.publisher.is_some() && self.publisher != other.publisher;
+        self.name == other.name && !publishers_differ
     }
 }

@@ -1,5 +1,6 @@
 //! Finding, downloading, caching and locking schemas. Nothing here knows programs.
 
+mod backend;
 mod cache;
 mod download;
 mod environment;
@@ -7,19 +8,24 @@ mod folders;
 mod http;
 pub mod lock;
 mod once_map;
+mod packages;
 mod plugin_command;
+mod proxy;
 mod pulumi_home;
 mod registry;
 mod resolver;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
+use backend::Backends;
 pub use cache::Cache;
-pub use folders::{SchemaFile, VENDOR_FOLDER, is_schema_file};
+use download::DownloadResult;
+pub use folders::{SchemaFile, VENDOR_FOLDER, folder_of, is_schema_file};
 use foldhash::HashMap;
+use http::Http;
 pub use http::Progress;
 use once_map::OnceMap;
 use pulumi_home::{InstalledPlugin, PulumiHome};
@@ -28,10 +34,12 @@ pub use resolver::{Resolver, Scope};
 use semver::Version;
 
 use crate::base::locked;
+use crate::schema::publisher::Publisher;
 use crate::schema::request::{PackageRequest, parse_version};
-use crate::schema::{Index, Package, Stamp, Unavailable};
+use crate::schema::{Index, Package, SchemaSource, Stamp, Unavailable};
 
 const RETRY_AFTER: Duration = Duration::from_secs(30);
+const USUAL_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// What all the projects of a run share.
 pub struct Store {
@@ -45,8 +53,9 @@ pub struct Store {
     pulumi_cache_listing: OnceLock<Vec<SchemaFile>>,
     installed_plugins: OnceLock<Vec<InstalledPlugin>>,
     opened_files: OnceMap<PathBuf, PackageResult>,
-    downloads: OnceMap<PackageRequest, PackageResult>,
+    downloads: OnceMap<PackageRequest, DownloadResult>,
 
+    packages: Mutex<Vec<Weak<Package>>>,
     troubles: Mutex<BTreeSet<String>>,
     watched: Mutex<HashMap<PathBuf, Option<Stamp>>>,
     first_failed_download: OnceLock<Instant>,
@@ -63,6 +72,15 @@ pub struct StoreOptions {
 
 type PackageResult = Result<Arc<Package>, Unavailable>;
 
+/// A package, and where it was found.
+#[derive(Clone)]
+struct Located {
+    package: Arc<Package>,
+    source: SchemaSource,
+    publisher: Option<Publisher>,
+    is_provisional: bool,
+}
+
 impl Store {
     pub fn new(mut options: StoreOptions, progress: Option<Arc<dyn Progress>>) -> Arc<Self> {
         options.offline |= environment::is_switched_on("PULINT_OFFLINE");
@@ -78,20 +96,36 @@ impl Store {
             "opened the schema store"
         );
 
-        Arc::new(Self {
+        let timeout = timeout_from_environment();
+        let http = Http::new(timeout.unwrap_or(USUAL_TIMEOUT), proxy::from_environment(), progress);
+        let registry = Registry::new(Backends::from_environment(pulumi_home.as_ref()), http);
+
+        let store = Arc::new(Self {
             options,
             cache,
             pulumi_home,
-            registry: Registry::from_environment(progress),
+            registry,
             folder_listings: OnceMap::default(),
             pulumi_cache_listing: OnceLock::new(),
             installed_plugins: OnceLock::new(),
             opened_files: OnceMap::default(),
             downloads: OnceMap::default(),
+            packages: Mutex::default(),
             troubles: Mutex::default(),
             watched: Mutex::default(),
             first_failed_download: OnceLock::new(),
-        })
+        });
+
+        if timeout.is_none() {
+            let usual = USUAL_TIMEOUT.as_secs();
+            store.add_trouble(format!(
+                "PULINT_TIMEOUT is not a number of seconds from 0.01 to 3600, so {usual} is used"
+            ));
+        }
+        if let Some(path) = store.registry.backends.credentials_file() {
+            store.watch(path);
+        }
+        store
     }
 
     pub fn is_offline(&self) -> bool {
@@ -100,11 +134,20 @@ impl Store {
 
     /// What went wrong without keeping any project from being checked.
     pub fn troubles(&self) -> Vec<String> {
-        let mut troubles: Vec<String> = locked(&self.troubles).iter().cloned().collect();
+        let mut troubles = locked(&self.troubles).clone();
+        troubles.extend(self.unreadable_types());
         if let Some(error) = self.cache.write_error() {
-            troubles.push(error.to_string());
+            troubles.insert(error.to_string());
         }
-        troubles
+        if let Some(error) = self.registry.backends.credentials_error() {
+            troubles.insert(error.to_string());
+        }
+        if self.registry.has_refused_token() {
+            let trouble = "the registry refused the token, so only public packages are seen; \
+                           run `pulumi login`, or renew PULUMI_ACCESS_TOKEN";
+            troubles.insert(trouble.to_owned());
+        }
+        Vec::from_iter(troubles)
     }
 
     /// Notes a file or folder that answers depend on, as it is now.
@@ -118,21 +161,6 @@ impl Store {
             return true;
         }
         locked(&self.watched).iter().any(|(path, stamp)| Stamp::of(path) != *stamp)
-    }
-
-    /// Opens a schema file through its index, which is made on first use.
-    pub fn open(&self, path: &Path, version: Option<&Version>) -> PackageResult {
-        self.opened_files.get_or_compute(path.to_owned(), || {
-            self.watch(path);
-            let index = self.cache.index_of(path).map_err(|error| {
-                tracing::info!(path = %path.display(), "a schema file cannot be used");
-                let cause = format!("{} cannot be used: {error}", path.display());
-                Unavailable::failed(cause, "replace or remove that file")
-            })?;
-
-            let version = version.cloned().or_else(|| stated_version(&index));
-            Ok(Package::new(index, version))
-        })
     }
 
     fn add_trouble(&self, trouble: String) {
@@ -162,6 +190,21 @@ impl Store {
             self.watch(&home.plugins_folder());
             home.installed_plugins()
         })
+    }
+}
+
+impl Located {
+    fn new(package: Arc<Package>, source: SchemaSource, publisher: Option<Publisher>) -> Self {
+        Self { package, source, publisher, is_provisional: false }
+    }
+}
+
+/// `None` if the variable is set to something else than a fitting number.
+fn timeout_from_environment() -> Option<Duration> {
+    let Some(text) = environment::variable("PULINT_TIMEOUT") else { return Some(USUAL_TIMEOUT) };
+    match text.parse() {
+        Ok(seconds @ 0.01..=3600.0) => Some(Duration::from_secs_f64(seconds)),
+        _ => None,
     }
 }
 

@@ -5,17 +5,22 @@ use std::io::{self, Read, Seek};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use super::backend::Backends;
 use crate::base::limits;
 use crate::schema::request::PackageRequest;
 use crate::schema::{Index, IndexError};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
-pub fn get_schema(request: &PackageRequest) -> Result<Index, PluginCommandError> {
-    let output = run(request)?;
+pub fn get_schema(request: &PackageRequest, backends: &Backends) -> Result<Index, PluginCommandError> {
+    // By its name alone, Pulumi would find another package.
+    if request.base.is_some() && request.command_arguments.is_empty() {
+        return Err(PluginCommandError::NoParameters);
+    }
+    let output = run(request, backends)?;
 
     // The schema is printed before it is validated, so the exit status does not decide.
-    Index::build(output.stdout, None).map_err(|error| {
+    Index::build_published(output.stdout).map_err(|error| {
         match output.stderr.lines().rfind(|line| !line.trim().is_empty()) {
             Some(last_line) => PluginCommandError::Complained(last_line.to_owned()),
             None => PluginCommandError::BadOutput(error),
@@ -25,6 +30,8 @@ pub fn get_schema(request: &PackageRequest) -> Result<Index, PluginCommandError>
 
 #[derive(Debug, thiserror::Error)]
 pub enum PluginCommandError {
+    #[error("its plugin cannot be asked, since `packages:` does not give its parameters")]
+    NoParameters,
     #[error("`pulumi package get-schema` failed: {0}")]
     Io(io::Error),
     #[error("`pulumi package get-schema` failed: it took more than {} seconds", TIME_LIMIT.as_secs())]
@@ -46,7 +53,7 @@ struct CommandOutput {
     stderr: String,
 }
 
-fn run(request: &PackageRequest) -> Result<CommandOutput, PluginCommandError> {
+fn run(request: &PackageRequest, backends: &Backends) -> Result<CommandOutput, PluginCommandError> {
     // An empty folder, since a project's `packages:` would replace the argument.
     let folder = tempfile::tempdir()?;
     let stdout = tempfile::tempfile()?;
@@ -54,7 +61,7 @@ fn run(request: &PackageRequest) -> Result<CommandOutput, PluginCommandError> {
 
     // The arguments come from the user's files, so they stay out of the log.
     tracing::info!(package = request.name, "running `pulumi package get-schema`");
-    let child = command(request)
+    let child = command(request, backends)
         .current_dir(&folder)
         .stdin(Stdio::null())
         .stdout(stdout.try_clone()?)
@@ -66,8 +73,13 @@ fn run(request: &PackageRequest) -> Result<CommandOutput, PluginCommandError> {
     Ok(CommandOutput { stdout: read_back(stdout)?, stderr: String::from_utf8_lossy(&read_back(stderr)?).into_owned() })
 }
 
-fn command(request: &PackageRequest) -> Command {
+fn command(request: &PackageRequest, backends: &Backends) -> Command {
     let mut command = Command::new("pulumi");
+    // Away from the project, Pulumi would send the token of the project's backend to another.
+    if !backends.is_users_own(request.backend.as_deref()) {
+        command.env_remove("PULUMI_ACCESS_TOKEN");
+    }
+
     command.args(["package", "get-schema"]);
     if let Some(url) = &request.download_url {
         command.arg(format!("--server={url}"));

@@ -6,7 +6,7 @@ use std::{ptr, thread};
 use foldhash::HashSet;
 
 use crate::base::locked;
-use crate::program::Project;
+use crate::program::{Project, RequestDefaults};
 use crate::schema::request::PackageRequest;
 use crate::schema::token;
 use crate::store::Resolver;
@@ -31,7 +31,9 @@ pub fn requests(project: &Project) -> Vec<PackageRequest> {
 
     let mut seen = HashSet::default();
     requests.retain(|request| request.name != "pulumi" && seen.insert(request.clone()));
-    requests
+
+    let defaults = RequestDefaults::of(project);
+    requests.iter().map(|request| defaults.complete(request)).collect()
 }
 
 /// Downloads side by side whatever is not at hand.

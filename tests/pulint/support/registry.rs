@@ -16,6 +16,9 @@ use super::{Ran, Sandbox, run};
 /// A program that needs the registry's `gadgets`.
 pub const WIDGET: &str = "resources:\n  a:\n    type: gadgets:Widget\n";
 
+/// A token that the registry refuses, even for a public package. It takes any other.
+pub const STALE_TOKEN: &str = "pul-stale";
+
 #[derive(Clone)]
 pub struct Registry {
     pub url: String,
@@ -30,6 +33,8 @@ pub enum Fault {
     /// Half of the body, and then the end.
     Cut,
     Html,
+    /// This body, as if all were well.
+    Body(&'static str),
     Huge,
     Redirect,
 }
@@ -37,7 +42,7 @@ pub enum Fault {
 #[derive(Debug, PartialEq)]
 pub struct Request {
     pub path: String,
-    pub has_token: bool,
+    pub token: Option<String>,
 }
 
 #[derive(Default)]
@@ -58,6 +63,8 @@ struct Published {
     publisher: &'static str,
     name: &'static str,
     version: &'static str,
+    download_url: String,
+    schema: String,
 }
 
 impl Registry {
@@ -79,7 +86,19 @@ impl Registry {
     }
 
     pub fn publish(&self, source: &'static str, publisher: &'static str, name: &'static str, version: &'static str) {
-        self.state().packages.push(Published { source, publisher, name, version });
+        let download_url = format!("github://api.github.com/{publisher}");
+        let schema = schema(name, &format!("{publisher}{}", version.replace('.', "x")));
+        self.state().packages.push(Published { source, publisher, name, version, download_url, schema });
+    }
+
+    /// For the package that was published last.
+    pub fn set_download_url(&self, url: &str) {
+        self.state().packages.last_mut().unwrap().download_url = url.to_owned();
+    }
+
+    /// For the package that was published last.
+    pub fn set_schema(&self, schema: impl ToString) {
+        self.state().packages.last_mut().unwrap().schema = schema.to_string();
     }
 
     /// Spoils the next answers to the paths that hold `part_of_path`, in place of any earlier fault.
@@ -101,6 +120,7 @@ impl Registry {
         let mut command = sandbox.command(arguments);
         command.env_remove("PULINT_OFFLINE").env("PULUMI_API", &self.url);
         command.env("PULINT_CACHE_DIR", sandbox.path.join(".cache")).env("PULUMI_HOME", sandbox.path.join(".home"));
+        command.env_remove("PULUMI_BACKEND_URL").env_remove("PULUMI_CREDENTIALS_PATH");
         command
     }
 
@@ -117,11 +137,13 @@ impl Registry {
             BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
         let first_line = head.first().map_or("", String::as_str);
         let path = first_line.split(' ').nth(1).unwrap_or_default();
-        let has_token = head.iter().any(|line| line.to_lowercase().starts_with("authorization: token "));
+        let token =
+            head.iter().find_map(|line| Some(line.to_lowercase().strip_prefix("authorization: token ")?.to_owned()));
 
-        let request = Request { path: path.to_owned(), has_token };
+        let request = Request { path: path.to_owned(), token };
         let content = self.content(&request);
-        let fault = self.state().take_fault(path);
+        let is_stale = request.token.as_deref() == Some(STALE_TOKEN);
+        let fault = if is_stale { Some(Fault::Status(401)) } else { self.state().take_fault(path) };
         self.state().requests.push(request);
 
         // As a proxy, it answers in place of the host that was asked for.
@@ -135,10 +157,10 @@ impl Registry {
     fn content(&self, request: &Request) -> Option<String> {
         let state = self.state();
         if let Some((_, file)) = request.path.split_once("/files/") {
-            return state.packages.iter().find(|each| each.file() == file).map(Published::schema);
+            return state.packages.iter().find(|each| each.file() == file).map(|each| each.schema.clone());
         }
 
-        let mut visible = state.packages.iter().filter(|each| each.source != "private" || request.has_token);
+        let mut visible = state.packages.iter().filter(|each| each.source != "private" || request.token.is_some());
         let (_, rest) = request.path.split_once("/api/registry/packages")?;
         if let Some(query) = rest.strip_prefix("?limit=499&name=") {
             return Some(self.search(visible, query).to_string());
@@ -167,7 +189,7 @@ impl Registry {
             "source": package.source,
             "version": package.version,
             "schemaURL": format!("{}/files/{}", self.url, package.file()),
-            "pluginDownloadURL": format!("github://api.github.com/{}", package.publisher),
+            "pluginDownloadURL": package.download_url,
         })
     }
 }
@@ -191,10 +213,6 @@ impl Published {
     fn file(&self) -> String {
         format!("{}/{}", self.id(), self.version)
     }
-
-    fn schema(&self) -> String {
-        schema(self.name, &format!("{}{}", self.publisher, self.version.replace('.', "x")))
-    }
 }
 
 /// A package whose `Widget` has one input. Each version gets another, so that no two have the same hash.
@@ -207,6 +225,7 @@ fn respond(mut stream: TcpStream, content: Option<String>, fault: Option<Fault>,
     let (status, mut body) = match (fault, content) {
         (Some(Fault::Status(status)), _) => (status, br#"{"message": "no"}"#.to_vec()),
         (Some(Fault::Html), _) => (200, b"<html>Please sign in</html>".to_vec()),
+        (Some(Fault::Body(body)), _) => (200, gzip(body)),
         (Some(Fault::Redirect), _) => (302, Vec::new()),
         (_, Some(content)) => (200, gzip(&content)),
         (_, None) => (404, Vec::new()),

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::needs::{self, Need, SearchArea};
-use super::{exact, finish};
+use super::{finish, lasting};
 use crate::base::wording::count;
 use crate::cli::args::LockArguments;
 use crate::cli::{Status, working_folder};
 use crate::files;
 use crate::store::Scope;
-use crate::store::lock::{LOCK_FILE, Lock, Locked};
+use crate::store::lock::{LOCK_FILE, Lock};
 use crate::workspace::Workspace;
 
 pub fn run(arguments: &LockArguments) -> Result<Status> {
@@ -46,7 +46,7 @@ pub fn run(arguments: &LockArguments) -> Result<Status> {
 
 fn workspace(arguments: &LockArguments) -> Result<Workspace> {
     let store = arguments.projects.sources.store()?;
-    let scope = Scope { shuns_pulumi_cache: !store.is_offline(), ..Scope::default() };
+    let scope = Scope { shuns_pulumi_cache: true, ..Scope::default() };
     let workspace = Workspace::new(store, scope);
     if !arguments.update {
         return Ok(workspace);
@@ -57,16 +57,11 @@ fn workspace(arguments: &LockArguments) -> Result<Workspace> {
 }
 
 fn add(need: &Need, lock: &mut Lock) -> Result<()> {
-    let package = exact(&need.binding)?;
+    let package = lasting(&need.binding)?;
     let Some(version) = need.lasting_version() else { return Ok(()) };
 
-    let request = &need.binding.request;
-    lock.packages.push(Locked {
-        name: request.name.clone(),
-        version: version.clone(),
-        sha256: package.index.header.sha256.clone(),
-        default: request.version.is_none(),
-    });
+    let entry = need.surroundings.resolver.lock_entry(&need.binding, package, version);
+    lock.packages.push(entry.with_context(|| format!("cannot lock {}", package.title()))?);
     Ok(())
 }
 

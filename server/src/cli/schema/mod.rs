@@ -12,8 +12,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::args::SchemaCommand;
-use super::{Status, report_troubles, terminal};
+use super::{Status, report_troubles, terminal, working_folder};
 use crate::base::wording::printable;
+use crate::files::Disk;
+use crate::program::locate::PROJECT_FILES;
+use crate::program::{self, RequestDefaults};
 use crate::schema::request::{PackageRequest, parse_version};
 use crate::schema::{Binding, Choice, Package, Unavailable};
 use crate::store::Store;
@@ -39,12 +42,31 @@ fn split_version(argument: &str) -> (&str, Option<&str>) {
     }
 }
 
+/// A package that is named on the command line.
 fn request(name: &str, version: Option<&str>) -> Result<PackageRequest> {
-    let mut request = PackageRequest::named(name);
+    let mut request = PackageRequest { backend: backend_here()?, ..PackageRequest::named(name) };
     if let Some(text) = version {
         request.version = Some(parse_version(text).with_context(|| format!("`{text}` is not a version"))?);
     }
     Ok(request)
+}
+
+/// The `backend.url` of the project around the working folder, which Pulumi's own commands would follow.
+fn backend_here() -> Result<Option<String>> {
+    let here = working_folder()?;
+    let mut manifests = here.ancestors().flat_map(|folder| PROJECT_FILES.map(|name| folder.join(name)));
+    let project = manifests.find(|path| path.is_file()).and_then(|path| program::load(&path, &Disk, None));
+    Ok(project.and_then(|project| RequestDefaults::of(&project).backend))
+}
+
+/// The package, if it is fit to be kept in the repository.
+fn lasting(binding: &Binding) -> Result<&Arc<Package>> {
+    let package = exact(binding)?;
+    if binding.is_provisional {
+        let advice = if package.version.is_some() { "try again later" } else { "try again later, or pin a version" };
+        bail!("the schema of {} is not the registry's own, so it is not kept; {advice}", package.title());
+    }
+    Ok(package)
 }
 
 /// The package itself; a stand-in will not do.

@@ -8,7 +8,7 @@ use super::{exact, request, split_version};
 use crate::base::wording::printable;
 use crate::cli::args::SchemaSources;
 use crate::cli::output::without_escapes;
-use crate::cli::{Status, terminal, working_folder};
+use crate::cli::{Status, report_troubles, terminal, working_folder};
 use crate::files::Disk;
 use crate::schema::request::package_of;
 use crate::schema::{Member, MemberKind, ObjectType, Package, Schemas, Type, docs, token};
@@ -17,9 +17,12 @@ pub fn run(argument: &str, sources: &SchemaSources) -> Result<Status> {
     let (written, version) = split_version(argument);
     ensure!(token::is_well_formed(written), "`{written}` is not a token; give one such as `aws:s3:Bucket`");
 
-    let surroundings = sources.workspace()?.surroundings(&working_folder()?, &Disk)?;
+    let workspace = sources.workspace()?;
+    let surroundings = workspace.surroundings(&working_folder()?, &Disk)?;
     let binding = surroundings.resolver.obtain(&request(package_of(written), version)?);
     terminal::print(&describe(written, exact(&binding)?)?)?;
+
+    report_troubles(&workspace.store, &[]);
     Ok(Status::Clean)
 }
 

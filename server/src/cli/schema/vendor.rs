@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -10,12 +10,13 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::needs::{self, Need, SearchArea};
-use super::{exact, finish};
+use super::{finish, lasting};
 use crate::cli::args::ProjectArguments;
 use crate::cli::{Status, working_folder};
 use crate::files;
+use crate::schema::publisher::Wanted;
 use crate::schema::{Package, SchemaSource};
-use crate::store::VENDOR_FOLDER;
+use crate::store::{VENDOR_FOLDER, folder_of};
 
 pub fn run(arguments: &ProjectArguments) -> Result<Status> {
     let cwd = working_folder()?;
@@ -25,7 +26,7 @@ pub fn run(arguments: &ProjectArguments) -> Result<Status> {
     let mut troubles = Vec::new();
     let mut vendored = BTreeSet::new();
     for need in needs::below(&area.paths, &workspace, &mut troubles) {
-        let package = match exact(&need.binding) {
+        let package = match lasting(&need.binding) {
             Ok(package) => package,
             Err(trouble) => {
                 troubles.push(trouble);
@@ -46,15 +47,23 @@ pub fn run(arguments: &ProjectArguments) -> Result<Status> {
 
 fn destination(need: &Need, package: &Package, area: &SearchArea) -> Option<PathBuf> {
     let version = need.lasting_version()?;
-    let folder = need.surroundings.places.vendor.clone().unwrap_or_else(|| area.top.join(VENDOR_FOLDER));
+    let name = &need.binding.request.name;
+    let mut folder = need.surroundings.places.vendor.clone().unwrap_or_else(|| area.top.join(VENDOR_FOLDER));
+    // Only the package that a name alone means goes by that name alone.
+    if let Some(publisher) = &need.binding.publisher
+        && Wanted::by_name(name).public().as_ref() != Some(publisher)
+    {
+        folder = folder_of(publisher, &folder);
+    }
+
     let extension = if package.index.header.is_yaml { "yaml" } else { "json" };
-    Some(folder.join(format!("{}-{version}.{extension}.gz", need.binding.request.name)))
+    Some(folder.join(format!("{name}-{version}.{extension}.gz")))
 }
 
-fn pack(package: &Package, path: &Path) -> io::Result<()> {
+fn pack(package: &Package, path: &Path) -> Result<()> {
     let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-    packer.write_all(package.index.source())?;
+    packer.write_all(&package.index.source()?)?;
 
     fs::create_dir_all(files::parent(path))?;
-    files::write_users_file(path, &packer.finish()?)
+    Ok(files::write_users_file(path, &packer.finish()?)?)
 }

@@ -9,7 +9,7 @@ use semver::Version;
 use super::Packages;
 use crate::base::FileId;
 use crate::files::{FileKind, Files};
-use crate::schema::request::{Origin, PackageRequest, parse_version};
+use crate::schema::request::{Origin, PackageRequest, Parameters, parse_version};
 use crate::syntax::Node;
 use crate::syntax::source::Source;
 
@@ -69,12 +69,14 @@ impl Packages {
         let identity = parameterization.unwrap_or(declaration);
 
         let package = self.find_or_add(text(identity, "name").unwrap_or_default());
+        // `pulumi install` writes a git address for a component in the registry too.
+        let is_named_in_manifest = package.has_source;
         package.has_source |= url.is_some() || parameterization.is_some();
 
         let request = &mut package.request;
         if let Some(url) = url {
-            if url.starts_with("git://") && request.is_published() {
-                request.origin = Origin::Git;
+            if url.starts_with("git://") && !is_named_in_manifest {
+                request.origin = Origin::Git(url.to_owned());
             }
             request.download_url = Some(url.to_owned());
         }
@@ -82,6 +84,12 @@ impl Packages {
             request.version = Some(version);
         }
         request.base = if parameterization.is_some() { Some(plugin.to_owned()) } else { None };
+        match parameterization {
+            None => request.parameters = Parameters::None,
+            Some(node) if request.parameters == Parameters::None => request.parameters = parameters(node),
+            // Those in the manifest say the same, and give the package one identity before and after `pulumi install`.
+            Some(_) => {}
+        }
 
         if let Some(extension) = extension(declaration, plugin) {
             package.extensions.push(extension);
@@ -95,8 +103,13 @@ fn extension(declaration: &Node, plugin: &str) -> Option<PackageRequest> {
         name: text(extension, "name")?.to_owned(),
         version: version(extension),
         base: Some(plugin.to_owned()),
+        parameters: parameters(extension),
         ..PackageRequest::default()
     })
+}
+
+fn parameters(node: &Node) -> Parameters {
+    Parameters::Encoded(text(node, "value").unwrap_or_default().to_owned())
 }
 
 fn version(node: &Node) -> Option<Version> {

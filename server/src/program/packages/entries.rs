@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use semver::Version;
+
 use super::{GuessedName, LoadPlugin, Packages};
 use crate::files::{self, Files};
-use crate::schema::request::{Origin, parse_version};
+use crate::schema::publisher::TERRAFORM_PROVIDER;
+use crate::schema::request::{Origin, PackageRequest, Parameters, parse_version};
 use crate::syntax::Node;
 
 impl Packages {
@@ -49,27 +52,35 @@ impl Packages {
 
     fn add_remote(&mut self, key: &str, spec: &PackageSpec) {
         let origin = spec.origin();
-        if origin == Origin::Git {
+        let is_in_git = matches!(origin, Origin::Git(_));
+        if is_in_git {
             self.guess_names(key, spec.last_segment(), &origin);
         }
 
         // Such a package is generated, so its source does not give its name.
-        let is_generated = origin == Origin::Git || spec.is_parameterized();
-        let package = self.find_or_add(if is_generated { key } else { spec.last_segment() });
+        let is_generated = is_in_git || spec.is_parameterized();
+        self.add_named(if is_generated { key } else { spec.last_segment() }, spec);
+        if let Some(name) = spec.bridged_name() {
+            self.add_named(name, spec);
+        }
+    }
+
+    fn add_named(&mut self, name: &str, spec: &PackageSpec) {
+        let package = self.find_or_add(name);
         package.has_source = true;
+        package.request = PackageRequest {
+            version: spec.package_version(),
+            download_url: spec.download_url.map(str::to_owned),
+            origin: spec.origin(),
+            ..PackageRequest::named(name)
+        };
 
         let request = &mut package.request;
-        request.origin = origin;
-        request.download_url = spec.download_url.map(str::to_owned);
         if spec.is_parameterized() {
-            // The parameters are the wrapped provider, then its version.
-            request.version = parse_version(spec.parameters.get(1).copied().unwrap_or_default());
             request.base = Some(spec.last_segment().to_owned());
-        } else {
-            request.version = parse_version(spec.version);
-            request.base = None;
+            request.parameters = Parameters::Written(spec.parameters.iter().copied().map(str::to_owned).collect());
         }
-        if is_generated {
+        if spec.is_parameterized() || request.origin != Origin::Registry {
             request.command_arguments = spec.command_arguments();
         }
     }
@@ -97,7 +108,7 @@ impl<'a> PackageSpec<'a> {
         let written: &str = node.string().or(node.get_string("source"))?;
         let (source, version_in_source) = match written.rsplit_once('@') {
             // In `git@host:owner/name`, what follows the `@` is no version.
-            Some((source, version)) if !version.contains([':', '/']) => (source, version),
+            Some((source, version)) if !version.contains([':', '/', '\\']) => (source, version),
             _ => (written, ""),
         };
 
@@ -113,17 +124,41 @@ impl<'a> PackageSpec<'a> {
     fn local_path(&self, folder: &Path, files: &dyn Files) -> Option<PathBuf> {
         let path = files::normalize(&folder.join(self.source));
         let is_local =
-            self.source.starts_with(['.', '/']) || (self.source.contains('/') && files.kind(&path).is_some());
+            is_surely_path(self.source) || (self.source.contains(['/', '\\']) && files.kind(&path).is_some());
         if is_local { Some(path) } else { None }
     }
 
     fn origin(&self) -> Origin {
         let segments: Vec<&str> = self.source.split('/').collect();
         match segments[..] {
-            [host, _, ..] if host.contains(['.', ':']) => Origin::Git,
-            [.., publisher, _] if !self.is_parameterized() => Origin::Publisher(publisher.to_owned()),
+            [host, _, ..] if host.contains(['.', ':']) => Origin::Git(self.source.to_owned()),
+            // The source is then that of the base plugin.
+            _ if self.is_parameterized() => Origin::Registry,
+            [.., source, name, _] => Origin::Publisher { source: Some(source.to_owned()), name: name.to_owned() },
+            [name, _] => Origin::Publisher { source: None, name: name.to_owned() },
             _ => Origin::Registry,
         }
+    }
+
+    /// With parameters, `version` is the base plugin's. Only Terraform's plugins take the package's as their second.
+    fn package_version(&self) -> Option<Version> {
+        if !self.is_parameterized() {
+            return parse_version(self.version);
+        }
+        if !matches!(self.last_segment(), TERRAFORM_PROVIDER | "terraform-module") {
+            return None;
+        }
+        parse_version(self.parameters.get(1)?)
+    }
+
+    /// The name in a Terraform provider's tokens, whatever its key, unless a further parameter renames it.
+    fn bridged_name(&self) -> Option<&'a str> {
+        let ([address] | [address, _]) = self.parameters[..] else { return None };
+        let is_renamed = self.parameters.iter().any(|parameter| parameter.starts_with('-'));
+        if self.last_segment() != TERRAFORM_PROVIDER || is_renamed || is_surely_path(address) {
+            return None;
+        }
+        address.rsplit('/').next()
     }
 
     fn last_segment(&self) -> &'a str {
@@ -141,6 +176,12 @@ impl<'a> PackageSpec<'a> {
         arguments.extend(self.parameters.iter().copied().map(str::to_owned));
         arguments
     }
+}
+
+/// Windows' forms count everywhere, so that a project gets the same findings on every system.
+fn is_surely_path(source: &str) -> bool {
+    let has_drive = matches!(source.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic());
+    has_drive || source.starts_with(['.', '/', '\\'])
 }
 
 fn scalar_text(node: &Node) -> Option<&str> {

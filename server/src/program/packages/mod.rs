@@ -1,10 +1,12 @@
 //! The packages that a project declares: `packages:`, `plugins:` and the files that `pulumi install` writes.
 
 mod declarations;
+mod defaults;
 mod entries;
 
 use std::path::Path;
 
+pub use defaults::RequestDefaults;
 use foldhash::HashMap;
 
 use crate::base::{Text, names};
@@ -16,6 +18,8 @@ use crate::syntax::Node;
 pub struct Packages {
     by_name: HashMap<String, PackageUse>,
     guesses: Vec<GuessedName>,
+    /// The manifest's `backend.url`.
+    backend: Option<String>,
 }
 
 #[derive(Clone, Default)]
@@ -55,6 +59,7 @@ impl Packages {
     ) -> Self {
         let mut packages = Self::default();
         if let Some(manifest) = manifest {
+            packages.backend = backend_url(manifest);
             packages.add_packages_section(manifest, folder, files, load_plugin);
             packages.add_plugins_section(manifest, folder, load_plugin);
         }
@@ -87,4 +92,9 @@ impl Packages {
         let found = self.find(name);
         self.by_name.entry(name.to_owned()).or_insert(found)
     }
+}
+
+fn backend_url(manifest: &Node) -> Option<String> {
+    let url = manifest.get("backend")?.get_string("url")?;
+    if url.is_empty() { None } else { Some(url.to_string()) }
 }

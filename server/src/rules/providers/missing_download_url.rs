@@ -1,6 +1,6 @@
 use crate::diagnostics::{Rule, Severity};
-use crate::knowledge::providers;
 use crate::rules::{Context, Report};
+use crate::schema::publisher::is_from_pulumiverse;
 
 pub static RULE: Rule = Rule { name: "missing-download-url", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
@@ -51,5 +51,5 @@ fn is_found_unaided(name: &str, url: &str) -> bool {
     let organisation = url.split('/').nth(3);
     organisation == Some("pulumi")
         || url.contains("get.pulumi.com")
-        || (organisation == Some("pulumiverse") && providers::PULUMIVERSE.contains(&name))
+        || (organisation == Some("pulumiverse") && is_from_pulumiverse(name))
 }

@@ -55,12 +55,18 @@ pub fn check(context: &Context, report: &mut Report) {
     }
 
     for (_, _, subject) in context.subjects() {
-        let Some(Lookup::Damaged(cause)) = &subject.lookup else { continue };
         let Literal { text, span } = &subject.token;
-        report
-            .add(*span, format!("the schema's entry for `{text}` is damaged, so it is not checked: {cause}"))
-            .by_schema(subject.binding.as_ref())
-            .help("replace the schema, or run `pulint schema clean` if it was downloaded");
+        match &subject.lookup {
+            Some(Lookup::Damaged(cause)) => report
+                .add(*span, format!("the schema's entry for `{text}` is damaged, so it is not checked: {cause}"))
+                .by_schema(subject.binding.as_ref())
+                .help("replace the schema, or run `pulint schema clean` if it was downloaded"),
+            Some(Lookup::Omitted) => report
+                .add(*span, format!("`{text}` is not checked, since the published schema leaves out API versions"))
+                .level(Severity::Note)
+                .help("save the output of `pulumi package get-schema` in a folder given to `--schemas`"),
+            _ => continue,
+        };
     }
 }
 

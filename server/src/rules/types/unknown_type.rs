@@ -63,6 +63,10 @@ fn check_usable(report: &mut Report, subject: &Subject) -> bool {
         report
             .add(*span, format!("`{written}` can be used from YAML only with version {needed} or later"))
             .by_schema(subject.binding.as_ref());
+    } else if subject.member().is_some_and(|member| member.is_sdk_only) {
+        report
+            .add(*span, format!("`{written}` exists only in the SDKs, and cannot be used from YAML"))
+            .by_schema(subject.binding.as_ref());
     } else if subject.binding.is_none() {
         report
             .add(*span, format!("`{written}` is not the token of a {}", noun(subject.kind)))
@@ -98,6 +102,13 @@ fn advise(
         finding.help(format!("that is a function: call it under `variables`, as `fn::{written}`"));
     } else if let Some(provided) = written.strip_prefix("pulumi:provider:") {
         finding.did_you_mean(&format!("pulumi:providers:{provided}"));
+    } else if let Some((module, version)) = providers::azure_api_version(written)
+        && package.version.as_ref().is_some_and(|version| version.major >= providers::AZURE_NATIVE_SPLIT_IN)
+    {
+        finding.help(format!(
+            "since version 3 an API version is a package of its own: leave out `/{version}`, \
+             run `pulumi package add azure-native {module} {version}`, or pin an older provider with `options.version`"
+        ));
     } else if let Some(near) = near {
         finding.did_you_mean(&token::in_style_of(near, written));
         if !package.member(near, subject.kind).found().is_some_and(|member| suits(context, sink, &member)) {

@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use foldhash::HashMap;
+use memchr::memmem;
 use serde::Deserialize;
+use serde_json::Value;
 use serde_json::value::RawValue;
-use sha2::{Digest, Sha256};
 
-use super::layout::{Footer, ROW_BYTES, Row, compare_ignoring_case};
+use super::hashes::sha256_with_line_ending;
+use super::layout::{Footer, Place, ROW_BYTES, Row, compare_ignoring_case};
 use super::unpack::unpack;
 use super::{Header, IndexError, Section, Stamp};
 use crate::base::limits;
@@ -29,20 +31,23 @@ pub fn index_bytes(source: Vec<u8>, stamp: Option<Stamp>) -> Result<Vec<u8>, Ind
     }
     let json_start = if is_yaml { source_length } else { text_start };
 
-    let (outline, sha256) = parse_and_hash(&bytes[json_start..], &bytes[..source_length])?;
+    let (outline, scan) = parse_and_scan(&bytes[json_start..], &bytes[..source_length])?;
     let header = Header {
         name: outline.name.clone(),
         version: outline.version.clone(),
         download_url: outline.download_url.clone(),
         is_bridged: outline.is_bridged(),
         is_parameterized: outline.parameterization.is_some(),
-        sha256,
+        parameter: outline.parameter(),
+        marks_replacements: scan.marks_replacements,
+        sha256: scan.sha256,
         stamp,
         is_yaml,
-        source_length,
+        source: scan.source,
+        table: 0..0,
     };
 
-    let tail = tail(&outline.sorted_members(), &header, &bytes);
+    let tail = tail(&outline.sorted_members(), header, &bytes);
     bytes.reserve_exact(tail.len());
     bytes.extend(tail);
     Ok(bytes)
@@ -94,6 +99,11 @@ impl SchemaOutline<'_> {
             || description.contains("terraform provider")
     }
 
+    fn parameter(&self) -> Option<String> {
+        let parameterization: Value = serde_json::from_str(self.parameterization?.get()).ok()?;
+        Some(parameterization["parameter"].as_str()?.to_owned())
+    }
+
     fn sorted_members(&self) -> Vec<RawMember<'_>> {
         let mut members = Vec::new();
         for (section, by_token) in [
@@ -137,46 +147,82 @@ fn yaml_to_json(yaml: &[u8]) -> Result<Vec<u8>, IndexError> {
     if yaml.len() > YAML_BYTES {
         return Err(IndexError::YamlTooLarge);
     }
-    let value: serde_json::Value = serde_yaml::from_slice(yaml).map_err(IndexError::BadYaml)?;
+    let mut value: Value = serde_yaml::from_slice(yaml).map_err(IndexError::BadYaml)?;
     if !value.is_object() {
         return Err(IndexError::NotAMapping);
     }
+
+    apply_merges(&mut value);
     Ok(value.to_string().into_bytes())
 }
 
+/// Replaces each `<<` with what it names. A mapping's own keys win, and then the earlier of those merged in.
+fn apply_merges(value: &mut Value) {
+    if let Value::Array(items) = value {
+        for item in items {
+            apply_merges(item);
+        }
+        return;
+    }
+
+    let Value::Object(entries) = value else { return };
+    for inner in entries.values_mut() {
+        apply_merges(inner);
+    }
+
+    let merged = match entries.shift_remove("<<") {
+        Some(Value::Array(several)) => several,
+        one => Vec::from_iter(one),
+    };
+    for (key, inner) in merged.iter().filter_map(Value::as_object).flatten() {
+        entries.entry(key).or_insert_with(|| inner.clone());
+    }
+}
+
+/// What is learnt from the source without parsing it.
+struct Scan {
+    sha256: String,
+    source: Place,
+    marks_replacements: bool,
+}
+
 /// Each reads the whole schema, so they run side by side.
-fn parse_and_hash<'a>(json: &'a [u8], source: &[u8]) -> Result<(SchemaOutline<'a>, String), IndexError> {
+fn parse_and_scan<'a>(json: &'a [u8], source: &[u8]) -> Result<(SchemaOutline<'a>, Scan), IndexError> {
     std::thread::scope(|scope| {
-        let hashing = scope.spawn(|| Sha256::digest(source));
+        let scanning = scope.spawn(|| Scan {
+            sha256: sha256_with_line_ending(source, "\n"),
+            source: Place::of(source, 0),
+            marks_replacements: memmem::find(source, b"willReplaceOnChanges").is_some(),
+        });
         let outline = serde_json::from_slice(json).map_err(IndexError::NotASchema)?;
-        let digest = hashing.join().map_err(|_| IndexError::NotHashed)?;
-        Ok((outline, hex::encode(digest)))
+        let scan = scanning.join().map_err(|_| IndexError::NotHashed)?;
+        Ok((outline, scan))
     })
 }
 
 /// Everything that follows `schema`, from which the members borrow their JSON.
-fn tail(members: &[RawMember], header: &Header, schema: &[u8]) -> Vec<u8> {
+fn tail(members: &[RawMember], mut header: Header, schema: &[u8]) -> Vec<u8> {
     let mut tail = Vec::new();
     let mut table = Vec::with_capacity(members.len() * ROW_BYTES);
     for member in members {
-        let token_start = schema.len() + tail.len();
+        let token_start = tail.len();
         tail.extend(member.token.as_bytes());
 
         let json_start = member.json.as_ptr().addr() - schema.as_ptr().addr();
         let row = Row {
             section: member.section as usize,
-            token: token_start..token_start + member.token.len(),
-            member: json_start..json_start + member.json.len(),
+            token: token_start..tail.len(),
+            member: Place::of(member.json.as_bytes(), json_start),
         };
         row.write(&mut table);
     }
 
-    let table_start = schema.len() + tail.len();
+    header.table = tail.len()..tail.len() + table.len();
     tail.extend(table);
 
-    let header_start = schema.len() + tail.len();
-    tail.extend(serde_json::to_vec(header).unwrap_or_default());
+    let header_start = tail.len();
+    tail.extend(serde_json::to_vec(&header).unwrap_or_default());
 
-    Footer { table_start, header_start, start: schema.len() + tail.len() }.write(&mut tail);
+    Footer { directory: Place::of(&tail, schema.len()), header_start }.write(&mut tail);
     tail
 }

@@ -30,8 +30,12 @@ pub enum IndexError {
     BadYaml(serde_yaml::Error),
     #[error("it is not a package schema")]
     NotAMapping,
+    #[error("it is not a package schema: it declares nothing")]
+    NoMembers,
     #[error("it is not a package schema: {0}")]
     NotASchema(serde_json::Error),
+    #[error("its copy in pulint's cache is damaged")]
+    Damaged,
     #[error("it could not be hashed")]
     NotHashed,
     #[error("it could not be indexed")]

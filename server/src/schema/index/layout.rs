@@ -3,58 +3,78 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-const MAGIC: &[u8; 8] = b"pulint\x00\x01";
+use flate2::Crc;
+use serde::{Deserialize, Serialize};
+
+const MAGIC: &[u8; 8] = b"pulint\x00\x02";
 const NUMBER_BYTES: usize = 4;
-const FOOTER_BYTES: usize = 3 * NUMBER_BYTES + MAGIC.len();
-pub const ROW_BYTES: usize = 5 * NUMBER_BYTES;
+pub const FOOTER_BYTES: usize = 4 * NUMBER_BYTES + MAGIC.len();
+pub const ROW_BYTES: usize = 6 * NUMBER_BYTES;
 
 pub type EncodedRow = [u8; ROW_BYTES];
+
+/// Some bytes of an index.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub(super) range: Range<usize>,
+    pub(super) checksum: usize,
+}
 
 /// Where one member's token and JSON are. Rows are sorted by section, then by [`compare_ignoring_case`].
 pub struct Row {
     pub section: usize,
+    /// Within the directory.
     pub token: Range<usize>,
-    pub member: Range<usize>,
+    pub member: Place,
 }
 
-/// Where the last three parts of an index begin.
+/// Where the directory is: the tokens, the table and the header.
 pub struct Footer {
-    pub table_start: usize,
+    pub directory: Place,
+    /// Within the directory.
     pub header_start: usize,
-    pub start: usize,
+}
+
+impl Place {
+    /// Of bytes that will lie at `start`.
+    pub(super) fn of(bytes: &[u8], start: usize) -> Self {
+        Self { range: start..start + bytes.len(), checksum: checksum(bytes) }
+    }
 }
 
 impl Row {
     pub fn decode(row: &EncodedRow) -> Self {
-        Self { section: number(row, 0), token: number(row, 1)..number(row, 2), member: number(row, 3)..number(row, 4) }
+        let member = Place { range: number(row, 3)..number(row, 4), checksum: number(row, 5) };
+        Self { section: number(row, 0), token: number(row, 1)..number(row, 2), member }
     }
 
     pub fn write(&self, out: &mut Vec<u8>) {
-        write_numbers(&[self.section, self.token.start, self.token.end, self.member.start, self.member.end], out);
+        let Place { range, checksum } = &self.member;
+        write_numbers(&[self.section, self.token.start, self.token.end, range.start, range.end, *checksum], out);
     }
 }
 
 impl Footer {
-    /// The footer of a whole index, if its offsets fit that index.
-    pub fn read(index: &[u8]) -> Option<Self> {
-        if !index.ends_with(MAGIC) {
+    /// From the last [`FOOTER_BYTES`] of an index.
+    pub fn read(bytes: &[u8]) -> Option<Self> {
+        if bytes.len() != FOOTER_BYTES || !bytes.ends_with(MAGIC) {
             return None;
         }
-        let start = index.len().checked_sub(FOOTER_BYTES)?;
-        let bytes = &index[start..];
-        let footer = Self { start: number(bytes, 0), table_start: number(bytes, 1), header_start: number(bytes, 2) };
-
-        let table_length = footer.header_start.checked_sub(footer.table_start)?;
-        if footer.start != start || footer.header_start > start || !table_length.is_multiple_of(ROW_BYTES) {
-            return None;
-        }
-        Some(footer)
+        let directory = Place { range: number(bytes, 0)..number(bytes, 1), checksum: number(bytes, 2) };
+        Some(Self { directory, header_start: number(bytes, 3) })
     }
 
     pub fn write(&self, out: &mut Vec<u8>) {
-        write_numbers(&[self.start, self.table_start, self.header_start], out);
+        let Place { range, checksum } = &self.directory;
+        write_numbers(&[range.start, range.end, *checksum, self.header_start], out);
         out.extend(MAGIC);
     }
+}
+
+pub fn checksum(bytes: &[u8]) -> usize {
+    let mut crc = Crc::new();
+    crc.update(bytes);
+    crc.sum() as usize
 }
 
 pub fn compare_ignoring_case(left: &str, right: &str) -> Ordering {

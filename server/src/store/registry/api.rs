@@ -10,14 +10,16 @@ use serde::de::DeserializeOwned;
 use super::{Registry, RegistryError};
 use crate::base::limits;
 use crate::schema::is_gzip;
+use crate::schema::publisher::Publisher;
 use crate::schema::request::{PackageRequest, is_package_name};
+use crate::store::backend::Api;
 use crate::store::http::HttpError;
 
 /// Keeps a server that always offers another page from holding a run for ever.
 pub const MOST_PAGES: usize = 50;
 
 /// One version of one publisher's package.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct RegistryEntry {
     pub name: String,
@@ -35,17 +37,19 @@ pub struct RegistryEntry {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct RegistryPage {
+    /// It may be null, but JSON without it is some other answer.
+    #[serde(deserialize_with = "Option::deserialize")]
     packages: Option<Vec<RegistryEntry>>,
     continuation_token: Option<String>,
 }
 
 impl Registry {
     /// The latest version of each package with this name.
-    pub(super) fn entries_named(&self, name: &str) -> Result<Vec<RegistryEntry>, RegistryError> {
+    pub(super) fn entries_named(&self, api: &Api, name: &str) -> Result<Vec<RegistryEntry>, RegistryError> {
         let mut entries = Vec::new();
         let mut continuation = String::new();
         for _ in 0..MOST_PAGES {
-            let page: RegistryPage = self.ask(&format!("?limit=499&name={name}{continuation}"))?;
+            let page: RegistryPage = self.ask(api, &format!("?limit=499&name={name}{continuation}"))?;
             entries.extend(page.packages.into_iter().flatten().filter(|entry| entry.name == name));
 
             let next = page.continuation_token.unwrap_or_default();
@@ -57,32 +61,38 @@ impl Registry {
         Err(RegistryError::TooManyPages)
     }
 
-    /// The requested version, from the publisher of `listed`, or else from Pulumi.
+    /// The requested version of this publisher's package.
     pub(super) fn entry_of_version(
         &self,
+        api: &Api,
         request: &PackageRequest,
-        listed: Option<&RegistryEntry>,
+        publisher: &Publisher,
     ) -> Result<RegistryEntry, RegistryError> {
-        let source = path_segment(listed.map_or("pulumi", |listed| &listed.source));
-        let publisher = path_segment(listed.map_or("pulumi", |listed| &listed.publisher));
+        let source = path_segment(&publisher.source);
+        let owner = path_segment(&publisher.name);
         let version = match &request.version {
             Some(version) => version.to_string().replace('+', "%2B"),
             None => "latest".to_owned(),
         };
-        self.ask(&format!("/{source}/{publisher}/{}/versions/{version}", request.name))
+
+        let entry: RegistryEntry = self.ask(api, &format!("/{source}/{owner}/{}/versions/{version}", request.name))?;
+        if entry.name != request.name || entry.publisher() != Publisher::new(&publisher.source, &publisher.name) {
+            return Err(RegistryError::UnexpectedAnswer);
+        }
+        Ok(entry)
     }
 
     /// The only place that sends the access token.
-    fn ask<T: DeserializeOwned>(&self, path_and_query: &str) -> Result<T, RegistryError> {
+    fn ask<T: DeserializeOwned>(&self, api: &Api, path_and_query: &str) -> Result<T, RegistryError> {
         let mut headers = vec![("Accept", "application/vnd.pulumi+9".to_owned())];
-        if let Some(token) = &self.token {
+        if let Some(token) = &api.token {
             headers.push(("Authorization", format!("token {token}")));
         }
 
-        let url = format!("{}/api/registry/packages{path_and_query}", self.api);
+        let url = format!("{}/api/registry/packages{path_and_query}", api.url);
         let body = match self.http.get(&url, &headers) {
             Ok(body) => body,
-            Err(HttpError::Status(404)) => return Err(RegistryError::NotFound),
+            Err(HttpError::Status(404)) => return Err(RegistryError::NotFound { others: Vec::new() }),
             Err(error) => return Err(RegistryError::Api(error)),
         };
 
@@ -92,6 +102,17 @@ impl Registry {
             serde_json::from_slice(&body)
         };
         answer.map_err(|_| RegistryError::UnexpectedAnswer)
+    }
+}
+
+impl RegistryEntry {
+    pub fn publisher(&self) -> Publisher {
+        Publisher::new(&self.source, &self.publisher)
+    }
+
+    /// As `pulumi package add` takes it.
+    pub fn address(&self) -> String {
+        format!("{}/{}/{}", self.source, self.publisher, self.name)
     }
 }
 

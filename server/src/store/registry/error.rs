@@ -1,6 +1,7 @@
 //! Why the registry gave no schema, and what the user can do about it.
 
 use super::api::MOST_PAGES;
+use crate::schema::publisher::{URL, Wanted};
 use crate::schema::request::PackageRequest;
 use crate::schema::{IndexError, Unavailable};
 use crate::store::http::HttpError;
@@ -8,7 +9,14 @@ use crate::store::http::HttpError;
 #[derive(Debug, thiserror::Error)]
 pub enum RegistryError {
     #[error("the registry has no such package")]
-    NotFound,
+    NotFound {
+        /// The packages that have its name and are not it.
+        others: Vec<String>,
+    },
+    #[error("several private packages have that name: {}", .0.join(", "))]
+    Ambiguous(Vec<String>),
+    #[error("it is private, and there is no token for the project's backend")]
+    NotLoggedIn,
     #[error("asking the registry failed: {0}")]
     Api(HttpError),
     #[error("the registry's answer is not the JSON that was expected")]
@@ -27,19 +35,54 @@ pub enum RegistryError {
 
 impl RegistryError {
     pub fn explain(&self, request: &PackageRequest) -> Unavailable {
-        if matches!(self, Self::NotFound) && request.version.is_some() {
-            return Unavailable::failed("the registry has no such package or version", self.advice());
+        let Self::NotFound { others } = self else { return Unavailable::failed(self, self.advice()) };
+
+        let version = if request.version.is_some() && others.is_empty() { " or version" } else { "" };
+        let whose = match Wanted::by(request) {
+            // The address may hold anything, so it is not repeated.
+            Wanted::Exactly(publisher) if publisher.source == URL => " with that download URL".to_owned(),
+            Wanted::Exactly(publisher) => format!(" from `{publisher}`"),
+            Wanted::Organisation(name) => format!(" from `{name}`"),
+            Wanted::PrivateOrPulumi if others.is_empty() => String::new(),
+            Wanted::PrivateOrPulumi => " from Pulumi".to_owned(),
+        };
+        let cause = format!("{self}{version}{whose}");
+        if others.is_empty() {
+            return Unavailable::failed(cause, self.advice());
         }
-        Unavailable::failed(self, self.advice())
+
+        let advice = format!(
+            "if you mean `{}`, name that to `pulumi package add`; if not, pass `--run-plugins`, \
+             or put the schema in a folder given to `--schemas`",
+            others.join("` or `")
+        );
+        Unavailable::failed(cause, &advice)
+    }
+
+    pub fn is_not_found(&self) -> bool {
+        matches!(self, Self::NotFound { .. })
+    }
+
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::Api(HttpError::Status(401 | 403)))
     }
 
     fn advice(&self) -> &'static str {
         match self {
-            Self::NotFound => {
-                "check the name; for a private package set PULUMI_ACCESS_TOKEN, \
-                 or put its schema in a folder given to `--schemas`"
+            Self::NotFound { .. } => {
+                "check the name; for a private package run `pulumi login` or set PULUMI_ACCESS_TOKEN; \
+                 else pass `--run-plugins`, or put its schema in a folder given to `--schemas`"
             }
-            Self::Api(HttpError::Status(401 | 403)) => "set PULUMI_ACCESS_TOKEN to a valid token, or unset it",
+            Self::Ambiguous(_) => "name the one that you mean under `packages:`",
+            Self::NotLoggedIn => {
+                "run `pulumi login`, or set PULUMI_ACCESS_TOKEN, with PULUMI_BACKEND_URL for a self-hosted backend"
+            }
+            Self::Api(HttpError::Status(401 | 403)) => {
+                "run `pulumi login`, or set PULUMI_ACCESS_TOKEN to a valid token"
+            }
+            Self::Api(HttpError::Proxy(_)) | Self::Download(HttpError::Proxy(_)) => {
+                "correct that variable, or unset it"
+            }
             Self::UnexpectedAnswer | Self::TooManyPages => "check PULUMI_API, and any proxy in between",
             Self::BadSchema(_) | Self::OtherPackage(_) => "check any proxy in between, and try again",
             Self::Api(_) | Self::NoVersion | Self::Download(_) => {

@@ -1,19 +1,17 @@
 //! Which version answers a request.
 
-use std::cmp::Reverse;
-
 use semver::Version;
 
-use super::{Located, LocatedResult, Patience, Resolver};
+use super::{LocatedResult, Patience, Resolver};
 use crate::schema::request::{Origin, PackageRequest, is_package_name};
 use crate::schema::{Choice, Package, SchemaSource, Unavailable, is_compatible};
-use crate::store::folders;
+use crate::store::{Located, folders};
 
 impl Resolver {
     pub(super) fn choose(&self, request: &PackageRequest, patience: Patience) -> (Choice, LocatedResult) {
         let name = request.name.as_str();
         if name == "pulumi" {
-            return (Choice::Exact, Ok(Located { package: Package::builtin(), source: SchemaSource::BuiltIn }));
+            return (Choice::Exact, Ok(Located::new(Package::builtin(), SchemaSource::BuiltIn, None)));
         }
         if !is_package_name(name) {
             let failure = Unavailable::failed("that is not a valid name for a package", "check the type's spelling");
@@ -22,13 +20,14 @@ impl Resolver {
         if let Origin::Local(folder) = &request.origin
             && let Some(path) = folders::local_schema(folder, name)
         {
-            return (Choice::Exact, Located::from_result(self.store.open(&path, None), SchemaSource::LocalPlugin));
+            let opened = self.store.open(&path, None);
+            return (Choice::Exact, opened.map(|package| Located::new(package, SchemaSource::LocalPlugin, None)));
         }
 
         if let Some(pinned) = &request.version {
             return self.version_or_stand_in(request, pinned, Choice::Exact, patience);
         }
-        if let Some(locked) = self.scope.lock.default_version(name) {
+        if let Some(locked) = self.locked_version(request) {
             return self.version_or_stand_in(request, locked, Choice::Locked, patience);
         }
         (Choice::Newest, self.newest(request, patience))
@@ -45,8 +44,8 @@ impl Resolver {
 
         // A damaged file in one of the user's folders is theirs to hear of, so nothing stands in for it.
         if is_out_of_reach(&found)
-            && self.file_in_folders(&request.name, version).is_none()
-            && let Some(stand_in) = self.newest_at_hand(&request.name, |other| is_compatible(other, version))
+            && self.file_in_folders(request, version).is_none()
+            && let Some(stand_in) = self.newest_at_hand(request, |other| is_compatible(other, version))
         {
             return (Choice::StandIn(version.clone()), Ok(stand_in));
         }
@@ -55,7 +54,7 @@ impl Resolver {
 
     /// For a request that is neither pinned nor locked.
     fn newest(&self, request: &PackageRequest, patience: Patience) -> LocatedResult {
-        let in_folders = self.files_in_folders(&request.name);
+        let in_folders = self.files_in_folders(request);
         if let Some(version) = most_preferred(in_folders.iter().map(|file| &file.version)) {
             return self.locate(request, version, patience);
         }
@@ -65,7 +64,7 @@ impl Resolver {
             return found;
         }
 
-        let Some(at_hand) = self.newest_at_hand(&request.name, |_| true) else { return found };
+        let Some(at_hand) = self.newest_at_hand(request, |_| true) else { return found };
         if let Err(Unavailable::Failed { cause, .. }) = &found
             && !self.store.is_offline()
         {
@@ -77,7 +76,10 @@ impl Resolver {
     /// The version of the newest installed plugin, else the latest.
     fn as_pulumi_would(&self, request: &PackageRequest, patience: Patience) -> LocatedResult {
         let installed = self.store.installed_plugins().iter().filter(|plugin| plugin.name == request.name);
-        if let Some(version) = most_preferred(installed.map(|plugin| &plugin.version)) {
+        // A parameterized package is served by a plugin of another name.
+        if request.base.is_none()
+            && let Some(version) = most_preferred(installed.map(|plugin| &plugin.version))
+        {
             tracing::debug!(package = request.name, %version, "trying the version of the installed plugin");
             let found = self.locate(request, version, patience);
             if !matches!(found, Err(Unavailable::Failed { .. })) {
@@ -89,13 +91,6 @@ impl Resolver {
             Some(located) => Ok(located),
             None => self.download_or_run_plugin(request, patience),
         }
-    }
-
-    pub(super) fn newest_at_hand(&self, name: &str, fits: impl Fn(&Version) -> bool) -> Option<Located> {
-        let mut files = self.everything_at_hand();
-        files.retain(|file| file.name == name && fits(&file.version));
-        files.sort_by_key(|file| Reverse(preference(&file.version)));
-        files.iter().find_map(|file| self.open_at_hand(file))
     }
 }
 
@@ -109,6 +104,6 @@ fn most_preferred<'a>(versions: impl Iterator<Item = &'a Version>) -> Option<&'a
 }
 
 /// The order in which Pulumi prefers versions: any stable release beats any prerelease.
-fn preference(version: &Version) -> impl Ord + use<> {
+pub(super) fn preference(version: &Version) -> impl Ord + use<> {
     (version.pre.is_empty(), version.clone())
 }

@@ -2,119 +2,97 @@
 
 use semver::Version;
 
-use super::{Located, LocatedResult, Patience, Resolver};
+use super::{LocatedResult, Patience, Resolver};
+use crate::schema::publisher::{PLUGIN, Wanted};
 use crate::schema::request::{Origin, PackageRequest};
-use crate::schema::{Index, Package, SchemaSource, Unavailable};
-use crate::store::{PackageResult, SchemaFile, plugin_command, stated_version};
+use crate::schema::{SchemaSource, Unavailable};
+use crate::store::download::{DownloadResult, NoDownload};
+use crate::store::{Located, plugin_command, stated_version};
+
+const HOW_TO_RUN_PLUGIN: &str = "pass `--run-plugins`, or put its schema in a folder given to `--schemas`";
 
 impl Resolver {
     /// Exactly this version, from the first place that has it.
     pub(super) fn locate(&self, request: &PackageRequest, version: &Version, patience: Patience) -> LocatedResult {
-        let locked_hash = self.scope.lock.sha256(&request.name, version);
-        let agrees_with_lock = |package: &Package| locked_hash.is_none_or(|hash| hash == package.index.header.sha256);
-
-        let located = if let Some(file) = self.file_in_folders(&request.name, version) {
-            Located { package: self.store.open(&file.path, Some(version))?, source: file.found_in }
-        } else if let Some(package) = self.store.cache.package(&request.name, version) {
-            Located { package, source: SchemaSource::Cache }
+        let locked = self.scope.lock.entry(request, version);
+        let located = if let Some(file) = self.file_in_folders(request, version) {
+            Located::new(self.store.open(&file.path, Some(version))?, file.found_in, file.publisher)
+        } else if self.is_publisher_settled(request)
+            && let Some(located) = self.in_own_cache(request, version)
+        {
+            located
         } else if let Some(located) = self.in_pulumi_cache(request, Some(version))
-            && agrees_with_lock(&located.package)
+            && self.hold_against_lock(&located, locked).is_ok()
         {
             located
         } else {
             let pinned = PackageRequest { version: Some(version.clone()), ..request.clone() };
-            self.download_or_run_plugin(&pinned, patience)?
+            match self.download_or_run_plugin(&pinned, patience) {
+                Err(failure @ Unavailable::Failed { .. }) => self.in_own_cache(request, version).ok_or(failure)?,
+                other => other?,
+            }
         };
 
-        if !agrees_with_lock(&located.package) {
-            return Err(Unavailable::LockMismatch { version: version.clone(), source: located.source });
-        }
+        self.hold_against_lock(&located, locked)?;
         Ok(located)
     }
 
-    pub(super) fn files_in_folders(&self, name: &str) -> Vec<SchemaFile> {
-        let mut files = Vec::new();
-        for folder in self.folders() {
-            files.extend(self.store.schemas_in_folder(folder).iter().filter(|file| file.name == name).cloned());
-        }
-        files
-    }
-
-    pub(super) fn file_in_folders(&self, name: &str, version: &Version) -> Option<SchemaFile> {
-        self.files_in_folders(name).into_iter().find(|file| file.version == *version)
-    }
-
-    /// Opens one of [`Self::everything_at_hand`], if it can be read and is the package that its name says.
-    pub(super) fn open_at_hand(&self, file: &SchemaFile) -> Option<Located> {
-        let package = match file.found_in {
-            SchemaSource::Cache => Package::new(Index::open(&file.path)?, Some(file.version.clone())),
-            _ => self.store.open(&file.path, Some(&file.version)).ok()?,
-        };
-        if file.may_be_parameterized && *package.name != file.name {
-            return None;
-        }
-        Some(Located { package, source: file.found_in })
-    }
-
-    /// With no version, only a parameterized package is looked for, since the registry may not have it.
-    pub(super) fn in_pulumi_cache(&self, request: &PackageRequest, version: Option<&Version>) -> Option<Located> {
-        if self.scope.shuns_pulumi_cache {
-            return None;
-        }
-
-        for file in self.store.schemas_in_pulumi_cache() {
-            let package = match &request.base {
-                // The file is named for the base plugin, so only its content tells the version.
-                Some(base) if file.may_be_parameterized && file.name == *base => {
-                    let package = self.store.open(&file.path, None).ok();
-                    package.filter(|package| version.is_none() || package.version.as_ref() == version)
-                }
-                None if file.name == request.name && Some(&file.version) == version => {
-                    self.store.open(&file.path, version).ok()
-                }
-                _ => None,
-            };
-            if let Some(package) = package
-                && *package.name == request.name
-            {
-                return Some(Located { package, source: file.found_in });
-            }
-        }
-        None
+    /// Whether the registry need not be asked if a private package comes before the public one.
+    fn is_publisher_settled(&self, request: &PackageRequest) -> bool {
+        matches!(Wanted::by(request), Wanted::Exactly(_))
+            || self.store.is_offline()
+            || self.store.registry.login(request).is_none()
     }
 
     pub(super) fn download_or_run_plugin(&self, request: &PackageRequest, patience: Patience) -> LocatedResult {
-        let downloaded = self.download(request, patience);
-        if downloaded.is_ok() || !self.may_run_plugin(request) {
-            return downloaded;
-        }
+        let failure = match self.download(request, patience) {
+            Ok(located) => return Ok(located),
+            Err(failure) if !self.may_run_plugin(request) => return Err(failure.into()),
+            Err(failure) => failure,
+        };
 
         match patience {
-            Patience::Wait => Located::from_result(self.run_plugin(request), SchemaSource::PluginCommand),
+            Patience::Wait => self.run_plugin(request, &failure),
             Patience::Defer => Err(Unavailable::Pending),
         }
     }
 
-    fn download(&self, request: &PackageRequest, patience: Patience) -> LocatedResult {
-        if !request.is_published() {
-            return Err(Unavailable::NeedsPlugin);
+    fn download(&self, request: &PackageRequest, patience: Patience) -> DownloadResult {
+        if request.is_published() {
+            return self.download_published(request, patience);
+        }
+
+        // A component in git may be in the user's private registry too, which knows its tags but not its commits.
+        let may_be_registered = matches!(request.origin, Origin::Git(_))
+            && request.version.is_some()
+            && !self.store.is_offline()
+            && self.store.registry.login(request).is_some();
+        if !may_be_registered {
+            return Err(NoDownload::Absent(Unavailable::NeedsPlugin));
+        }
+        match self.download_published(request, patience) {
+            Err(NoDownload::Absent(_)) => Err(NoDownload::Absent(Unavailable::NeedsPlugin)),
+            other => other,
+        }
+    }
+
+    fn download_published(&self, request: &PackageRequest, patience: Patience) -> DownloadResult {
+        if is_generated(request) {
+            let cause = "only the plugin that makes it from parameters knows its schema";
+            return Err(NoDownload::Absent(Unavailable::failed(cause, HOW_TO_RUN_PLUGIN)));
         }
         if self.store.is_offline() {
             let advice =
                 "run `pulint schema fetch` with the network on, or put its schema in a folder given to `--schemas`";
-            return Err(Unavailable::failed("it is not at hand, and pulint is offline", advice));
+            return Err(NoDownload::Unknown(Unavailable::failed("it is not at hand, and pulint is offline", advice)));
         }
 
-        if let Some(in_this_run) = self.store.downloads.get(request) {
-            return Located::from_result(in_this_run, SchemaSource::Registry);
+        if let Some(known) = self.store.downloads.get(request).or_else(|| self.store.recent_download(request)) {
+            return known;
         }
-        if let Some(in_earlier_run) = self.store.recent_download(request) {
-            return Located::from_result(in_earlier_run, SchemaSource::Cache);
-        }
-
         match patience {
-            Patience::Wait => Located::from_result(self.store.download(request), SchemaSource::Registry),
-            Patience::Defer => Err(Unavailable::Pending),
+            Patience::Wait => self.store.download(request),
+            Patience::Defer => Err(NoDownload::Unknown(Unavailable::Pending)),
         }
     }
 
@@ -123,19 +101,30 @@ impl Resolver {
         self.store.options.run_plugins && (!self.store.is_offline() || is_local(request))
     }
 
-    fn run_plugin(&self, request: &PackageRequest) -> PackageResult {
-        let mut index = plugin_command::get_schema(request)
+    fn run_plugin(&self, request: &PackageRequest, no_download: &NoDownload) -> LocatedResult {
+        let index = plugin_command::get_schema(request, &self.store.registry.backends)
             .map_err(|error| Unavailable::failed(error, "make sure that `pulumi install` works in this project"))?;
         let version = request.version.clone().or_else(|| stated_version(&index));
 
-        // A local plugin changes without a new version, so its schema is not kept.
-        if let Some(version) = &version
-            && !is_local(request)
-        {
-            index = self.store.cache.keep_package(&request.name, version, index);
-        }
-        Ok(Package::new(index, version))
+        let wanted = Wanted::by(request);
+        let publisher = if let Wanted::Exactly(publisher) = wanted { Some(publisher) } else { wanted.public() };
+        // The registry's copy would differ, and a local plugin changes without a new version.
+        let is_provisional = matches!(no_download, NoDownload::Unknown(_));
+        let package = match (&publisher, version) {
+            (Some(publisher), Some(version)) if !is_provisional && !is_local(request) => {
+                self.store.keep_package(request, publisher, version, index)
+            }
+            (_, version) => self.store.new_package(index, version),
+        };
+
+        let publisher = if is_local(request) { None } else { publisher };
+        Ok(Located { package, source: SchemaSource::PluginCommand, publisher, is_provisional })
     }
+}
+
+/// Whether only its plugin knows its schema.
+pub(super) fn is_generated(request: &PackageRequest) -> bool {
+    matches!(Wanted::by(request), Wanted::Exactly(publisher) if publisher.source == PLUGIN)
 }
 
 fn is_local(request: &PackageRequest) -> bool {

@@ -1,7 +1,9 @@
 //! Chooses a version for each request, and the first place that has it.
 
+mod at_hand;
 mod choose;
 mod locate;
+mod locking;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -12,7 +14,7 @@ use tracing::field::display;
 
 use super::lock::Lock;
 use super::once_map::OnceMap;
-use super::{PackageResult, SchemaFile, Store};
+use super::{Located, SchemaFile, Store};
 use crate::base::locked;
 use crate::schema::request::{PackageRequest, is_package_name};
 use crate::schema::{Binding, Choice, Package, SchemaSource, Schemas, Unavailable};
@@ -33,7 +35,7 @@ pub struct Scope {
     pub lock: Lock,
     /// Answer [`Unavailable::Pending`] in place of waiting for the network; [`Resolver::fetch`] does the waiting.
     pub defers: bool,
-    /// Pulumi's copy of a schema differs in its bytes from the registry's, so it is a poor one to lock.
+    /// Pulumi's copy of a schema may differ from the registry's, so it is a poor one to lock.
     pub shuns_pulumi_cache: bool,
 }
 
@@ -43,12 +45,6 @@ enum Patience {
     Wait,
     /// Answer [`Unavailable::Pending`].
     Defer,
-}
-
-/// A package, and where it was found.
-struct Located {
-    package: Arc<Package>,
-    source: SchemaSource,
 }
 
 type LocatedResult = Result<Located, Unavailable>;
@@ -67,13 +63,14 @@ impl Schemas for Resolver {
     fn at_hand(&self, name: &str, like: Option<&Version>) -> Option<Arc<Package>> {
         self.referred_to.get_or_compute((name.to_owned(), like.cloned()), || {
             let fits = |version: &Version| like.is_none_or(|like| like.major == version.major);
-            if let Some(locked) = self.scope.lock.default_version(name)
+            let request = self.with_locked_publisher(&PackageRequest::named(name));
+            if let Some(locked) = self.locked_version(&request)
                 && fits(locked)
-                && let Some(located) = self.newest_at_hand(name, |version| version == locked)
+                && let Some(located) = self.newest_at_hand(&request, |version| version == locked)
             {
                 return Some(located.package);
             }
-            Some(self.newest_at_hand(name, fits)?.package)
+            Some(self.newest_at_hand(&request, fits)?.package)
         })
     }
 
@@ -115,19 +112,19 @@ impl Resolver {
     }
 
     fn bind(&self, request: &PackageRequest, patience: Patience) -> Arc<Binding> {
-        let (choice, found) = self.choose(request, patience);
-        let found_in = found.as_ref().ok().map(|located| located.source);
-        let binding =
-            Binding { request: request.clone(), outcome: found.map(|located| located.package), choice, found_in };
+        let (choice, found) = self.choose(&self.with_locked_publisher(request), patience);
+        let located = found.as_ref().ok();
+        let binding = Binding {
+            request: request.clone(),
+            choice,
+            found_in: located.map(|located| located.source),
+            publisher: located.and_then(|located| located.publisher.clone()),
+            is_provisional: located.is_some_and(|located| located.is_provisional),
+            outcome: found.map(|located| located.package),
+        };
 
         log_binding(&binding);
         Arc::new(binding)
-    }
-}
-
-impl Located {
-    fn from_result(package: PackageResult, source: SchemaSource) -> LocatedResult {
-        Ok(Self { package: package?, source })
     }
 }
 
