@@ -118,6 +118,13 @@ fn an_unusable_file_that_is_passed_over_is_reported() {
     }
 }
 
+#[test]
+fn a_folder_that_cannot_be_listed_is_reported() {
+    let sandbox = program();
+    sandbox.write(".pulint/schemas", "a file where the folder should be");
+    sandbox.run("check").says("schemas cannot be listed");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_must_lead_to_something_in_the_repository() {

@@ -34,6 +34,7 @@ pub use resolver::{Resolver, Scope};
 use semver::Version;
 
 use crate::base::locked;
+use crate::files::{Disk, Files};
 use crate::schema::publisher::Publisher;
 use crate::schema::request::{PackageRequest, parse_version};
 use crate::schema::{Index, Package, SchemaSource, Stamp, Unavailable};
@@ -170,6 +171,12 @@ impl Store {
     fn schemas_in_folder(&self, folder: &Path) -> Arc<[SchemaFile]> {
         self.folder_listings.get_or_compute(folder.to_owned(), || {
             self.watch(folder);
+            if let Err(cause) = Disk.try_list(folder)
+                && Disk.is_present(folder)
+            {
+                self.add_trouble(format!("the schemas in {} cannot be listed: {cause}", folder.display()));
+            }
+
             let schemas = folders::schemas_in(folder);
             tracing::debug!(folder = %folder.display(), schemas = schemas.len(), "listed a schema folder");
             schemas.into()
