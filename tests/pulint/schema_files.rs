@@ -154,7 +154,7 @@ fn a_link_must_lead_to_something_in_the_repository() {
             .says(&format!("{name}: it is a link that cannot be followed"));
         check_with_link_to(elsewhere.path.join("kept").join(name))
             .exits(2)
-            .says(&format!("{name}: it is a link that leads outside"));
+            .says(&format!("{name}: it is a link, and what it leads to is not read"));
         check_with_link_to(sandbox.path.join("kept").join(name)).exits(0);
     }
 }

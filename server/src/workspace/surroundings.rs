@@ -44,7 +44,7 @@ pub enum SurroundingsError {
     Lock(#[from] LockError),
     #[error("{path}: it is a link that cannot be followed: {cause}")]
     BrokenLink { path: PathBuf, cause: io::Error },
-    #[error("{0}: it is a link that leads outside the repository, so it is not read")]
+    #[error("{0}: it is a link, and what it leads to is not read, since it lies outside the repository")]
     LinkLeadsOutside(PathBuf),
 }
 
