@@ -33,6 +33,11 @@ use crate::cli::{CommandLine, Status};
 pub fn main() -> ExitCode {
     let command_line = CommandLine::parse();
 
+    // A panic's own message may quote a file's text, and so a secret.
+    std::panic::set_hook(Box::new(|panic| {
+        eprintln!("pulint panicked at {}", panic.location().map_or("an unknown place".into(), ToString::to_string));
+    }));
+
     // The main thread's stack is too small on Windows.
     let worker = thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(|| cli::run(command_line, lsp::serve));
     match worker.map(thread::JoinHandle::join) {

@@ -26,6 +26,7 @@ mod registry_login;
 mod release_1;
 mod schema_commands;
 mod schema_files;
+mod secrets;
 mod server;
 #[cfg(unix)]
 mod signals;

@@ -117,8 +117,8 @@ impl Evaluator<'_> {
             return self.fail_on(index, index.span, Failure::FractionalIndex);
         }
 
-        // Whoever chose the index chose the item.
-        let list = list.clone().inheriting(index.handover());
+        // Whoever chose the index chose the item, if there was one to choose.
+        let list = if list.items().is_empty() { list.clone() } else { list.clone().inheriting(index.handover()) };
         let item = self.item(&list, number as i64, index.span);
         item.with_secrecy(Summary::of(arguments).secrecy.as_marked()).via(span)
     }

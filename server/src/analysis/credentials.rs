@@ -5,7 +5,10 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::{Analysis, Derivation, Secrecy, SentPart, Sink, Value, ValueKind};
-use crate::knowledge::credentials::{is_credential_name, is_password_name, is_pointer, looks_like_credential};
+use crate::base::Text;
+use crate::knowledge::credentials::{
+    is_credential_name, is_password_name, is_pointer, looks_like_credential, stands_in_for_secret,
+};
 use crate::program::Project;
 use crate::schema::{Binding, ObjectType, Type};
 use crate::syntax::Node;
@@ -19,27 +22,49 @@ pub struct PlainCredential<'a> {
     pub in_document: Vec<Accessor>,
 }
 
-pub fn sent_in_clear<'a>(sink: &'a Sink, project: &Project) -> Vec<PlainCredential<'a>> {
-    let mut found = Vec::new();
-    if sink.is_output() {
-        return found;
+/// Finds the credentials that are sent in clear.
+pub struct CredentialSearch<'a> {
+    project: &'a Project,
+    /// A document is searched once for each stack, however often it is sent.
+    searched: HashSet<(*const (), Option<usize>)>,
+}
+
+impl<'a> CredentialSearch<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self { project, searched: HashSet::default() }
     }
 
-    let mut seen = HashSet::default();
-    for part in &sink.parts {
-        if takes_credential(sink, part) && is_plain(&part.value, &part.expected, project) {
-            found.push(PlainCredential { part, value: &part.value, in_document: Vec::new() });
-        } else if let Some(document) = part.value.document()
-            && seen.insert(std::ptr::from_ref(document))
-        {
+    pub fn in_sink<'s>(&mut self, sink: &'s Sink, stack: Option<usize>) -> Vec<PlainCredential<'s>> {
+        let mut found = Vec::new();
+        if sink.is_output() {
+            return found;
+        }
+
+        for part in &sink.parts {
+            if takes_credential(sink, part) && is_plain(&part.value, &part.expected, self.project) {
+                found.push(PlainCredential { part, value: &part.value, in_document: Vec::new() });
+                continue;
+            }
+            let Some(document) = part.value.document() else { continue };
+            let address = document.children().next().map_or(std::ptr::null(), |first| std::ptr::from_ref(first).cast());
+            if !self.searched.insert((address, stack)) {
+                continue;
+            }
             search_document(document, &mut Vec::new(), &mut |value, path| {
-                if is_plain(value, &Type::Any, project) {
+                if is_plain(value, &Type::Any, self.project)
+                    && !value.string().is_some_and(|text| is_template_or_prose(text))
+                {
                     found.push(PlainCredential { part, value, in_document: path.to_vec() });
                 }
             });
         }
+        found
     }
-    found
+}
+
+/// A document may be a template or a translation, whose keys speak of passwords without giving any.
+fn is_template_or_prose(text: &str) -> bool {
+    stands_in_for_secret(text) || text.contains(' ') || is_password_name(text)
 }
 
 fn takes_credential(sink: &Sink, part: &SentPart) -> bool {
@@ -107,7 +132,9 @@ impl<'a> ProviderSettings<'a> {
         // Decoding a large provider's settings is not worth it for a project that sets none.
         let mut in_project = project.program.iter().flat_map(|program| program.config_keys());
         let mut in_stacks = project.stacks.iter().flat_map(|stack| &stack.entries);
-        if !in_project.any(|(key, _)| key.name.contains(':')) && !in_stacks.any(|entry| entry.name.contains(':')) {
+        let sets_one =
+            in_project.any(|(key, _)| key.name.contains(':')) || in_stacks.any(|entry| entry.name.contains(':'));
+        if !sets_one && !project.stacks.iter().any(|stack| stack.is_partial) {
             return Self(Vec::new());
         }
 
@@ -121,6 +148,12 @@ impl<'a> ProviderSettings<'a> {
     /// One for each version of the package that is in use.
     pub fn of(&self, package: &str) -> impl Iterator<Item = &(&'a Arc<Binding>, Arc<ObjectType>)> {
         self.0.iter().filter(move |(binding, _)| binding.request.name == package)
+    }
+
+    /// The settings of a package whose values no output may show.
+    pub fn secret_names(&self, package: &str) -> impl Iterator<Item = &Text> {
+        let settings = self.of(package).flat_map(|(_, settings)| &settings.properties);
+        settings.filter(|setting| setting.is_secret || &*setting.name == "token").map(|setting| &setting.name)
     }
 
     /// Whether a config key is a provider's credential, and this value gives it in clear.

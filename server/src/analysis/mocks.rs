@@ -7,12 +7,13 @@ use crate::base::{Span, Text};
 use crate::schema::token;
 use crate::syntax::Node;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mocks {
     pub resources: HashMap<Text, FieldValue>,
     pub functions: Vec<FunctionMock>,
 }
 
+#[derive(Clone)]
 pub struct FunctionMock {
     pub token: Text,
     pub span: Span,
@@ -46,12 +47,6 @@ impl Mocks {
 
     pub fn is_empty(&self) -> bool {
         self.resources.is_empty() && self.functions.is_empty()
-    }
-
-    /// Every value in the file.
-    pub fn values(&self) -> impl Iterator<Item = &Value> {
-        let of_functions = self.functions.iter().flat_map(|mock| mock.arguments.iter().chain([&mock.result]));
-        self.resources.values().map(|mock| &mock.value).chain(of_functions)
     }
 
     pub fn of_resource(&self, resource: &Handle) -> Option<&FieldValue> {

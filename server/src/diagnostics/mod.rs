@@ -19,13 +19,14 @@ use masking::Redactor;
 pub use policy::Policy;
 pub use rule::{Rule, Tag, Topic};
 
+use crate::analysis::Analysis;
 use crate::base::Text;
 use crate::syntax::edit::Edit;
 use crate::syntax::source::{Source, Sources};
 
 /// From all that the rules found in `stacks`, in any order, one finding for each fault.
-pub fn settle(mut findings: Vec<Finding>, policy: &Policy, stacks: &[usize]) -> Vec<Finding> {
-    uses::attribute(&mut findings);
+pub fn settle(mut findings: Vec<Finding>, analysis: &Analysis, policy: &Policy, stacks: &[usize]) -> Vec<Finding> {
+    uses::attribute(&mut findings, analysis);
     overlap::drop_replaced(&mut findings, policy, stacks);
     merge::merge(findings, stacks)
 }

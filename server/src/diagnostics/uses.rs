@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::Finding;
-use crate::analysis::{Handle, Handover, Value};
+use crate::analysis::{Analysis, Derivation, Handle, Handover, Run, Value};
 use crate::base::{FileId, Span};
 use crate::program::Template;
 
@@ -25,6 +25,8 @@ struct Culprit {
     handover: Arc<Handover>,
     /// Where the very part that is wrong is written.
     origin: Span,
+    /// Whether the component builds the wrong value from it, so that the fault may lie in the rest.
+    is_only_a_piece: bool,
 }
 
 impl InUse {
@@ -37,30 +39,72 @@ impl InUse {
         if self.culprit.is_none()
             && let Some(handover) = whole.handover().filter(|handover| handover.leads_into(&self.user))
         {
-            self.culprit = Some(Culprit { handover: handover.clone(), origin: part.origin() });
+            let is_only_a_piece =
+                matches!(part.derivation, Derivation::Composed { .. }) && part.origin().file == self.file;
+            self.culprit = Some(Culprit { handover: handover.clone(), origin: part.origin(), is_only_a_piece });
         }
+    }
+}
+
+impl Finding {
+    /// Keeps it in the component, even if a caller's value is part of what is wrong.
+    pub fn blame_no_caller(&mut self) -> &mut Self {
+        if let Some(in_use) = &mut self.in_use {
+            in_use.culprit = None;
+        }
+        self
     }
 }
 
 /// Keeps a fault that holds for every use once, in the component, and moves one that comes from a caller's value to
 /// that caller.
-pub fn attribute(findings: &mut Vec<Finding>) {
+pub fn attribute(findings: &mut Vec<Finding>, analysis: &Analysis) {
     if findings.iter().all(|finding| finding.in_use.is_none()) {
         return;
     }
-    let place = |finding: &Finding| (finding.rule.name, finding.span, finding.detail.clone());
     let found_directly: HashSet<_> = findings.iter().filter(|finding| finding.in_use.is_none()).map(place).collect();
+    let in_every_use = in_every_use(findings, analysis);
 
+    let mut told = HashSet::default();
     findings.retain_mut(|finding| {
-        if finding.in_use.is_none() {
-            return true;
-        }
+        let Some(in_use) = &finding.in_use else { return true };
         if found_directly.contains(&place(finding)) {
             return false;
         }
-        move_to_caller(finding);
-        !found_directly.contains(&place(finding))
+        let Some(culprit) = &in_use.culprit else { return true };
+
+        // One wrong value is one mistake, however many places it reaches.
+        let mistake = if culprit.is_only_a_piece { None } else { Some(culprit.origin) };
+        if !culprit.is_only_a_piece || !in_every_use.contains(&place(finding)) {
+            move_to_caller(finding);
+        }
+        !found_directly.contains(&place(finding)) && told.insert((place(finding), mistake, finding.stacks.clone()))
     });
+}
+
+/// A rule, and the place of its finding.
+type Place = (&'static str, Span, String);
+
+fn place(finding: &Finding) -> Place {
+    (finding.rule.name, finding.span, finding.detail.clone())
+}
+
+/// The places where a component that has several uses draws a finding in all of them.
+fn in_every_use(findings: &[Finding], analysis: &Analysis) -> HashSet<Place> {
+    let mut users = HashMap::<&str, HashSet<&str>>::default();
+    for instance in analysis.runs.first().into_iter().flat_map(Run::instances) {
+        users.entry(&instance.handle.token).or_default().insert(&instance.handle.key);
+    }
+
+    let mut failing = HashMap::<(Place, &str), HashSet<&str>>::default();
+    for finding in findings {
+        let Some(InUse { user, .. }) = &finding.in_use else { continue };
+        failing.entry((place(finding), &user.token)).or_default().insert(&user.key);
+    }
+    failing.retain(|(_, component), failing| {
+        users.get(component).is_some_and(|all| all.len() > 1 && all.is_subset(failing))
+    });
+    failing.into_keys().map(|(place, _)| place).collect()
 }
 
 fn move_to_caller(finding: &mut Finding) {
@@ -83,8 +127,8 @@ fn move_to_caller(finding: &mut Finding) {
     related.extend(finding.related.drain(..).filter(|(span, _)| !first.given.contains(*span)));
     finding.related = related;
 
-    // The component is not at fault, and its other users may need it as it is.
-    finding.fix.take_if(|fix| fix.edits.iter().any(|edit| !first.given.contains(edit.span)));
+    // The component is not at fault, and the caller's value may serve it in other places too.
+    finding.fix = None;
     finding.remedy = None;
     finding.detail.clear();
     in_use.moved_from = Some(std::mem::replace(&mut finding.span, site));

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{self, Analysis, Inputs, Scenario};
+use crate::analysis::{Analysis, Inputs, Scenario};
 use crate::base::{Text, wording};
-use crate::diagnostics::masking::{self, Redactor};
+use crate::diagnostics::masking::{self, KnownSecrets, Redactor};
 use crate::diagnostics::suppression::Suppressions;
 use crate::diagnostics::{self, Diagnostic, Finding, Policy, Topic};
 use crate::files::Files;
@@ -32,8 +32,8 @@ pub fn check(project: Project, schemas: &dyn Schemas, files: &dyn Files, policy:
     let stacks: Vec<usize> = (0..project.stacks.len()).filter(is_selected).collect();
 
     let inputs = Inputs { project: &project, schemas, files, stacks: &stacks, scenario: &Scenario::default() };
-    let analysis = analysis::analyze(inputs);
-    let verdict = judge(inputs, &analysis, policy);
+    let (analysis, redactor) = masking::analyze(inputs, &KnownSecrets::default());
+    let verdict = judge(inputs, &analysis, redactor, policy);
     Checked { project, analysis, stacks, verdict }
 }
 
@@ -45,13 +45,13 @@ fn is_selected(stack: &Stack, project: &Project, policy: &Policy) -> bool {
 }
 
 /// Runs the rules, and keeps what the user wants of their findings.
-pub fn judge(inputs: Inputs, analysis: &Analysis, policy: &Policy) -> Verdict {
+pub fn judge(inputs: Inputs, analysis: &Analysis, redactor: Redactor, policy: &Policy) -> Verdict {
     let project = inputs.project;
     let suppressions = Suppressions::find(&project.sources);
-    let redactor = Arc::new(masking::redactor(inputs, analysis));
+    let redactor = Arc::new(redactor);
     let context = Context::new(inputs, analysis, &suppressions, &redactor);
 
-    let mut findings = diagnostics::settle(rules::run(&context), policy, inputs.stacks);
+    let mut findings = diagnostics::settle(rules::run(&context), analysis, policy, inputs.stacks);
     findings.extend(rules::review(&context, &findings));
     findings.sort_by_key(|finding| finding.span);
     findings.retain(|finding| {

@@ -1,8 +1,9 @@
 //! A project evaluated for one stack.
 
-use crate::analysis::{self, Inputs, Scenario};
+use crate::analysis::{Inputs, Scenario};
+use crate::diagnostics::masking::{self, KnownSecrets};
 use crate::diagnostics::{self, Diagnostic, Policy};
-use crate::driver::check;
+use crate::driver::check::{self, Verdict};
 use crate::files::Files;
 use crate::plan::build::{self, Secrets};
 use crate::plan::{Plan, VERSION};
@@ -15,6 +16,7 @@ pub struct DryRun {
     pub fingerprinted: Plan,
     pub diagnostics: Vec<Diagnostic>,
     pub unchecked: usize,
+    pub secrets: KnownSecrets,
 }
 
 /// Evaluates a project for one stack, or for none.
@@ -23,39 +25,51 @@ pub fn dry_run(
     schemas: &dyn Schemas,
     files: &dyn Files,
     stack: Option<usize>,
-    mut scenario: Scenario,
+    scenario: Scenario,
     policy: &Policy,
 ) -> DryRun {
-    // Made-up answers must not decide what is wrong with the program, so it is first judged without them.
-    let mocks = std::mem::take(&mut scenario.mocks);
-    let stacks = stack.as_slice();
-    let inputs = Inputs { project, schemas, files, stacks, scenario: &scenario };
-    let mut analysis = analysis::analyze(inputs);
-    let mut verdict = check::judge(inputs, &analysis, policy);
+    dry_run_beside(
+        Inputs { project, schemas, files, stacks: stack.as_slice(), scenario: &scenario },
+        policy,
+        &KnownSecrets::default(),
+    )
+}
 
-    let scenario = Scenario { mocks, withheld: verdict.redactor.spans().to_vec(), ..scenario };
-    let inputs = Inputs { project, schemas, files, stacks, scenario: &scenario };
-    if !scenario.mocks.is_empty() || !scenario.withheld.is_empty() {
-        analysis = analysis::analyze(inputs);
-    }
+/// A dry run that also hides what another version of the project treats as secret.
+pub fn dry_run_beside(inputs: Inputs, policy: &Policy, known: &KnownSecrets) -> DryRun {
+    let Inputs { project, scenario, .. } = inputs;
+    let (analysis, redactor) = masking::analyze(inputs, known);
+    let Verdict { mut diagnostics, redactor, .. } = check::judge(inputs, &analysis, redactor, policy);
     if !scenario.mocks.is_empty() {
-        let with_mocks = check::judge(inputs, &analysis, policy).diagnostics;
-        verdict.diagnostics.retain(|each| !each.finding.rule.sees_mocks);
-        verdict.diagnostics.extend(with_mocks.into_iter().filter(|each| each.finding.rule.sees_mocks));
+        diagnostics.retain(|each| each.finding.rule.sees_mocks);
+        diagnostics.extend(without_mocks(inputs, policy, redactor.known()));
     }
-    diagnostics::sort(&mut verdict.diagnostics);
+    diagnostics::sort(&mut diagnostics);
 
-    let name = stack.map(|stack| &project.stacks[stack].name).or(scenario.stack_name.as_ref());
+    let stack = inputs.stacks.first().map(|&stack| &project.stacks[stack].name).or(scenario.stack_name.as_ref());
     let run = analysis.runs.iter().find(|run| run.template.component.is_none());
     let plan = |secrets| Plan {
         version: VERSION,
-        stack: name.map(|name| name.to_string()),
-        ..build::plan(project, run, &verdict.redactor, secrets)
+        stack: stack.map(|name| name.to_string()),
+        ..build::plan(project, run, &redactor, secrets)
     };
     DryRun {
         plan: plan(Secrets::Hidden),
         fingerprinted: if scenario.is_compared { plan(Secrets::Fingerprinted) } else { Plan::default() },
         unchecked: analysis.unchecked(),
-        diagnostics: verdict.diagnostics,
+        secrets: redactor.known().clone(),
+        diagnostics,
     }
+}
+
+/// Made-up answers must not decide what is wrong with the program, so most rules judge it without them.
+fn without_mocks(inputs: Inputs, policy: &Policy, known: &KnownSecrets) -> Vec<Diagnostic> {
+    let Scenario { stack_name, config, .. } = inputs.scenario;
+    let scenario = Scenario { stack_name: stack_name.clone(), config: config.clone(), ..Scenario::default() };
+    let inputs = Inputs { scenario: &scenario, ..inputs };
+
+    let (analysis, redactor) = masking::analyze(inputs, known);
+    let mut diagnostics = check::judge(inputs, &analysis, redactor, policy).diagnostics;
+    diagnostics.retain(|each| !each.finding.rule.sees_mocks);
+    diagnostics
 }

@@ -1,6 +1,5 @@
 //! A fixed file as it may be shown.
 
-use crate::base::FileId;
 use crate::diagnostics::masking::Redactor;
 use crate::driver::check::Checked;
 use crate::driver::fix::Change;
@@ -14,17 +13,11 @@ pub struct Preview {
 impl Preview {
     /// `earlier` is the redactor of the project before its fixes.
     pub fn new(change: &Change, earlier: &Redactor, fixed: &Checked) -> Self {
-        let file = fixed.project.sources.find(&change.before.path).unwrap_or_default();
+        let path = &change.before.path;
         let later = &fixed.verdict.redactor;
         Self {
-            before: masked(&change.before.text, file, earlier, later),
-            after: masked(&change.text, file, later, earlier),
+            before: earlier.file_beside(path, &change.before.text, later),
+            after: later.file_beside(path, &change.text, earlier),
         }
     }
-}
-
-/// The other version's places do not hold in this text, so its secrets are only searched for.
-fn masked(text: &str, file: FileId, own: &Redactor, other: &Redactor) -> String {
-    let text = own.excerpt(file, text, 0..text.len());
-    other.without_places().excerpt(file, &text, 0..text.len())
 }

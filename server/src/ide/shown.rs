@@ -4,25 +4,18 @@ use std::sync::OnceLock;
 
 use super::View;
 use super::view::DeclarationIn;
-use crate::analysis::{self, Analysis, Evaluated, Inputs, Probe, Run, Scenario, Value};
+use crate::analysis::{Evaluated, Inputs, Probe, Run, Scenario, Value};
 use crate::plan;
 use crate::program::Template;
 
-/// Holds the analysis whose values may be shown, from the first time that one is asked for.
+/// What a probe needs in order to withhold the secrets that are written in clear.
 #[derive(Default)]
-pub struct Shown(OnceLock<WithoutSecrets>);
-
-struct WithoutSecrets {
-    /// Withholds the secrets that are written in clear.
-    scenario: Scenario,
-    /// `None` if there are none, for then the check's own analysis serves.
-    analysis: Option<Analysis>,
-}
+pub struct Shown(OnceLock<Scenario>);
 
 impl<'a> View<'a> {
     /// The template's run for the current stack.
     pub(super) fn run(&self, template: &Template) -> Option<&'a Run> {
-        let mut runs = self.shown_analysis().runs.iter().filter(|run| std::ptr::eq(&*run.template, template));
+        let mut runs = self.checked.analysis.runs.iter().filter(|run| std::ptr::eq(&*run.template, template));
         runs.clone().find(|run| run.stack == self.stack).or_else(|| runs.next())
     }
 
@@ -35,8 +28,9 @@ impl<'a> View<'a> {
 
     /// Reads references as the template would in the current stack.
     pub(super) fn probe(&self, template: &Template) -> Option<Probe<'a>> {
-        let inputs = self.inputs(&self.without_secrets().scenario);
-        Some(Probe::new(inputs, &self.shown_analysis().catalog, self.run(template)?))
+        let withheld = || self.checked.verdict.redactor.withheld().to_vec();
+        let inputs = self.inputs(self.shown.0.get_or_init(|| Scenario { withheld: withheld(), ..Scenario::default() }));
+        Some(Probe::new(inputs, &self.checked.analysis.catalog, self.run(template)?))
     }
 
     /// A value on one line, with its secrets masked, cut after `longest` characters.
@@ -52,23 +46,6 @@ impl<'a> View<'a> {
             Some((cut, _)) => format!("{}...", &text[..cut]),
             None => text,
         }
-    }
-
-    fn shown_analysis(&self) -> &'a Analysis {
-        self.without_secrets().analysis.as_ref().unwrap_or(&self.checked.analysis)
-    }
-
-    fn without_secrets(&self) -> &'a WithoutSecrets {
-        self.shown.0.get_or_init(|| {
-            let withheld = self.checked.verdict.redactor.spans().to_vec();
-            let scenario = Scenario { withheld, ..Scenario::default() };
-            if scenario.withheld.is_empty() {
-                return WithoutSecrets { scenario, analysis: None };
-            }
-
-            let analysis = analysis::analyze(self.inputs(&scenario));
-            WithoutSecrets { scenario, analysis: Some(analysis) }
-        })
     }
 
     fn inputs<'s>(&self, scenario: &'s Scenario) -> Inputs<'s>

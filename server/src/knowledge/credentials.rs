@@ -56,6 +56,12 @@ pub fn is_pointer(text: &str) -> bool {
     is_placeholder(text) || STARTS.iter().any(|start| text.starts_with(start))
 }
 
+/// As [`is_pointer`], inside a script or document, whose own language has variables and templates.
+pub fn stands_in_for_secret(text: &str) -> bool {
+    let is_variable = text.strip_prefix('$').is_some_and(|rest| rest.starts_with(|next: char| !next.is_ascii_digit()));
+    is_pointer(text) || is_variable || text.starts_with("{%") || (text.starts_with('%') && text[1..].contains('%'))
+}
+
 /// Whether a value is only there to be replaced.
 pub fn is_placeholder(text: &str) -> bool {
     let text = text.trim().to_ascii_lowercase();

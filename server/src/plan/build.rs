@@ -1,7 +1,6 @@
 //! An evaluated program as a plan.
 
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use serde_json::{Map, Value as Json, json};
@@ -11,7 +10,6 @@ use crate::analysis::{Instance, Run, Secrecy, Sink, SinkKind, Supplier, Value, V
 use crate::diagnostics::masking::Redactor;
 use crate::program::language::Builtin;
 use crate::program::{Body, Project};
-use crate::schema::token;
 
 /// How a plan holds a secret.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +17,8 @@ pub enum Secrets {
     Hidden,
     /// With a hash by which a change shows. Such a plan is only compared, and never printed.
     Fingerprinted,
+    /// In clear, for making that hash.
+    Revealed,
 }
 
 pub fn plan(project: &Project, run: Option<&Run>, redactor: &Redactor, secrets: Secrets) -> Plan {
@@ -113,11 +113,11 @@ impl Writer<'_> {
     }
 
     fn value(&self, value: &Value) -> Json {
-        if let Some(mut hidden) = self.hidden(value) {
+        if self.secrets != Secrets::Revealed
+            && let Some(mut hidden) = self.hidden(value)
+        {
             if self.secrets == Secrets::Fingerprinted {
-                let mut hasher = DefaultHasher::new();
-                fingerprint(value, &mut hasher);
-                hidden["fingerprint"] = hasher.finish().into();
+                hidden["fingerprint"] = self.fingerprint(value).into();
             }
             return hidden;
         }
@@ -147,6 +147,13 @@ impl Writer<'_> {
         }
     }
 
+    /// For a value with nothing encrypted in it, this is the fingerprint of what a plan would hold if it were no secret.
+    fn fingerprint(&self, value: &Value) -> u64 {
+        let mut encrypted = Vec::new();
+        ciphertexts(value, &mut encrypted);
+        super::fingerprint(&Writer { secrets: Secrets::Revealed, ..*self }.value(value), &encrypted)
+    }
+
     /// The marker that stands for a value which must not be shown.
     fn hidden(&self, value: &Value) -> Option<Json> {
         let is_withheld = match (value.secrecy, value.string(), value.pieces()) {
@@ -159,28 +166,17 @@ impl Writer<'_> {
     }
 }
 
-fn fingerprint(value: &Value, hasher: &mut DefaultHasher) {
-    match &value.kind {
-        ValueKind::Unknown(unknown) => {
-            unknown.awaits.to_string().hash(hasher);
-            unknown.pieces.as_ref().map(ToString::to_string).hash(hasher);
-            // An encrypted value is known by its ciphertext.
-            for attribute in unknown.awaited() {
-                if let Supplier::EncryptedConfig { ciphertext, .. } = &attribute.of {
-                    ciphertext.hash(hasher);
-                }
-            }
+/// An encrypted value is known by its ciphertext.
+fn ciphertexts<'a>(value: &'a Value, all: &mut Vec<&'a str>) {
+    for attribute in value.as_unknown().into_iter().flat_map(|unknown| unknown.awaited()) {
+        if let Supplier::EncryptedConfig { ciphertext, .. } = &attribute.of {
+            all.push(ciphertext);
         }
-        ValueKind::Blob(_, argument) => fingerprint(argument, hasher),
-        ValueKind::Resource(handle) => (token::short(&handle.token), &handle.name).hash(hasher),
-        ValueKind::List(_) | ValueKind::Object(_) => {
-            for field in value.fields() {
-                field.name.hash(hasher);
-            }
-            for child in value.children() {
-                fingerprint(child, hasher);
-            }
-        }
-        _ => value.reveal().hash(hasher),
+    }
+    if let ValueKind::Blob(_, argument) = &value.kind {
+        ciphertexts(argument, all);
+    }
+    for child in value.children().filter(|child| child.summary().has_unknown) {
+        ciphertexts(child, all);
     }
 }

@@ -6,6 +6,7 @@ mod identity;
 pub mod mermaid;
 pub mod text;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -84,5 +85,40 @@ pub fn marker(value: &Json) -> Option<(&str, &Json)> {
     match key.as_str() {
         "$unknown" | "$secret" | "$resource" | "$asset" | "$archive" => Some((key, content)),
         _ => None,
+    }
+}
+
+/// A hash of a value, and of the ciphertexts of what is encrypted in it.
+fn fingerprint(value: &Json, ciphertexts: &[&str]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (value, ciphertexts).hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Plan {
+    /// Hides the strings of a saved plan that have since become secret. A comparison still tells if they are the same.
+    pub fn withhold(&mut self, is_secret: &dyn Fn(&str) -> bool) {
+        let of_resources =
+            self.resources.iter_mut().flat_map(|each| each.inputs.values_mut().chain(each.options.values_mut()));
+        let of_invokes = self.invokes.iter_mut().map(|invoke| &mut invoke.arguments);
+        for value in of_resources.chain(of_invokes).chain(self.outputs.values_mut()) {
+            withhold(value, is_secret);
+        }
+    }
+}
+
+fn withhold(value: &mut Json, is_secret: &dyn Fn(&str) -> bool) {
+    let text = if marker(value).is_some() { value["text"].as_str() } else { value.as_str() };
+    if text.is_some_and(is_secret) {
+        *value = serde_json::json!({"$unknown": WITHHELD, "fingerprint": fingerprint(value, &[])});
+        return;
+    }
+    if marker(value).is_some_and(|(marker, _)| !matches!(marker, "$asset" | "$archive")) {
+        return;
+    }
+    match value {
+        Json::Array(items) => items.iter_mut().for_each(|item| withhold(item, is_secret)),
+        Json::Object(fields) => fields.values_mut().for_each(|field| withhold(field, is_secret)),
+        _ => {}
     }
 }

@@ -1,8 +1,7 @@
 //! What a rule can look at.
 
 use crate::analysis::{
-    Analysis, Derivation, Fact, Inputs, Instance, Missed, Outcome, Scenario, Secrecy, SentPart, Sink, Subject, Value,
-    ValueKind, go,
+    Analysis, Fact, Inputs, Instance, Missed, Outcome, Scenario, Secrecy, SentPart, Sink, Subject, Value, ValueKind, go,
 };
 use crate::base::Span;
 use crate::diagnostics::Mistake;
@@ -116,11 +115,8 @@ impl<'a> Context<'a> {
     pub fn quote(&self, value: &Value) -> Option<String> {
         const LONGEST: usize = 40;
 
-        let is_built = matches!(value.derivation, Derivation::Composed { .. } | Derivation::External);
-        let may_be_secret = value.secrecy != Secrecy::Public
-            || self.redactor.covers(value.origin())
-            || (is_built && !self.redactor.spans().is_empty());
-        if may_be_secret || value.is_collection() {
+        let is_secret = value.secrecy != Secrecy::Public || self.redactor.covers(value.origin());
+        if is_secret || value.is_collection() {
             return None;
         }
         let text = go::printed(&value.reveal()?);
@@ -160,11 +156,9 @@ impl Sent<'_> {
         Some(Self { part: &self.sink.parts[self.part.parent?], ..*self })
     }
 
-    /// Whether the value is written where it is sent, or straight into the component that sends it. A fix to it then
-    /// changes nothing else.
+    /// Whether the value is written where it is sent. A fix to it then changes nothing else.
     pub fn is_written_in_place(&self) -> bool {
-        let origin = self.part.value.origin();
-        self.part.site == origin || self.part.value.handover().is_some_and(|handover| handover.site == origin)
+        self.part.site == self.part.value.origin()
     }
 
     /// A fault of its key.

@@ -6,9 +6,11 @@ use std::sync::{Arc, LazyLock};
 use super::fix_promises::assert_fixes_keep_their_promises;
 use crate::analysis::Scenario;
 use crate::base::{FileId, Span};
-use crate::diagnostics::Policy;
+use crate::diagnostics::{Policy, Safety};
 use crate::driver::check::{self, Checked};
 use crate::driver::dry_run::dry_run;
+use crate::driver::fix;
+use crate::driver::preview::Preview;
 use crate::files::{FileKind, Files, Listing, Overlay};
 use crate::ide::{self, Shown, View};
 use crate::plan::diff::{self, Action};
@@ -17,6 +19,7 @@ use crate::schema::{Index, MemberKind, Package, Section, lint};
 use crate::store::{Resolver, Scope, Store, StoreOptions};
 use crate::syntax::interpolation::{self, Piece};
 use crate::syntax::{self, ChunkCache, Node};
+use crate::testing::secrets;
 use crate::{cli, program};
 
 const PROJECT_FILES: [&str; 3] =
@@ -83,19 +86,25 @@ pub fn project(bytes: &[u8]) {
     let Some(checked) = load_and_check(&files) else { return };
 
     assert_findings_are_in_their_files(&checked);
-    cli::render_every_format(&checked.verdict.diagnostics);
+    let mut outputs = cli::render_every_format(&checked.verdict.diagnostics);
+    assert!(outputs.iter().all(|output| !output.contains('\u{7}')));
 
     let stack = checked.stacks.first().copied();
     let scenario = Scenario { is_compared: true, ..Scenario::default() };
     let plan = dry_run(&checked.project, &*SCHEMAS, &files, stack, scenario, &Policy::default()).plan;
     assert_all_of_it_differs_from_nothing(&plan);
     assert_saving_changes_nothing(&plan);
-    plan::text::plan(&plan, "", plan::text::plain);
-    plan::mermaid::graph(&plan);
+    outputs.push(plan::text::plan(&plan, "", plan::text::plain));
+    outputs.push(plan::mermaid::graph(&plan));
+    outputs.push(serde_json::to_string(&plan).unwrap());
 
     let seed = bytes.iter().map(|&byte| usize::from(byte)).sum();
-    ask_everything(&checked, &files, seed);
+    outputs.extend(ask_everything(&checked, &files, seed));
+    outputs.extend(preview_fixes(checked, &files));
     assert_fixes_keep_their_promises(&files, &load_and_check);
+    if secrets::is_planted(bytes) {
+        secrets::assert_not_shown(&outputs);
+    }
 }
 
 fn load_and_check(files: &dyn Files) -> Option<Checked> {
@@ -153,8 +162,18 @@ fn assert_saving_changes_nothing(plan: &Plan) {
     assert_eq!(difference.unchanged, plan.resources.len());
 }
 
-/// Makes each of an editor's requests, at places that `seed` chooses.
-fn ask_everything(checked: &Checked, files: &dyn Files, seed: usize) {
+/// What `--diff` would show.
+fn preview_fixes(checked: Checked, files: &dyn Files) -> Vec<String> {
+    let earlier = checked.verdict.redactor.clone();
+    let fix::Fixed { checked: fixed, changes, .. } = fix::fix(checked, Safety::Unsafe, files, &load_and_check);
+
+    let previews = changes.iter().map(|change| Preview::new(change, &earlier, &fixed));
+    previews.flat_map(|preview| [preview.before, preview.after]).collect()
+}
+
+/// Makes each of an editor's requests, at places that `seed` chooses, and gives the values that it would show.
+fn ask_everything(checked: &Checked, files: &dyn Files, seed: usize) -> Vec<String> {
+    let mut values = Vec::new();
     let chunks = ChunkCache::default();
     let shown = Shown::default();
     let stack = checked.stacks.first().copied();
@@ -165,12 +184,13 @@ fn ask_everything(checked: &Checked, files: &dyn Files, seed: usize) {
             let offset = source.text.floor_char_boundary(number % (source.text.len() + 1));
             let at = Span::new(file, offset..offset);
             ide::complete::complete(&view, at);
-            ide::hover::hover(&view, at);
+            values.extend(ide::hover::hover(&view, at).map(|(_, text)| text));
             ide::navigate::definitions(&view, at);
             let _ = ide::rename::rename(&view, at, "renamed");
         }
 
-        ide::inlay_hints::inlay_hints(&view, Span::new(file, 0..source.text.len()));
+        let hints = ide::inlay_hints::inlay_hints(&view, Span::new(file, 0..source.text.len()));
+        values.extend(hints.into_iter().map(|(_, text)| text));
         ide::links::links(&view, file);
         ide::semantic_tokens::semantic_tokens(&view, file);
         ide::outline::document_symbols(&checked.project, file);
@@ -179,6 +199,7 @@ fn ask_everything(checked: &Checked, files: &dyn Files, seed: usize) {
     for diagnostic in &checked.verdict.diagnostics {
         ide::actions::for_diagnostic(&view, diagnostic);
     }
+    values
 }
 
 struct EmptyDisk;

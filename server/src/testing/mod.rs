@@ -6,3 +6,4 @@ pub mod fuzz;
 mod mutations;
 #[cfg(test)]
 mod properties;
+mod secrets;

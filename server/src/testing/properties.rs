@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::fuzz;
+use super::{fuzz, secrets};
 
 proptest! {
     #![proptest_config(ProptestConfig {
@@ -34,6 +34,11 @@ proptest! {
 
     #[test]
     fn a_damaged_project_is_checked_planned_and_fixed(text in damaged(projects())) {
+        fuzz::project(&text.0);
+    }
+
+    #[test]
+    fn a_damaged_project_shows_no_secret(text in damaged(vec![with_secrets()]).prop_filter("planted", |text| secrets::is_planted(&text.0))) {
         fuzz::project(&text.0);
     }
 }
@@ -67,6 +72,15 @@ fn projects() -> Vec<String> {
         include_str!("../../../corpus/talos-secret-object/Pulumi.yaml").to_owned(),
         with_stack_and_plugin.join("\0"),
     ]
+}
+
+fn with_secrets() -> String {
+    let files = [
+        include_str!("../../../tests/secrets/Pulumi.yaml"),
+        include_str!("../../../tests/secrets/Pulumi.dev.yaml"),
+        include_str!("../../../tests/secrets/plugin/PulumiPlugin.yaml"),
+    ];
+    files.join("\0")
 }
 
 fn schemas() -> Vec<String> {

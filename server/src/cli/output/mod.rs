@@ -135,9 +135,10 @@ pub fn without_escapes(text: &str) -> String {
 }
 
 #[cfg(any(test, fuzzing))]
-pub fn render_every_format(diagnostics: &[Diagnostic]) {
+pub fn render_every_format(diagnostics: &[Diagnostic]) -> Vec<String> {
     let results = Results { diagnostics, totals: &Totals::default(), cwd: Path::new("/") };
-    for &format in <Format as clap::ValueEnum>::value_variants() {
-        assert!(!render(&results, format, Detail::Findings).contains('\u{7}'));
-    }
+    <Format as clap::ValueEnum>::value_variants()
+        .iter()
+        .map(|&format| render(&results, format, Detail::Findings))
+        .collect()
 }

@@ -1,128 +1,172 @@
 //! Which places no output may show. This is decided before any rule runs, and whichever rules are on.
+//!
+//! `written` goes by the tree, `lines` by the bare text, and `sent` by what schemas say of where a value goes.
 
+mod lines;
 mod redactor;
+mod sent;
+mod written;
+
+use foldhash::HashSet;
+
+use crate::analysis::{self, Analysis, Inputs, Scenario};
+use crate::base::{FileId, Span, Text, names};
+use crate::program::{Project, Target};
+use crate::syntax::Node;
 
 pub use redactor::Redactor;
 
-use crate::analysis::credentials::{self, ProviderSettings};
-use crate::analysis::{Analysis, Inputs, Secrecy, Strictness, Value, take_apart};
-use crate::base::Span;
-use crate::knowledge::credentials::is_password_name;
-use crate::program::language::Builtin;
-use crate::program::{Project, Template};
-use crate::schema::{Member, token};
-use crate::syntax::Node;
-use crate::syntax::source::Source;
-
-pub fn redactor(inputs: Inputs, analysis: &Analysis) -> Redactor {
+/// Evaluates a project so that whatever is made from a secret in clear is withheld, and says where those stand.
+/// `known` is what another version of the project treats as secret.
+pub fn analyze(inputs: Inputs, known: &KnownSecrets) -> (Analysis, Redactor) {
     let project = inputs.project;
-    let mut places = inputs.scenario.withheld.clone();
+    let mut places = Places::new(project, known);
+    for (file, source) in project.sources.iter() {
+        written::find(&mut places, file, source);
+        lines::find(&mut places, file, source, &HashSet::default());
+    }
 
-    for template in project.templates() {
-        marked_literals(template, &mut places);
-    }
-    for (_, source) in project.sources.iter() {
-        passwords_outside_the_tree(source, &mut places);
-    }
-    stored_secrets(project, analysis, &mut places);
-    for sink in analysis.outcomes_with_uses().into_iter().flat_map(|outcome| &outcome.evaluated.sinks) {
-        let known = credentials::sent_in_clear(sink, project).into_iter().filter(|found| !found.value.is_unknown());
-        places.extend(known.map(|found| found.value.origin()));
-    }
-    mocked_secrets(inputs, analysis, &mut places);
+    let by_text = places.values();
+    let mut analysis = withholding(inputs, &by_text);
 
-    Redactor::new(places, &project.sources)
+    // Only a schema tells of the rest, and most projects have none of those.
+    sent::find(&mut places, inputs, &analysis);
+    let all = places.values();
+    if all != by_text {
+        analysis = withholding(inputs, &all);
+    }
+    (analysis, Redactor::new(places, all))
 }
 
-fn marked_literals(template: &Template, places: &mut Vec<Span>) {
-    let calls = template.declarations.iter().flat_map(|declaration| &declaration.calls);
-    let marked = calls.filter(|call| call.builtin == Builtin::Secret).flat_map(|call| &call.arguments);
-    places.extend(marked.filter(|argument| argument.string().is_some()).map(|argument| argument.span));
-}
-
-/// In lines that do not parse, and in those whose key is written twice.
-fn passwords_outside_the_tree(source: &Source, places: &mut Vec<Span>) {
-    let repeated = source.document.duplicates.iter().map(|(later, _)| later.at(source.line_at(later.start)));
-    for span in source.document.lost.iter().copied().chain(repeated) {
-        let mut start = span.start as usize;
-        for line in source.text[span.range()].split_inclusive('\n') {
-            if let Some((key, value)) = line.split_once(": ")
-                && is_password_name(key.trim_matches([' ', '\t', '-', '"']))
-            {
-                let value_start = start + key.len() + ": ".len();
-                places.push(span.at(value_start..value_start + value.trim_end().len()));
-            }
-            start += line.len();
-        }
-    }
-}
-
-fn stored_secrets(project: &Project, analysis: &Analysis, places: &mut Vec<Span>) {
-    let Some(program) = &project.program else { return };
-    for (declaration, key) in program.config_keys().filter(|(_, key)| key.is_secret) {
-        let in_stacks = project.stacks.iter().filter_map(|stack| Some(&stack.entry_for(declaration)?.value));
-        for node in in_stacks.chain(&key.supplied) {
-            scalars_in_clear(node, places);
-        }
-        places.extend(key.default.iter().filter(|default| default.string().is_some()).map(|default| default.span));
-    }
-
-    let settings = ProviderSettings::new(project, analysis);
-    let in_stacks = project.stacks.iter().flat_map(|stack| &stack.entries).map(|entry| (&entry.name, &entry.value));
-    let in_project = program.config_keys().filter_map(|(key, body)| Some((&key.name, body.supplied.as_ref()?)));
-    for (key, value) in in_stacks.chain(in_project) {
-        if settings.is_credential_in_clear(key, value) {
-            places.push(value.span);
-        }
-    }
-}
-
-fn scalars_in_clear(node: &Node, places: &mut Vec<Span>) {
-    if crate::program::is_secure(node) {
-        return;
-    }
-    if node.scalar().is_some() {
-        places.push(node.span);
-    }
-    for child in node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)) {
-        scalars_in_clear(child, places);
-    }
-}
-
-fn mocked_secrets(inputs: Inputs, analysis: &Analysis, places: &mut Vec<Span>) {
-    let mocks = &inputs.scenario.mocks;
-    if mocks.is_empty() {
-        return;
-    }
-    for mock in mocks.values() {
-        marked_in(mock, places);
-    }
-
-    let mut by_schema = |mock: &Value, member: &Member| {
-        let parts = take_apart(mock, &member.outputs, mock.span, Strictness::Partial, inputs.schemas);
-        let secret = parts.iter().filter(|part| part.property.as_ref().is_some_and(|property| property.is_secret));
-        places.extend(secret.map(|part| part.value.span));
+fn withholding(inputs: Inputs, values: &[Span]) -> Analysis {
+    let Scenario { stack_name, config, mocks, is_compared, .. } = inputs.scenario;
+    let scenario = Scenario {
+        stack_name: stack_name.clone(),
+        config: config.clone(),
+        mocks: mocks.clone(),
+        is_compared: *is_compared,
+        withheld: values.to_vec(),
     };
-    for outcome in analysis.outcomes_with_uses() {
-        if let Some(instance) = &outcome.evaluated.instance
-            && let (Some(mock), Some(member)) = (&instance.mock, &instance.handle.member)
-        {
-            by_schema(mock, member);
-        }
-        for member in outcome.evaluated.sinks.iter().filter_map(|sink| sink.member()) {
-            for mock in mocks.functions.iter().filter(|mock| token::is_same(&mock.token, &member.token)) {
-                by_schema(&mock.result, member);
-            }
-        }
+    analysis::analyze(Inputs { scenario: &scenario, ..inputs })
+}
+
+/// What one version of a project treats as secret, for masking another that is shown beside it.
+#[derive(Clone, Default)]
+pub struct KnownSecrets {
+    /// Config keys, without their namespace.
+    keys: HashSet<Text>,
+    texts: HashSet<Text>,
+}
+
+impl KnownSecrets {
+    /// Whether a value of a saved plan is one of these secrets, or holds one.
+    pub fn is_in(&self, text: &str) -> bool {
+        self.texts.contains(text)
+            || self.texts.iter().any(|secret| secret.len() >= SHORTEST_SOUGHT && text.contains(&**secret))
     }
 }
 
-fn marked_in(mock: &Value, places: &mut Vec<Span>) {
-    if mock.secrecy == Secrecy::Secret {
-        places.push(mock.span);
-        return;
+/// A shorter secret is hidden only where it is written: as text it would match by chance.
+const SHORTEST_SOUGHT: usize = 6;
+
+/// The secret places that have been found so far.
+struct Places<'a> {
+    project: &'a Project,
+    known: KnownSecrets,
+    /// Text that is not shown.
+    hidden: Vec<Span>,
+    /// The spans of values that are secret, besides those that hold hidden text.
+    values: Vec<Span>,
+    /// Secrets that messages would take for names.
+    names: Vec<Text>,
+    /// The references that may be shown inside a secret. Sorted.
+    references: Vec<Span>,
+}
+
+impl<'a> Places<'a> {
+    fn new(project: &'a Project, known: &KnownSecrets) -> Self {
+        let mut known = known.clone();
+        for (declaration, key) in project.program.iter().flat_map(|program| program.config_keys()) {
+            if key.is_secret {
+                known.keys.extend(declaration.stack_keys().map(|name| bare(name).into()));
+            }
+        }
+
+        let mut references: Vec<Span> =
+            project.templates().flat_map(|template| template.references()).map(|reference| reference.span).collect();
+        references.sort_unstable();
+        Self { project, known, hidden: Vec::new(), values: Vec::new(), names: Vec::new(), references }
     }
-    for child in mock.children() {
-        marked_in(child, places);
+
+    /// Hides what is written out at `span`. A reference in it is only a name.
+    fn hide(&mut self, span: Span) {
+        let first =
+            self.references.partition_point(|reference| (reference.file, reference.end) <= (span.file, span.start));
+        let inside: Vec<Span> =
+            self.references[first..].iter().copied().take_while(|each| each.overlaps(span)).collect();
+
+        let mut start = span.start;
+        for reference in inside {
+            if let Some(name) = self.accidental_reference(reference) {
+                self.names.push(name);
+                continue;
+            }
+            self.hide_text(Span { start, end: reference.start.max(start), ..span });
+            start = reference.end;
+        }
+        self.hide_text(Span { start: start.min(span.end), ..span });
     }
+
+    fn hide_text(&mut self, span: Span) {
+        let is_only_quotes = self.project.sources.text(span).trim_matches([' ', '"', '\'', '\\']).is_empty();
+        if !is_only_quotes {
+            self.hidden.push(span);
+        }
+    }
+
+    /// A password may hold `${...}` by chance. Then it names nothing, nor anything near.
+    fn accidental_reference(&self, span: Span) -> Option<Text> {
+        let (template, reference) = self.project.templates().find_map(|template| {
+            let holder = template.declarations.partition_point(|declaration| declaration.key <= span).checked_sub(1)?;
+            Some((template, template.declarations[holder].references.iter().find(|each| each.span == span)?))
+        })?;
+        let Target::Outside(key) = template.resolve(&reference.root.text) else { return None };
+
+        let is_stored = self.project.stacks.iter().any(|stack| stack.get(&key).is_some());
+        let is_slip = || names::nearest(&key, template.names.keys().map(|name| &**name)).is_some();
+        if reference.is_whole || is_stored || is_slip() { None } else { Some(reference.root.text.clone()) }
+    }
+
+    /// Whether a key of a stack file is a secret one, or a slip for one.
+    fn is_secret_key(&self, key: &str) -> bool {
+        let name = bare(key);
+        let is_declared = || self.project.program.as_ref().is_some_and(|program| program.declaration(name).is_some());
+        self.known.keys.contains(name)
+            || (names::nearest(name, self.known.keys.iter().map(|key| &**key)).is_some() && !is_declared())
+    }
+
+    fn is_stack_file(&self, file: FileId) -> bool {
+        self.project.stacks.iter().any(|stack| stack.file == file)
+    }
+
+    /// The spans of all values that are secret. Sorted.
+    fn values(&self) -> Vec<Span> {
+        let holders = self.hidden.iter().filter_map(|&span| scalar_at(self.project, span)).map(|node| node.span);
+        let mut values: Vec<Span> = holders.chain(self.values.iter().copied()).collect();
+        values.sort_unstable();
+        values.dedup();
+        values
+    }
+}
+
+/// A config key without its namespace.
+fn bare(key: &str) -> &str {
+    key.rsplit(':').next().unwrap_or(key)
+}
+
+/// The scalar value in which `span` starts.
+fn scalar_at(project: &Project, span: Span) -> Option<&Node> {
+    let start = Span { end: span.start, ..span };
+    let node = project.sources.get(span.file).steps_to(start).last()?.node();
+    if node.scalar().is_some() && node.span.contains(start) { Some(node) } else { None }
 }

@@ -1,49 +1,60 @@
-//! Keeps the values at secret places out of everything that is printed.
+//! Keeps what stands at secret places out of everything that is printed.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use crate::base::{FileId, Span};
-use crate::syntax::source::Sources;
+use super::{KnownSecrets, Places, SHORTEST_SOUGHT, scalar_at};
+use crate::base::{FileId, Span, Text};
+use crate::syntax::Node;
 
-/// A shorter value is hidden only where it is written: as text it would match by chance.
-const SHORTEST_SOUGHT: usize = 6;
 const MASK: &str = "********";
 
 #[derive(Clone, Default)]
 pub struct Redactor {
-    /// Sorted.
-    spans: Vec<Span>,
-    /// The values, and their lines, by their first bytes.
-    texts: foldhash::HashMap<[u8; SHORTEST_SOUGHT], HashSet<String>>,
+    /// Sorted, and apart from each other.
+    hidden: Vec<Span>,
+    /// The spans of the values that evaluation withholds. Sorted.
+    withheld: Vec<Span>,
+    /// The secrets that are also hidden where a copy of them stands.
+    copies: Words,
+    /// Secrets that messages would take for names.
+    names: Words,
+    known: KnownSecrets,
+    paths: Vec<PathBuf>,
 }
 
 impl Redactor {
-    pub fn new(mut spans: Vec<Span>, sources: &Sources) -> Self {
-        spans.sort_unstable();
-        spans.dedup();
-        let mut redactor = Self::default();
-        for &span in &spans {
-            let node = sources.get(span.file).steps_to(span).last().map(|step| step.node());
-            let scalar = node.filter(|node| node.span == span).and_then(|node| node.scalar());
-            let text = scalar.map_or(sources.text(span), |scalar| &scalar.text);
-            for line in text.lines().map(str::trim).filter(|line| !line.contains("${")) {
-                if let Some(start) = line.as_bytes().first_chunk() {
-                    redactor.texts.entry(*start).or_default().insert(line.to_owned());
-                }
+    pub(super) fn new(places: Places, withheld: Vec<Span>) -> Self {
+        let Places { project, mut known, hidden, names, .. } = places;
+        let hidden = merged(hidden);
+        for &span in &hidden {
+            let whole = scalar_at(project, span).filter(|node| node.span == span).and_then(Node::scalar);
+            let text = whole.map_or(project.sources.text(span).trim_matches(['"', '\'', '\\']), |scalar| &scalar.text);
+            known.texts.extend(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(Text::from));
+        }
+
+        let mut copies: HashSet<&Text> = known.texts.iter().filter(|text| is_unmistakable(text)).collect();
+        if !copies.is_empty() {
+            for root in project.sources.iter().filter_map(|(_, source)| source.root()) {
+                remove_keys(root, &mut copies);
             }
         }
-        Self { spans, ..redactor }
+
+        let copies = Words::new(copies.into_iter().cloned());
+        let paths = project.sources.iter().map(|(_, source)| source.path.clone()).collect();
+        Self { hidden, withheld, copies, names: Words::new(names), known, paths }
     }
 
-    /// For another text than the one that the values were flagged in.
-    pub fn without_places(&self) -> Self {
-        Self { spans: Vec::new(), texts: self.texts.clone() }
+    pub fn withheld(&self) -> &[Span] {
+        &self.withheld
     }
 
-    pub fn spans(&self) -> &[Span] {
-        &self.spans
+    pub fn known(&self) -> &KnownSecrets {
+        &self.known
     }
 
     pub fn covers(&self, span: Span) -> bool {
@@ -51,57 +62,135 @@ impl Redactor {
     }
 
     fn within(&self, range: Span) -> impl Iterator<Item = &Span> {
-        let first = self.spans.partition_point(|span| (span.file, span.end) <= (range.file, range.start));
-        self.spans[first..].iter().take_while(move |span| span.overlaps(range))
+        let first = self.hidden.partition_point(|span| (span.file, span.end) <= (range.file, range.start));
+        self.hidden[first..].iter().take_while(move |span| span.overlaps(range))
     }
 
-    /// The places in `text` where a flagged value stands as a word of its own.
-    fn occurrences(&self, text: &str) -> Vec<std::ops::Range<usize>> {
-        if self.texts.is_empty() {
+    /// Whether a copy of a secret stands in `text`.
+    pub fn finds_in(&self, text: &str) -> bool {
+        !self.copies.find(text).is_empty()
+    }
+
+    /// A message with no secret in it.
+    pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let mut found = self.copies.find(text);
+        found.extend(self.names.find(text));
+        if found.is_empty() {
+            return text.into();
+        }
+        found.sort_by_key(|range| range.start);
+
+        let mut clean = String::new();
+        let mut at = 0;
+        for range in found {
+            if range.start >= at {
+                clean.extend([&text[at..range.start], MASK]);
+            }
+            at = at.max(range.end);
+        }
+        (clean + &text[at..]).into()
+    }
+
+    /// A part of a file, with `*` for each byte that is hidden, so that offsets hold.
+    pub fn excerpt(&self, file: FileId, text: &str, range: Range<usize>) -> String {
+        let part = &text[range.clone()];
+        let inside = |span: &Span| {
+            (span.start as usize).saturating_sub(range.start)..(span.end as usize).min(range.end) - range.start
+        };
+        starred(part, self.within(Span::new(file, range.clone())).map(inside).chain(self.copies.find(part)))
+    }
+
+    /// A whole file that is shown beside another version of it, without what is secret in either.
+    pub fn file_beside(&self, path: &Path, text: &str, other: &Self) -> String {
+        let own = match self.paths.iter().position(|own| own == path) {
+            Some(file) => self.excerpt(FileId(file as u32), text, 0..text.len()),
+            None => text.to_owned(),
+        };
+        let only_theirs = Words::new(other.known.texts.difference(&self.known.texts).cloned());
+        starred(&own, only_theirs.find(text))
+    }
+}
+
+fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_unstable();
+    spans.dedup_by(|later, kept| {
+        let overlaps = later.overlaps(*kept);
+        if overlaps {
+            kept.end = kept.end.max(later.end);
+        }
+        overlaps
+    });
+    spans
+}
+
+/// Whether a text that equals this secret must be a copy of it. To hide every `postgres` because that is also some
+/// password would only give the password away.
+fn is_unmistakable(secret: &str) -> bool {
+    let has = |class: fn(&u8) -> bool| secret.as_bytes().iter().any(class);
+    let has_symbol = secret.contains(|found: char| "!#$%^&*+=?@~".contains(found));
+    secret.len() >= SHORTEST_SOUGHT && has(u8::is_ascii_alphabetic) && (has(u8::is_ascii_digit) || has_symbol)
+}
+
+/// A key is no secret, even if a secret repeats it.
+fn remove_keys(node: &Node, secrets: &mut HashSet<&Text>) {
+    for entry in node.entries() {
+        if let Some(key) = entry.key.string() {
+            secrets.remove(key);
+        }
+        remove_keys(&entry.value, secrets);
+    }
+    for item in node.items() {
+        remove_keys(item, secrets);
+    }
+}
+
+fn starred(text: &str, hidden: impl IntoIterator<Item = Range<usize>>) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for range in hidden {
+        let whole_characters = text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end);
+        for byte in bytes[whole_characters].iter_mut().filter(|byte| !byte.is_ascii_whitespace()) {
+            *byte = b'*';
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// Texts that are sought as whole words.
+#[derive(Clone, Default)]
+struct Words {
+    all: HashSet<Text>,
+    /// Their lengths, by their first bytes.
+    lengths: HashMap<Vec<u8>, BTreeSet<usize>>,
+}
+
+impl Words {
+    fn new(words: impl IntoIterator<Item = Text>) -> Self {
+        let all: HashSet<Text> = words.into_iter().filter(|word| !word.is_empty()).collect();
+        let mut lengths = HashMap::<_, BTreeSet<_>>::default();
+        for word in &all {
+            lengths.entry(word.as_bytes()[..word.len().min(SHORTEST_SOUGHT)].to_vec()).or_default().insert(word.len());
+        }
+        Self { all, lengths }
+    }
+
+    fn find(&self, text: &str) -> Vec<Range<usize>> {
+        if self.all.is_empty() {
             return Vec::new();
         }
         let bytes = text.as_bytes();
         let is_inside_word = |at: usize| {
             at > 0 && bytes[at - 1].is_ascii_alphanumeric() && bytes.get(at).is_some_and(u8::is_ascii_alphanumeric)
         };
+        let is_sought = |range: &Range<usize>| {
+            text.get(range.clone()).is_some_and(|word| !is_inside_word(range.end) && self.all.contains(word))
+        };
 
         let mut found = Vec::new();
         for start in (0..bytes.len()).filter(|&start| !is_inside_word(start)) {
-            let Some(candidates) = bytes[start..].first_chunk().and_then(|head| self.texts.get(head)) else { continue };
-            let here = candidates.iter().filter(|value| bytes[start..].starts_with(value.as_bytes()));
-            if let Some(end) = here.map(|value| start + value.len()).filter(|&end| !is_inside_word(end)).max() {
-                found.push(start..end);
-            }
+            let heads = (1..=SHORTEST_SOUGHT).filter_map(|length| bytes.get(start..start + length));
+            let lengths = heads.filter_map(|head| self.lengths.get(head)).flatten();
+            found.extend(lengths.map(|length| start..start + length).rfind(is_sought));
         }
         found
-    }
-
-    pub fn finds_in(&self, text: &str) -> bool {
-        !self.occurrences(text).is_empty()
-    }
-
-    pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let (mut clean, mut at) = (String::new(), 0);
-        for found in self.occurrences(text) {
-            if found.start >= at {
-                clean.extend([&text[at..found.start], MASK]);
-            }
-            at = at.max(found.end);
-        }
-        if at == 0 { text.into() } else { (clean + &text[at..]).into() }
-    }
-
-    /// A part of a file, with `*` for each byte that is hidden, so that offsets hold.
-    pub fn excerpt(&self, file: FileId, text: &str, range: std::ops::Range<usize>) -> String {
-        let mut bytes = text[range.clone()].as_bytes().to_vec();
-        let inside = |span: &Span| {
-            (span.start as usize).saturating_sub(range.start)..(span.end as usize).min(range.end) - range.start
-        };
-        for hidden in
-            self.within(Span::new(file, range.clone())).map(inside).chain(self.occurrences(&text[range.clone()]))
-        {
-            bytes[hidden].iter_mut().filter(|byte| !byte.is_ascii_whitespace()).for_each(|byte| *byte = b'*');
-        }
-        String::from_utf8_lossy(&bytes).into_owned()
     }
 }

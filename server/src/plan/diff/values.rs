@@ -1,9 +1,9 @@
 //! The paths at which two JSON objects differ.
 
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
 use super::PathChange;
-use crate::plan::marker;
+use crate::plan::{WITHHELD, fingerprint, marker};
 use crate::syntax::interpolation::Accessor;
 
 pub fn changes(old: &Map<String, Json>, new: &Map<String, Json>) -> Vec<PathChange> {
@@ -33,12 +33,34 @@ impl ValueWalk {
             return;
         }
 
+        if is_hidden(old) || is_hidden(new) {
+            return self.with_secret(old, new);
+        }
+
         let is_marked = marker(old).is_some() || marker(new).is_some();
         match (old, new) {
             (Json::Object(old), Json::Object(new)) if !is_marked => self.objects(old, new),
             (Json::Array(old), Json::Array(new)) => self.lists(old, new),
             _ => self.note_change(old, new),
         }
+    }
+
+    /// What is secret on one side is not shown on the other.
+    fn with_secret(&mut self, old: &Json, new: &Json) {
+        let is_encrypted = |value: &Json| marker(value).is_some_and(|(marker, _)| marker == "$secret");
+        let is_same_content = match (content(old), content(new)) {
+            (Some(old), Some(new)) => old == new,
+            // A saved plan does not say what its secrets were.
+            _ => !old.is_null() && !new.is_null(),
+        };
+        if is_same_content && is_encrypted(old) == is_encrypted(new) {
+            return;
+        }
+
+        let withheld = json!({"$unknown": WITHHELD});
+        let [old, new] =
+            [old, new].map(|value| if is_hidden(value) || !has_content(value) { value } else { &withheld });
+        self.note_change(old, new);
     }
 
     fn objects(&mut self, old: &Map<String, Json>, new: &Map<String, Json>) {
@@ -75,6 +97,21 @@ impl ValueWalk {
             steps: self.steps.clone(),
         });
     }
+}
+
+fn is_hidden(value: &Json) -> bool {
+    marker(value).is_some_and(|(marker, content)| marker == "$secret" || (marker == "$unknown" && content == WITHHELD))
+}
+
+/// Whether there is anything in it to give away.
+fn has_content(value: &Json) -> bool {
+    let is_unknown = marker(value).is_some_and(|(marker, _)| marker == "$unknown") && value.get("text").is_none();
+    !value.is_null() && !is_unknown
+}
+
+/// A fingerprint of the value, if it can be told.
+fn content(value: &Json) -> Option<u64> {
+    if is_hidden(value) { value["fingerprint"].as_u64() } else { Some(fingerprint(value, &[])) }
 }
 
 /// A fingerprint tells whether a hidden value changed, and must not be shown.

@@ -1,5 +1,5 @@
 use crate::analysis::Derivation;
-use crate::analysis::credentials::{PlainCredential, sent_in_clear};
+use crate::analysis::credentials::{CredentialSearch, PlainCredential};
 use crate::diagnostics::{Rule, Severity, Topic};
 use crate::rules::{Context, Report, Sent};
 
@@ -28,8 +28,9 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
+    let mut search = CredentialSearch::new(context.project);
     for (outcome, sink) in context.sinks() {
-        for PlainCredential { part, value, in_document } in sent_in_clear(sink, context.project) {
+        for PlainCredential { part, value, in_document } in search.in_sink(sink, outcome.stack) {
             let sent = Sent { outcome, sink, part };
             let path = in_document.iter().fold(sink.path(part), |path, step| step.after(&path));
             let (fault, help) = match &value.derivation {
@@ -50,6 +51,10 @@ pub fn check(context: &Context, report: &mut Report) {
                 report.add_in(outcome, value.span, message).trace(value)
             };
             finding.help(help);
+            // What a component writes around its input is the component's own secret.
+            if matches!(value.derivation, Derivation::Composed { .. }) {
+                finding.blame_no_caller();
+            }
         }
     }
 }
