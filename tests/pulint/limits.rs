@@ -133,3 +133,17 @@ pub fn chain_of_variables(first: &str, count: usize, step: &str) -> String {
     }
     program + &format!("outputs:\n  last: {}\n", reference(count - 1))
 }
+
+#[test]
+fn findings_past_the_limit_are_left_out_with_a_note() {
+    let sandbox = Sandbox::with_program(&format!("variables:\n{}", "  a: 1\n".repeat(25_010)));
+
+    sandbox.run("check --format concise").exits(1).says("`duplicate-key` has passed the limit of 25000 findings");
+}
+
+#[test]
+fn json_that_is_spliced_into_itself_without_end_draws_a_note() {
+    let sandbox = Sandbox::with_program(&chain_of_variables("'[1]'", 300, "'[LAST]'"));
+
+    sandbox.run("check").exits(0).says("note[not-checked]");
+}

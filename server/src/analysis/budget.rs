@@ -18,6 +18,8 @@ pub struct Budget {
     spent: usize,
     /// The memory that this run and those before it hold.
     held: usize,
+    /// The size of the trees that have been made of JSON in strings.
+    documents: usize,
     is_exhausted: bool,
 }
 
@@ -32,6 +34,10 @@ impl Budget {
         self.is_exhausted
     }
 
+    pub fn held(self) -> usize {
+        self.held
+    }
+
     pub fn spend(&mut self, size: usize) {
         self.spent = self.spent.saturating_add(size);
     }
@@ -39,6 +45,15 @@ impl Budget {
     pub fn hold(&mut self, bytes: usize) {
         let reserved = if bytes > LARGE_BLOCK { bytes.saturating_mul(2) } else { bytes };
         self.held = self.held.saturating_add(reserved);
+    }
+
+    /// Whether there is room for one more document. They only help the rules, so they never stop a run.
+    pub fn admit_document(&mut self, size: usize) -> bool {
+        let has_room = self.documents + size <= limits::DOCUMENT_BYTES;
+        if has_room {
+            self.documents += size;
+        }
+        has_room
     }
 
     /// The limit that has been passed. It is given once.

@@ -73,28 +73,27 @@ impl Evaluator<'_> {
 
     /// A component's input: what the caller gives, else its default.
     pub fn input(&self, input: &Declaration, key: &ConfigKey, default: Option<Value>) -> Value {
-        let unknown = || {
-            let ty = key.declared.as_ref().map_or(Type::Any, schema_type);
-            Value::unknown(ty, Supplier::Input(input.name.clone()), input.key)
-        };
+        let ty = key.declared.as_ref().map_or(Type::Any, schema_type);
+        let unknown = || Value::unknown(ty.clone(), Supplier::Input(input.name.clone()), input.key);
         let Some(caller) = self.caller else { return unknown() };
 
         match caller.inputs.field(&input.name) {
             // That fault has been noted at the caller, and must not draw more inside.
             Some(_) if caller.misfits.contains(&input.name) => unknown(),
-            Some(given) if !given.value.is_null() => hand_over(given, caller.handle, input.key),
+            Some(given) if !given.value.is_null() => hand_over(given, caller.handle, input.key, &ty),
             _ if caller.inputs.is_unknown() => unknown(),
             _ => default.unwrap_or_else(unknown),
         }
     }
 }
 
-fn hand_over(given: &FieldValue, user: &Handle, input: Span) -> Value {
+fn hand_over(given: &FieldValue, user: &Handle, input: Span, ty: &Type) -> Value {
     let handover = Handover {
         user: user.key.clone(),
         given: given.value.span,
         site: given.value.site(Some(given.key)),
         input,
+        refuses_text: matches!(ty, Type::Integer | Type::Number | Type::Bool),
         before: given.value.handover().filter(|before| before.leads_into(user)).cloned(),
     };
     given.value.clone().with_handover(Arc::new(handover))

@@ -27,19 +27,21 @@ impl Evaluator<'_> {
         let Some(skeleton) = Skeleton::new(scalar, string.span, parts) else { return string };
         let Ok(root) = serde_json::from_str::<&RawValue>(&skeleton.text) else { return string };
 
-        let size = skeleton.text.matches([',', '[', '{']).count() * VALUE_WEIGHT;
-        if size > limits::VALUE_BYTES || skeleton.depth > limits::NESTING {
+        let size = skeleton.size();
+        if size > limits::VALUE_BYTES || skeleton.depth > limits::NESTING || !self.budget.admit_document(size) {
             self.facts.push(Fact::DocumentTooLarge(string.span));
             return string;
         }
-        if !self.spend(size, string.span) {
+        let Some(document) = self.decode(&skeleton, root) else { return string };
+
+        // Documents that are spliced into each other share their parts, but whoever walks them pays for each.
+        let summary = document.summary();
+        let string = string.with_secrecy(summary.secrecy);
+        if summary.size > limits::VALUE_BYTES || summary.depth > limits::VALUE_NESTING {
+            self.facts.push(Fact::DocumentTooLarge(string.span));
             return string;
         }
-
-        match self.decode(&skeleton, root) {
-            Some(document) => string.with_secrecy(document.summary().secrecy).with_document(document),
-            None => string,
-        }
+        string.with_document(document)
     }
 
     fn decode(&mut self, skeleton: &Skeleton, json: &RawValue) -> Option<Value> {
@@ -154,6 +156,13 @@ impl<'a> Skeleton<'a> {
         skeleton.text.push_str(rest);
         skeleton.depth = lexer.deepest;
         Some(skeleton)
+    }
+
+    /// About what its tree will take, with the text of its holes parsed too.
+    fn size(&self) -> usize {
+        let unparsed = self.holes.iter().filter(|hole| hole.value.document().is_none());
+        let texts = unparsed.filter_map(|hole| hole.value.string().map(|text| &**text)).chain([&*self.text]);
+        texts.map(|text| text.matches([',', '[', '{']).count() * VALUE_WEIGHT).sum()
     }
 
     /// `json` borrows from the skeleton's text.

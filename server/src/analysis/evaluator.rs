@@ -243,7 +243,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn withhold_if_flagged(&self, value: Value) -> Value {
-        let is_flagged = self.inputs.scenario.withheld.binary_search(&value.span).is_ok();
+        let is_flagged = self.inputs.withheld.binary_search(&value.span).is_ok();
         if is_flagged { value.with_secrecy(Secrecy::Withheld) } else { value }
     }
 

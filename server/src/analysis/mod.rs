@@ -93,6 +93,8 @@ pub struct Inputs<'a> {
     /// Places in [`Project::stacks`]. With none, keys without a default are unknown.
     pub stacks: &'a [usize],
     pub scenario: &'a Scenario,
+    /// Literals that must not be shown, nor anything made from them. Sorted.
+    pub withheld: &'a [Span],
 }
 
 /// What a dry run adds.
@@ -105,8 +107,6 @@ pub struct Scenario {
     pub mocks: Mocks,
     /// Whether the plan will be held against another.
     pub is_compared: bool,
-    /// Literals that must not be shown, nor anything made from them. Sorted.
-    pub withheld: Vec<Span>,
 }
 
 pub struct Analysis {
@@ -128,6 +128,13 @@ pub struct Run {
     is_first: bool,
     /// As it stood when the run ended.
     budget: Budget,
+}
+
+impl Analysis {
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.runs.last().map_or(0, |run| run.budget.held())
+    }
 }
 
 impl Run {

@@ -20,6 +20,10 @@ pub const VALUE_BYTES: usize = 32 * MIB;
 pub const PROGRAM_BYTES: usize = 256 * MIB;
 /// What evaluation keeps of one project: of every stack, and of every use of a component.
 pub const ANALYSIS_BYTES: usize = 1024 * MIB;
+/// The trees of all JSON that one project writes in strings.
+pub const DOCUMENT_BYTES: usize = 128 * MIB;
+/// The findings of one rule in one project, counted for each stack.
+pub const RULE_FINDINGS: usize = 25_000;
 /// Levels of a value built up through variables.
 pub const VALUE_NESTING: usize = 200;
 /// Components that use components.

@@ -9,6 +9,7 @@ use super::output::{self, Detail, Results};
 use super::{Status, report_troubles, terminal, working_folder};
 use crate::base::{names, wording};
 use crate::diagnostics::Severity;
+use crate::diagnostics::masking::KnownSecrets;
 use crate::driver::dry_run::DryRun;
 use crate::driver::evaluate::{self, ConfigOverride, EvaluateOptions};
 use crate::driver::totals::Totals;
@@ -44,6 +45,7 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
         let difference = if Path::new(against).is_file() || against.ends_with(".json") {
             since_saved_plan(Path::new(against), &now, &surroundings)?
         } else {
+            let options = EvaluateOptions { known_secrets: now.secrets.clone(), ..options };
             let earlier = plan_at_revision(against, &repository, files::parent(&manifest), &surroundings, &options)?;
             diff::compare(&earlier, &now.fingerprinted, &surroundings.resolver)
         };
@@ -100,7 +102,13 @@ fn evaluate_options<'a>(arguments: &'a EvalArguments, stack: Option<&'a str>) ->
         let (key, value) = setting.split_once('=').context("--config takes KEY=VALUE")?;
         config.push(ConfigOverride { key, value });
     }
-    Ok(EvaluateOptions { stack, config, mocks: arguments.mocks.as_deref(), is_compared: arguments.against.is_some() })
+    Ok(EvaluateOptions {
+        stack,
+        config,
+        mocks: arguments.mocks.as_deref(),
+        is_compared: arguments.against.is_some(),
+        known_secrets: KnownSecrets::default(),
+    })
 }
 
 fn warn_of_unread_keys(project: &Project, config: &[ConfigOverride]) {
@@ -123,7 +131,9 @@ fn warn_of_unread_keys(project: &Project, config: &[ConfigOverride]) {
 
 fn since_saved_plan(path: &Path, now: &DryRun, surroundings: &Surroundings) -> Result<Difference> {
     terminal::complain(Severity::Note, "a saved plan holds no secrets, so a changed secret does not show");
-    Ok(diff::compare(&evaluate::read_saved_plan(path)?, &now.plan, &surroundings.resolver))
+    let mut saved = evaluate::read_saved_plan(path)?;
+    saved.withhold(&|text| now.secrets.is_in(text));
+    Ok(diff::compare(&saved, &now.fingerprinted, &surroundings.resolver))
 }
 
 /// The plan with its secrets' fingerprints. It is empty if the project did not exist then.

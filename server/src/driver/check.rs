@@ -31,7 +31,8 @@ pub fn check(project: Project, schemas: &dyn Schemas, files: &dyn Files, policy:
     let is_selected = |&place: &usize| is_selected(&project.stacks[place], &project, policy);
     let stacks: Vec<usize> = (0..project.stacks.len()).filter(is_selected).collect();
 
-    let inputs = Inputs { project: &project, schemas, files, stacks: &stacks, scenario: &Scenario::default() };
+    let inputs =
+        Inputs { project: &project, schemas, files, stacks: &stacks, scenario: &Scenario::default(), withheld: &[] };
     let (analysis, redactor) = masking::analyze(inputs, &KnownSecrets::default());
     let verdict = judge(inputs, &analysis, redactor, policy);
     Checked { project, analysis, stacks, verdict }

@@ -4,11 +4,8 @@ use crate::analysis::{Inputs, Scenario};
 use crate::diagnostics::masking::{self, KnownSecrets};
 use crate::diagnostics::{self, Diagnostic, Policy};
 use crate::driver::check::{self, Verdict};
-use crate::files::Files;
 use crate::plan::build::{self, Secrets};
 use crate::plan::{Plan, VERSION};
-use crate::program::Project;
-use crate::schema::Schemas;
 
 pub struct DryRun {
     pub plan: Plan,
@@ -19,24 +16,8 @@ pub struct DryRun {
     pub secrets: KnownSecrets,
 }
 
-/// Evaluates a project for one stack, or for none.
-pub fn dry_run(
-    project: &Project,
-    schemas: &dyn Schemas,
-    files: &dyn Files,
-    stack: Option<usize>,
-    scenario: Scenario,
-    policy: &Policy,
-) -> DryRun {
-    dry_run_beside(
-        Inputs { project, schemas, files, stacks: stack.as_slice(), scenario: &scenario },
-        policy,
-        &KnownSecrets::default(),
-    )
-}
-
-/// A dry run that also hides what another version of the project treats as secret.
-pub fn dry_run_beside(inputs: Inputs, policy: &Policy, known: &KnownSecrets) -> DryRun {
+/// Evaluates a project for one stack, or for none. `known` is what a version that is shown beside it treats as secret.
+pub fn dry_run(inputs: Inputs, policy: &Policy, known: &KnownSecrets) -> DryRun {
     let Inputs { project, scenario, .. } = inputs;
     let (analysis, redactor) = masking::analyze(inputs, known);
     let Verdict { mut diagnostics, redactor, .. } = check::judge(inputs, &analysis, redactor, policy);

@@ -1,6 +1,7 @@
 //! A dry run of a project in its surroundings: as it is now, as it was at a revision, or as it was saved.
 
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -8,9 +9,10 @@ use std::time::Instant;
 use serde::Deserialize;
 use tracing::{info, info_span};
 
-use crate::analysis::{Mocks, Scenario};
+use crate::analysis::{Inputs, Mocks, Scenario};
 use crate::base::limits;
 use crate::diagnostics::Policy;
+use crate::diagnostics::masking::KnownSecrets;
 use crate::driver::dry_run::{DryRun, dry_run};
 use crate::files::git::Revision;
 use crate::files::{Disk, Files};
@@ -39,7 +41,9 @@ pub fn evaluate(
 
     let start = Instant::now();
     let stack = project.stacks.iter().position(|each| Some(&*each.name) == options.stack);
-    let run = dry_run(&project, resolver, files, stack, scenario, &surroundings.policy(&Policy::default()));
+    let stacks = stack.as_slice();
+    let inputs = Inputs { project: &project, schemas: resolver, files, stacks, scenario: &scenario, withheld: &[] };
+    let run = dry_run(inputs, &surroundings.policy(&Policy::default()), &options.known_secrets);
     info!(stack = options.stack, findings = run.diagnostics.len(), elapsed = ?start.elapsed(), "evaluated the project");
     Ok(run)
 }
@@ -69,7 +73,11 @@ pub fn apply_baseline(run: &mut DryRun, surroundings: &Surroundings) -> Result<u
 /// Reads what `pulint eval --format json` printed.
 pub fn read_saved_plan(path: &Path) -> Result<Plan, EvaluateError> {
     info!(?path, "reading a saved plan");
-    let bytes = fs::read(path).map_err(|cause| PathError { path: path.to_owned(), cause })?;
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(limits::PROGRAM_BYTES as u64 + 1).read_to_end(&mut bytes));
+    if read.map_err(|cause| PathError { path: path.to_owned(), cause })? > limits::PROGRAM_BYTES {
+        return Err(EvaluateError::PlanTooLarge { path: path.to_owned() });
+    }
     let text = decode_text(&bytes);
     if nesting(&text) > PLAN_NESTING {
         return Err(EvaluateError::PlanTooDeep { path: path.to_owned() });
@@ -83,7 +91,7 @@ pub fn read_saved_plan(path: &Path) -> Result<Plan, EvaluateError> {
 }
 
 /// serde_json's own limit of 128 levels is below that on values.
-fn parse_plan(json: &str) -> serde_json::Result<Plan> {
+pub fn parse_plan(json: &str) -> serde_json::Result<Plan> {
     let mut parser = serde_json::Deserializer::from_str(json);
     parser.disable_recursion_limit();
     let plan = Plan::deserialize(&mut parser)?;
@@ -118,6 +126,8 @@ pub struct EvaluateOptions<'a> {
     pub mocks: Option<&'a Path>,
     /// Whether the plan will be held against another.
     pub is_compared: bool,
+    /// What that other one treats as secret.
+    pub known_secrets: KnownSecrets,
 }
 
 /// A config key that is set for one run. Its value may be a secret.
@@ -138,6 +148,8 @@ pub enum EvaluateError {
     PlanVersion { path: PathBuf, version: u64 },
     #[error("{} is not a plan from `pulint eval --format json`: it is over {PLAN_NESTING} levels deep", path.display())]
     PlanTooDeep { path: PathBuf },
+    #[error("{} is over the limit of {} for a saved plan", path.display(), limits::describe(limits::PROGRAM_BYTES))]
+    PlanTooLarge { path: PathBuf },
 }
 
 fn scenario(project: &mut Project, options: &EvaluateOptions) -> Result<Scenario, EvaluateError> {

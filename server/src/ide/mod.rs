@@ -18,5 +18,4 @@ pub mod symbol;
 mod view;
 
 pub use docs::Docs;
-pub use shown::Shown;
 pub use view::View;

@@ -1,6 +1,6 @@
 //! The values that the editor shows: those of the current stack, with no secret in them.
 
-use std::sync::OnceLock;
+use std::sync::LazyLock;
 
 use super::View;
 use super::view::DeclarationIn;
@@ -8,9 +8,7 @@ use crate::analysis::{Evaluated, Inputs, Probe, Run, Scenario, Value};
 use crate::plan;
 use crate::program::Template;
 
-/// What a probe needs in order to withhold the secrets that are written in clear.
-#[derive(Default)]
-pub struct Shown(OnceLock<Scenario>);
+static NO_SCENARIO: LazyLock<Scenario> = LazyLock::new(Scenario::default);
 
 impl<'a> View<'a> {
     /// The template's run for the current stack.
@@ -28,8 +26,14 @@ impl<'a> View<'a> {
 
     /// Reads references as the template would in the current stack.
     pub(super) fn probe(&self, template: &Template) -> Option<Probe<'a>> {
-        let withheld = || self.checked.verdict.redactor.withheld().to_vec();
-        let inputs = self.inputs(self.shown.0.get_or_init(|| Scenario { withheld: withheld(), ..Scenario::default() }));
+        let inputs = Inputs {
+            project: self.project(),
+            schemas: self.schemas,
+            files: self.files,
+            stacks: &self.checked.stacks,
+            scenario: &NO_SCENARIO,
+            withheld: self.checked.verdict.redactor.withheld(),
+        };
         Some(Probe::new(inputs, &self.checked.analysis.catalog, self.run(template)?))
     }
 
@@ -46,13 +50,5 @@ impl<'a> View<'a> {
             Some((cut, _)) => format!("{}...", &text[..cut]),
             None => text,
         }
-    }
-
-    fn inputs<'s>(&self, scenario: &'s Scenario) -> Inputs<'s>
-    where
-        'a: 's,
-    {
-        let stacks = &self.checked.stacks;
-        Inputs { project: self.project(), schemas: self.schemas, files: self.files, stacks, scenario }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::Shown;
 use crate::base::{FileId, Span};
 use crate::driver::check::Checked;
 use crate::files::Files;
@@ -19,7 +18,6 @@ pub struct View<'a> {
     pub chunks: &'a ChunkCache,
     /// The stack whose values are shown.
     pub stack: Option<usize>,
-    pub shown: &'a Shown,
 }
 
 /// A declaration, with the program or component that it is in.

@@ -9,9 +9,10 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, Url};
 use super::convert;
 use super::features::FileContext;
 use super::session::Session;
-use crate::analysis::Scenario;
+use crate::analysis::{Inputs, Scenario};
 use crate::base::wording;
 use crate::diagnostics::Severity;
+use crate::diagnostics::masking::KnownSecrets;
 use crate::driver::dry_run::dry_run;
 use crate::plan;
 
@@ -41,7 +42,15 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
 fn plan_text(context: &FileContext) -> String {
     let view = &context.view;
     let policy = context.job.policy(&context.snapshot.surroundings);
-    let run = dry_run(view.project(), view.schemas, view.files, view.stack, Scenario::default(), &policy);
+    let inputs = Inputs {
+        project: view.project(),
+        schemas: view.schemas,
+        files: view.files,
+        stacks: view.stack.as_slice(),
+        scenario: &Scenario::default(),
+        withheld: &[],
+    };
+    let run = dry_run(inputs, &policy, &KnownSecrets::default());
     let mut text = plan::text::plan(&run.plan, &view.project().name, plan::text::plain);
 
     let errors = run.diagnostics.iter().filter(|each| each.finding.severity == Severity::Error).count();

@@ -5,11 +5,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::world::World;
+use crate::base::limits;
 use crate::diagnostics::Policy;
 use crate::driver::check::Checked;
 use crate::driver::sift::check_and_sift;
 use crate::files::{self, Files};
-use crate::ide::{Shown, View};
+use crate::ide::View;
 use crate::program;
 use crate::syntax::ChunkCache;
 use crate::workspace::{Surroundings, SurroundingsError};
@@ -32,7 +33,6 @@ pub enum JobResult {
 pub struct Snapshot {
     pub surroundings: Arc<Surroundings>,
     pub checked: Checked,
-    shown: Shown,
 }
 
 impl Job {
@@ -61,7 +61,7 @@ impl Job {
         }
 
         let Some(checked) = self.check(&surroundings, &files) else { return JobResult::Skipped };
-        JobResult::Checked(Box::new(Snapshot { surroundings, checked, shown: Shown::default() }))
+        JobResult::Checked(Box::new(Snapshot { surroundings, checked }))
     }
 
     fn log(&self, result: &JobResult, started: Instant) {
@@ -95,6 +95,12 @@ impl Job {
         surroundings.policy(&Policy { named_files, ..Policy::default() })
     }
 
+    /// Whether there may be no room for it beside the job that replaces it. This never blocks.
+    pub fn is_large(&self) -> bool {
+        let Some(JobResult::Checked(snapshot)) = self.result.get() else { return false };
+        snapshot.checked.analysis.bytes() > limits::ANALYSIS_BYTES / 8
+    }
+
     /// Whether a file is known not to matter to it. This never blocks.
     pub fn ignores(&self, path: &Path) -> bool {
         let Some(JobResult::Checked(snapshot)) = self.result.get() else { return false };
@@ -110,7 +116,6 @@ impl Snapshot {
             files,
             chunks,
             stack: chosen_stack.and_then(|name| self.stack_named(name)).or_else(|| self.default_stack()),
-            shown: &self.shown,
         }
     }
 

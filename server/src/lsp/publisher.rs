@@ -42,6 +42,11 @@ impl Publisher {
     }
 
     async fn check_and_publish(&mut self) {
+        let large: Vec<Arc<Job>> = self.session.state().retired.extract_if(.., |job| job.is_large()).collect();
+        if !large.is_empty() {
+            let _ = spawn_blocking(move || drop(large)).await;
+        }
+
         let jobs: Vec<Arc<Job>> = self.session.state().jobs.values().cloned().collect();
         let world = self.session.state().world.clone();
         let for_worker = jobs.clone();

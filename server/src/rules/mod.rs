@@ -15,7 +15,7 @@ pub use context::Context;
 use context::Sent;
 use report::Report;
 pub use structure::unknown_rule::about_name as unknown_rule_finding;
-use structure::unused_suppression;
+use structure::{not_checked, unused_suppression};
 
 use crate::base::names;
 use crate::diagnostics::{Finding, Rule};
@@ -30,15 +30,24 @@ const GROUPS: [&[RuleAndCheck]; 6] =
 pub fn run(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (rule, check) in GROUPS.into_iter().flatten() {
-        check(context, &mut Report::new(rule, &mut findings));
+        let mut report = Report::new(rule);
+        check(context, &mut report);
+        findings.append(&mut into_findings(report));
     }
     findings
 }
 
 /// Runs the rule that looks at what the others have found.
 pub fn review(context: &Context, settled: &[Finding]) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    unused_suppression::check(context, settled, &mut Report::new(&unused_suppression::RULE, &mut findings));
+    let mut report = Report::new(&unused_suppression::RULE);
+    unused_suppression::check(context, settled, &mut report);
+    into_findings(report)
+}
+
+fn into_findings(Report { mut findings, overflow, .. }: Report) -> Vec<Finding> {
+    if let Some(left_out) = overflow {
+        findings.push(not_checked::about_overflow(&left_out));
+    }
     findings
 }
 

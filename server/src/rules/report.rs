@@ -2,20 +2,22 @@
 
 use super::Sent;
 use crate::analysis::Outcome;
-use crate::base::Span;
+use crate::base::{Span, limits};
 use crate::diagnostics::{Finding, Rule};
 
 /// How many places on a value's way are labelled.
 const LABELLED_STEPS: usize = 3;
 
-pub struct Report<'a> {
-    rule: &'static Rule,
-    findings: &'a mut Vec<Finding>,
+pub struct Report {
+    pub(super) rule: &'static Rule,
+    pub(super) findings: Vec<Finding>,
+    /// The latest finding that there was no room for.
+    pub(super) overflow: Option<Finding>,
 }
 
-impl<'a> Report<'a> {
-    pub(super) fn new(rule: &'static Rule, findings: &'a mut Vec<Finding>) -> Self {
-        Self { rule, findings }
+impl Report {
+    pub(super) fn new(rule: &'static Rule) -> Self {
+        Self { rule, findings: Vec::new(), overflow: None }
     }
 
     pub fn add(&mut self, span: Span, message: impl Into<String>) -> &mut Finding {
@@ -23,6 +25,9 @@ impl<'a> Report<'a> {
     }
 
     pub fn push(&mut self, finding: Finding) -> &mut Finding {
+        if self.findings.len() == limits::RULE_FINDINGS {
+            return self.overflow.insert(finding);
+        }
         self.findings.push_mut(finding)
     }
 

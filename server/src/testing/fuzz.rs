@@ -4,15 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use super::fix_promises::assert_fixes_keep_their_promises;
-use crate::analysis::Scenario;
+use crate::analysis::{Inputs, Scenario};
 use crate::base::{FileId, Span};
+use crate::diagnostics::masking::KnownSecrets;
 use crate::diagnostics::{Policy, Safety};
 use crate::driver::check::{self, Checked};
 use crate::driver::dry_run::dry_run;
+use crate::driver::evaluate::parse_plan;
 use crate::driver::fix;
 use crate::driver::preview::Preview;
 use crate::files::{FileKind, Files, Listing, Overlay};
-use crate::ide::{self, Shown, View};
+use crate::ide::{self, View};
 use crate::plan::diff::{self, Action};
 use crate::plan::{self, Plan};
 use crate::schema::{Index, MemberKind, Package, Section, lint};
@@ -91,7 +93,15 @@ pub fn project(bytes: &[u8]) {
 
     let stack = checked.stacks.first().copied();
     let scenario = Scenario { is_compared: true, ..Scenario::default() };
-    let plan = dry_run(&checked.project, &*SCHEMAS, &files, stack, scenario, &Policy::default()).plan;
+    let inputs = Inputs {
+        project: &checked.project,
+        schemas: &*SCHEMAS,
+        files: &files,
+        stacks: stack.as_slice(),
+        scenario: &scenario,
+        withheld: &[],
+    };
+    let plan = dry_run(inputs, &Policy::default(), &KnownSecrets::default()).plan;
     assert_all_of_it_differs_from_nothing(&plan);
     assert_saving_changes_nothing(&plan);
     outputs.push(plan::text::plan(&plan, "", plan::text::plain));
@@ -154,7 +164,7 @@ fn assert_all_of_it_differs_from_nothing(plan: &Plan) {
 
 fn assert_saving_changes_nothing(plan: &Plan) {
     let json = serde_json::to_string(plan).unwrap();
-    let saved: Plan = serde_json::from_str(&json).unwrap();
+    let saved = parse_plan(&json).unwrap();
 
     let difference = diff::compare(&saved, plan, &*SCHEMAS);
     let is_empty = difference.resources.is_empty() && difference.outputs.is_empty() && difference.invokes.is_empty();
@@ -175,9 +185,8 @@ fn preview_fixes(checked: Checked, files: &dyn Files) -> Vec<String> {
 fn ask_everything(checked: &Checked, files: &dyn Files, seed: usize) -> Vec<String> {
     let mut values = Vec::new();
     let chunks = ChunkCache::default();
-    let shown = Shown::default();
     let stack = checked.stacks.first().copied();
-    let view = View { checked, schemas: &*SCHEMAS, files, chunks: &chunks, stack, shown: &shown };
+    let view = View { checked, schemas: &*SCHEMAS, files, chunks: &chunks, stack };
 
     for (file, source) in checked.project.sources.iter() {
         for number in [seed, seed * 31] {

@@ -88,8 +88,14 @@ fn is_fully_checked(checked: &Checked) -> bool {
 
 fn mutations(checked: &Checked, schemas: &Resolver) -> Vec<Mutation> {
     let mut planter = Planter { project: &checked.project, all: Vec::new() };
-    let inputs =
-        Inputs { project: &checked.project, schemas, files: &Disk, stacks: &[], scenario: &Scenario::default() };
+    let inputs = Inputs {
+        project: &checked.project,
+        schemas,
+        files: &Disk,
+        stacks: &[],
+        scenario: &Scenario::default(),
+        withheld: &[],
+    };
 
     for outcome in checked.analysis.outcomes().filter(|outcome| outcome.run.stack == checked.stacks.first().copied()) {
         for reference in &outcome.declaration.references {

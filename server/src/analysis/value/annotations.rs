@@ -56,6 +56,8 @@ pub struct Handover {
     pub site: Span,
     /// The input's declaration.
     pub input: Span,
+    /// Whether the input is declared as a number or a boolean, so that the caller cannot give text.
+    pub refuses_text: bool,
     /// How the caller got it, if that is a component too.
     pub before: Option<Arc<Handover>>,
 }

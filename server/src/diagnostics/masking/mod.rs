@@ -9,7 +9,7 @@ mod written;
 
 use foldhash::HashSet;
 
-use crate::analysis::{self, Analysis, Inputs, Scenario};
+use crate::analysis::{self, Analysis, Inputs};
 use crate::base::{FileId, Span, Text, names};
 use crate::program::{Project, Target};
 use crate::syntax::Node;
@@ -27,27 +27,15 @@ pub fn analyze(inputs: Inputs, known: &KnownSecrets) -> (Analysis, Redactor) {
     }
 
     let by_text = places.values();
-    let mut analysis = withholding(inputs, &by_text);
+    let mut analysis = analysis::analyze(Inputs { withheld: &by_text, ..inputs });
 
     // Only a schema tells of the rest, and most projects have none of those.
     sent::find(&mut places, inputs, &analysis);
     let all = places.values();
     if all != by_text {
-        analysis = withholding(inputs, &all);
+        analysis = analysis::analyze(Inputs { withheld: &all, ..inputs });
     }
     (analysis, Redactor::new(places, all))
-}
-
-fn withholding(inputs: Inputs, values: &[Span]) -> Analysis {
-    let Scenario { stack_name, config, mocks, is_compared, .. } = inputs.scenario;
-    let scenario = Scenario {
-        stack_name: stack_name.clone(),
-        config: config.clone(),
-        mocks: mocks.clone(),
-        is_compared: *is_compared,
-        withheld: values.to_vec(),
-    };
-    analysis::analyze(Inputs { scenario: &scenario, ..inputs })
 }
 
 /// What one version of a project treats as secret, for masking another that is shown beside it.

@@ -7,7 +7,7 @@ mod invalid_expression;
 mod invalid_option;
 mod invalid_project;
 mod invalid_structure;
-mod not_checked;
+pub mod not_checked;
 mod undefined_reference;
 mod unknown_builtin;
 mod unknown_field;

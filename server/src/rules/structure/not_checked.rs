@@ -1,8 +1,8 @@
 use std::path::Path;
 
 use crate::analysis::{Derivation, Fact, Secrecy, UnreadFile};
-use crate::base::Span;
-use crate::diagnostics::{Rule, Severity, Topic};
+use crate::base::{Span, limits};
+use crate::diagnostics::{Finding, Rule, Severity, Topic};
 use crate::files;
 use crate::program::{LoadProblem, SkipReason};
 use crate::rules::{Context, Report};
@@ -132,4 +132,14 @@ fn plugin_advice(context: &Context, origin: &Origin, span: Span) -> String {
     }
     let shown = files::relative(local, files::parent(&context.source(span).path));
     format!("there is no file or folder `{shown}`; {ADVICE}")
+}
+
+/// Stands for the findings of a rule that there was no room for.
+pub fn about_overflow(left_out: &Finding) -> Finding {
+    let limit = limits::RULE_FINDINGS;
+    let message =
+        format!("`{}` has passed the limit of {limit} findings, and the rest are not shown", left_out.rule.name);
+    let mut finding = Finding::new(&RULE, left_out.span, message);
+    finding.help("mend those that are shown, or check fewer stacks at once with `--stack`");
+    finding
 }

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::analysis::{SentPart, Sink, Strictness, Subject, take_apart};
+use crate::base::names;
 use crate::diagnostics::{Finding, Rule, Severity};
 use crate::knowledge::providers;
 use crate::program::Literal;
@@ -111,7 +112,9 @@ fn advise(
         ));
     } else if let Some(near) = near {
         finding.did_you_mean(&token::in_style_of(near, written));
-        if !package.member(near, subject.kind).found().is_some_and(|member| suits(context, sink, &member)) {
+        let is_suitable =
+            package.member(near, subject.kind).found().is_some_and(|member| suits(context, sink, &member));
+        if !is_suitable || !names::is_slip(token::name(written), token::name(near)) {
             finding.fix(None);
         }
     } else if is_unpinned && package.version.is_some() {

@@ -27,7 +27,8 @@ pub fn check(context: &Context, report: &mut Report) {
         let written = context.text(origin);
         let is_written_out = matches!(value.derivation, Derivation::Literal | Derivation::Config(_));
         let is_unquoted = !matches!(scalar::resolve(written), ScalarValue::String | ScalarValue::Null);
-        if !is_written_out || !is_unquoted || value.string().is_some() || written == text {
+        let is_asked_for = value.handover().is_some_and(|handover| handover.refuses_text);
+        if is_asked_for || !is_written_out || !is_unquoted || value.string().is_some() || written == text {
             continue;
         }
 

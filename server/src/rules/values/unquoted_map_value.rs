@@ -36,7 +36,11 @@ pub fn check(context: &Context, report: &mut Report) {
             .explains(origin)
             .rests_on(origin);
 
-        if value.derivation != Derivation::Literal {
+        let is_asked_for = value.handover().is_some_and(|handover| handover.refuses_text);
+        if is_asked_for {
+            finding.blame_no_caller();
+        }
+        if is_asked_for || value.derivation != Derivation::Literal {
             finding.help("convert it with `fn::std:tostring`: quotes around a lone `${...}` change nothing");
         } else if sent.part.site == origin {
             finding.help("put it in quotes").fix(Fix::quote(context.source(origin), origin));
