@@ -252,3 +252,48 @@ resources:
     let ran = registry.run(&Sandbox::with_program(&format!("{WIDGET}{rest}")), "check --format json");
     assert_eq!(ran.says("only in the SDKs").findings(), ["Pulumi.yaml:7 unknown-type"]);
 }
+
+#[test]
+fn what_is_vendored_keeps_its_publisher_with_no_lock_to_tell_it() {
+    for is_in_pulumis_cache in [false, true] {
+        let (registry, sandbox) = namesakes();
+        if is_in_pulumis_cache {
+            sandbox.write(".home/schemas/gadgets-1.2.0.json", schema("gadgets", "pulumi1x2x0"));
+            registry.run(&sandbox, "schema vendor usual --offline").exits(0);
+        }
+        registry.run(&sandbox, "schema vendor usual").exits(0);
+        assert_passes(&registry, &sandbox, ".");
+
+        registry.run(&sandbox, "schema lock usual").exits(0);
+        assert_eq!(lock_of(&sandbox)["packages"][0]["publisher"], "pulumi");
+        assert_passes(&registry, &sandbox, ".");
+    }
+}
+
+#[test]
+fn a_file_that_release_1_vendored_serves_beside_a_newer_one() {
+    let registry = Registry::start();
+    let sandbox = Sandbox::with_program(WIDGET);
+    registry.run(&sandbox, "schema vendor").exits(0);
+
+    sandbox.write(".pulint/schemas/gadgets-0.5.0.json", schema("gadgets", "old"));
+    sandbox.write_program("Pulumi.yaml", &(widget_with("old") + "    options: {version: 0.5.0}\n"));
+    assert_passes(&registry, &sandbox, "--offline");
+}
+
+#[test]
+fn a_lock_of_release_1_does_not_give_its_version_to_a_namesake() {
+    let (registry, sandbox) = namesakes();
+    let hash = hex::encode(Sha256::digest(schema("gadgets", "pulumi1x0x0")));
+    let entry = json!({"name": "gadgets", "version": "1.0.0", "sha256": hash, "default": true});
+    sandbox
+        .write("pulint.lock", json!({"version": 1, "packages": [entry]}).to_string())
+        .write_program("usual/Pulumi.yaml", &widget_with("pulumi1x0x0"))
+        .write_program("bridged/Pulumi.yaml", &(widget_with("zeta1x2x0") + &BRIDGED.replace(", 1.2.0", "")));
+
+    registry.run(&sandbox, "check bridged --offline").says("in pulint.lock").says("--update");
+    registry.run(&sandbox, "check bridged --require-schemas").exits(0).says("no findings").says("is passed over");
+
+    registry.run(&sandbox, "schema lock bridged").exits(0);
+    assert_passes(&registry, &sandbox, "usual bridged");
+}

@@ -172,3 +172,48 @@ fn a_component_in_git_is_not_its_namesake_in_the_registry() {
 
     registry.run(&sandbox, "check --require-schemas").exits(0).says("note[not-checked]");
 }
+
+#[test]
+fn what_is_found_after_a_refused_token_is_not_kept() {
+    let registry = backend();
+    let sandbox = Sandbox::with_program(WIDGET);
+    let pulint = |arguments, token| run(registry.command(&sandbox, arguments).env("PULUMI_ACCESS_TOKEN", token));
+
+    for arguments in ["schema lock", "schema vendor"] {
+        pulint(arguments, STALE_TOKEN).exits(2).says("refused the token").says("is not kept");
+    }
+    pulint("check --offline", STALE_TOKEN).says("schema-unavailable");
+
+    pulint("schema lock", TOKEN).exits(0);
+    let lock = sandbox.read("pulint.lock");
+    pulint("schema lock --update", STALE_TOKEN).exits(2);
+    assert_eq!(sandbox.read("pulint.lock"), lock);
+}
+
+#[test]
+fn a_token_that_is_kept_from_a_projects_backend_is_told_of() {
+    let public = Registry::start();
+    let named = backend();
+    let sandbox = Sandbox::with_program(&format!("{WIDGET}backend: {{url: '{}'}}\n", named.url));
+    let pulint = |arguments| run(public.command(&sandbox, arguments).env("PULUMI_ACCESS_TOKEN", TOKEN));
+
+    // What a run with no token has cached changes nothing.
+    public.run(&sandbox, "check").omits("PULUMI_BACKEND_URL");
+    pulint("check").exits(0).says("gadgets 1.2.0").says("PULUMI_BACKEND_URL");
+    pulint("schema lock").exits(2).says("PULUMI_BACKEND_URL");
+
+    sandbox.write_program("Pulumi.yaml", &format!("{WIDGET}backend: {{url: 'file://~'}}\n"));
+    pulint("schema lock").exits(0).omits("PULUMI_BACKEND_URL");
+}
+
+#[test]
+fn a_version_that_only_the_public_namesake_has_names_the_private_package() {
+    let registry = backend();
+    let sandbox = Sandbox::with_program(&format!("{WIDGET}    options: {{version: 1.0.0}}\n"));
+    log_in(&sandbox, &registry.url, &registry.url);
+
+    for _ in ["asked", "remembered"] {
+        let ran = registry.run(&sandbox, "check").says("your private package `private/acme/gadgets`");
+        ran.says("if you mean `pulumi/pulumi/gadgets`").omits("pulumi login");
+    }
+}

@@ -158,3 +158,25 @@ fn a_link_must_lead_to_something_in_the_repository() {
         check_with_link_to(sandbox.path.join("kept").join(name)).exits(0);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_local_packages_schema_is_not_read_through_a_link_out_of_the_repository() {
+    let elsewhere = Sandbox::new();
+    elsewhere.write("kept/schema.json", schema("gadgets", "size"));
+
+    for (link, target) in [("local/schema.json", "kept/schema.json"), ("local", "kept")] {
+        let sandbox =
+            Sandbox::with_program(&format!("{WIDGET}    properties: {{sise: a}}\npackages: {{gadgets: ./local}}\n"));
+        sandbox.write(".git/HEAD", "").write("kept/schema.json", schema("gadgets", "size"));
+        let path = sandbox.path.join(link);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+
+        std::os::unix::fs::symlink(elsewhere.path.join(target), &path).unwrap();
+        sandbox.run("check").exits(0).says("note[not-checked]").says("schema.json is not read: it lies outside");
+
+        fs::remove_file(&path).unwrap();
+        std::os::unix::fs::symlink(sandbox.path.join(target), &path).unwrap();
+        sandbox.run("check").exits(1).says("unknown-property");
+    }
+}

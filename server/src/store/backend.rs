@@ -72,7 +72,7 @@ impl Backends {
     /// The backend that Pulumi would use for a project with this `backend.url`, if the user has a token for it.
     pub fn login(&self, of_project: Option<&str>) -> Option<Api> {
         let url = self.url(of_project)?;
-        if !url.starts_with("https://") && !url.starts_with("http://") {
+        if !may_have_registry(&url) {
             return None;
         }
 
@@ -97,6 +97,14 @@ impl Backends {
     /// project could have named any host, and yet the token is likely that host's.
     pub fn is_users_own(&self, of_project: Option<&str>) -> bool {
         self.url(of_project) == self.url(None)
+    }
+
+    /// Whether `PULUMI_ACCESS_TOKEN` is kept from a project's backend that may have a registry, and no login makes up for it.
+    pub fn withholds_token(&self, of_project: Option<&str>) -> bool {
+        self.token.is_some()
+            && of_project.is_some_and(may_have_registry)
+            && !self.is_users_own(of_project)
+            && self.login(of_project).is_none()
     }
 
     pub fn credentials_file(&self) -> Option<&PathBuf> {
@@ -130,6 +138,10 @@ impl Credentials {
         let (_, token) = all.find(|(backend, token)| normalize(backend) == url && !token.is_empty())?;
         Some(token)
     }
+}
+
+fn may_have_registry(url: &str) -> bool {
+    url.starts_with("https://") || url.starts_with("http://")
 }
 
 fn normalize(url: &str) -> String {

@@ -12,6 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::environment::variable;
 use super::folders::{self, SchemaFile};
+use super::registry::Absence;
 use crate::files::{self, Disk, Files};
 use crate::schema::publisher::Publisher;
 use crate::schema::request::is_package_name;
@@ -58,7 +59,7 @@ pub(super) struct PackageKey<'a> {
 #[derive(Serialize, Deserialize)]
 pub(super) enum RegistryAnswer {
     Found { publisher: Publisher, version: Version },
-    NotFound { others: Vec<String> },
+    NotFound(Absence),
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::cache::RegistryAnswer;
-use super::registry::{Content, Fetched, RegistryError};
+use super::registry::{Content, Doubt, Fetched, RegistryError};
 use super::{Located, Store};
 use crate::schema::request::PackageRequest;
 use crate::schema::{SchemaSource, Unavailable};
@@ -30,6 +30,11 @@ impl Store {
 
     /// What the registry said a short while ago.
     pub(super) fn recent_download(&self, request: &PackageRequest) -> Option<DownloadResult> {
+        // Those answers are for users with no token, who expect no private package.
+        if self.registry.withholds_token(request) {
+            return None;
+        }
+
         let answer = self.cache.recall(&self.registry.question(request))?;
         tracing::debug!(package = request.name, "the registry's last answer still holds");
 
@@ -38,8 +43,8 @@ impl Store {
                 let package = self.cached_package(request, &publisher, &version)?;
                 Some(Ok(Located::new(package, SchemaSource::Cache, Some(publisher))))
             }
-            RegistryAnswer::NotFound { others } => {
-                Some(Err(NoDownload::Absent(RegistryError::NotFound { others }.explain(request))))
+            RegistryAnswer::NotFound(absence) => {
+                Some(Err(NoDownload::Absent(RegistryError::NotFound(absence).explain(request))))
             }
         }
     }
@@ -47,10 +52,17 @@ impl Store {
     fn ask_registry(&self, request: &PackageRequest) -> DownloadResult {
         let fetched =
             self.registry.fetch(request, &|publisher, version| self.cached_package(request, publisher, version));
-        let Fetched { publisher, content } = fetched.map_err(|error| self.note_failure(request, error))?;
+        let Fetched { publisher, content, doubt } = fetched.map_err(|error| self.note_failure(request, error))?;
+
+        let mut is_provisional = false;
+        if let Some(doubt) = doubt {
+            self.add_trouble(doubt.to_string());
+            is_provisional = true;
+        }
 
         let package = match content {
             Content::Cached(package) => package,
+            Content::Downloaded(index, version) if is_provisional => self.new_package(index, Some(version)),
             Content::Downloaded(index, version) => self.keep_package(request, &publisher, version, index),
             Content::Provisional(index, version) => {
                 let package = self.new_package(index, version);
@@ -58,35 +70,35 @@ impl Store {
                     "the registry did not give the schema of {}, so a public copy serves for this run",
                     package.title()
                 ));
-                return Ok(Located {
-                    is_provisional: true,
-                    ..Located::new(package, SchemaSource::Registry, Some(publisher))
-                });
+                is_provisional = true;
+                package
             }
         };
 
-        if let Some(version) = package.version.clone() {
+        if !is_provisional && let Some(version) = package.version.clone() {
             self.remember(request, &RegistryAnswer::Found { publisher: publisher.clone(), version });
         }
-        Ok(Located::new(package, SchemaSource::Registry, Some(publisher)))
+        Ok(Located { package, source: SchemaSource::Registry, publisher: Some(publisher), is_provisional })
     }
 
     fn note_failure(&self, request: &PackageRequest, error: RegistryError) -> NoDownload {
         let unavailable = error.explain(request);
-        let RegistryError::NotFound { others } = error else {
+        if self.registry.withholds_token(request) {
+            self.add_trouble(Doubt::TokenWithheld.to_string());
+            return NoDownload::Unknown(unavailable);
+        }
+
+        let RegistryError::NotFound(absence) = error else {
             self.first_failed_download.get_or_init(Instant::now);
             return NoDownload::Unknown(unavailable);
         };
 
-        self.remember(request, &RegistryAnswer::NotFound { others });
+        self.remember(request, &RegistryAnswer::NotFound(absence));
         NoDownload::Absent(unavailable)
     }
 
-    /// With a refused token the answer may be another next time.
     fn remember(&self, request: &PackageRequest, answer: &RegistryAnswer) {
-        if !self.registry.has_refused_token() {
-            self.cache.remember(&self.registry.question(request), answer);
-        }
+        self.cache.remember(&self.registry.question(request), answer);
     }
 }
 

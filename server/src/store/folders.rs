@@ -1,11 +1,15 @@
 //! The folders that hold schemas, and how the files in them are named.
 
+use std::fs::File;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::read::GzDecoder;
+use flate2::{Compression, GzBuilder};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use semver::Version;
 
-use crate::files::{Disk, FileKind, Files};
+use crate::files::{self, Confined, Disk, FileKind, Files, Outside};
 use crate::schema::SchemaSource;
 use crate::schema::publisher::Publisher;
 
@@ -21,7 +25,7 @@ pub struct SchemaFile {
     pub version: Version,
     pub path: PathBuf,
     pub found_in: SchemaSource,
-    /// Known for a file in a [`folder_of`] its publisher.
+    /// Known for a file in a [`folder_of`] its publisher, and for one that [`pack_schema`] made.
     pub publisher: Option<Publisher>,
 }
 
@@ -32,8 +36,32 @@ pub fn schemas_in(folder: &Path) -> Vec<SchemaFile> {
     }
 
     let mut schemas = list(folder, SchemaSource::Vendored, schema_stem);
+    for schema in &mut schemas {
+        schema.publisher = packed_publisher(&schema.path);
+    }
     schemas.extend(list_by_publisher(folder, SchemaSource::Vendored, schema_stem));
     schemas
+}
+
+/// A file to vendor. Its publisher goes into the gzip comment, which changes neither its name nor the schema's hash.
+pub fn pack_schema(schema: &[u8], publisher: Option<&Publisher>) -> io::Result<Vec<u8>> {
+    let mut builder = GzBuilder::new();
+    if let Some(publisher) = publisher {
+        builder = builder.comment(serde_json::to_vec(publisher)?);
+    }
+
+    let mut packer = builder.write(Vec::new(), Compression::default());
+    packer.write_all(schema)?;
+    packer.finish()
+}
+
+/// What is wrong with a file that cannot be read is told when it is opened as a schema.
+fn packed_publisher(path: &Path) -> Option<Publisher> {
+    if !path.is_file() {
+        return None;
+    }
+    let unpacker = GzDecoder::new(File::open(path).ok()?);
+    serde_json::from_slice(unpacker.header()?.comment()?).ok()
 }
 
 /// `SOURCE/PUBLISHER` below `root`.
@@ -99,6 +127,13 @@ pub fn local_schema(path: &Path, name: &str) -> Option<PathBuf> {
 
     let usual = ["schema.json", "schema.yaml", &format!("provider/cmd/pulumi-resource-{name}/schema.json")];
     usual.iter().map(|file| path.join(file)).find(|path| path.is_file())
+}
+
+/// Why the schema of the local package at `package` is not read, if a link takes it out of that package's repository.
+pub fn refusal_to_read(schema: &Path, package: &Path) -> Option<io::Error> {
+    // The package itself may be a link to another repository.
+    let root = Disk.repository_root(files::parent(package)).or_else(|| Disk.repository_root(package))?;
+    Confined::around(&root, &Disk).read_below_top(schema).err().filter(Outside::is_cause_of)
 }
 
 fn schema_stem(file: &str) -> Option<&str> {

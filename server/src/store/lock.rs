@@ -61,7 +61,7 @@ impl Lock {
     pub fn keep_others(&mut self, older: Self) {
         for older in older.packages {
             let newer: Vec<&Locked> = self.packages.iter().filter(|each| each.may_be_same_package(&older)).collect();
-            let default = older.default && !newer.iter().any(|each| each.default);
+            let default = older.default && !newer.iter().any(|each| each.takes_default_from(&older));
 
             // The same schema is kept in its newer form, which may say more of it.
             let kept = match newer.iter().find(|each| each.version == older.version) {
@@ -108,6 +108,12 @@ impl Lock {
 }
 
 impl Locked {
+    /// An entry with no publisher stays the default for the name alone when only a namesake is locked anew.
+    fn takes_default_from(&self, older: &Self) -> bool {
+        let is_usual = self.publisher.as_ref().is_none_or(|publisher| Wanted::by_name(&self.name).accepts(publisher));
+        self.default && (is_usual || older.publisher.is_some() || older.version == self.version)
+    }
+
     fn may_be_same_package(&self, other: &Self) -> bool {
         let publishers_differ =
             self.publisher.is_some() && other.publisher.is_some() && self.publisher != other.publisher;

@@ -23,7 +23,7 @@ use std::time::{Duration, Instant};
 use backend::Backends;
 pub use cache::Cache;
 use download::DownloadResult;
-pub use folders::{SchemaFile, VENDOR_FOLDER, folder_of, is_schema_file};
+pub use folders::{SchemaFile, VENDOR_FOLDER, folder_of, is_schema_file, pack_schema};
 use foldhash::HashMap;
 use http::Http;
 pub use http::Progress;
@@ -142,11 +142,6 @@ impl Store {
         }
         if let Some(error) = self.registry.backends.credentials_error() {
             troubles.insert(error.to_string());
-        }
-        if self.registry.has_refused_token() {
-            let trouble = "the registry refused the token, so only public packages are seen; \
-                           run `pulumi login`, or renew PULUMI_ACCESS_TOKEN";
-            troubles.insert(trouble.to_owned());
         }
         Vec::from_iter(troubles)
     }

@@ -63,8 +63,11 @@ fn backend_here() -> Result<Option<String>> {
 fn lasting(binding: &Binding) -> Result<&Arc<Package>> {
     let package = exact(binding)?;
     if binding.is_provisional {
-        let advice = if package.version.is_some() { "try again later" } else { "try again later, or pin a version" };
-        bail!("the schema of {} is not the registry's own, so it is not kept; {advice}", package.title());
+        let other_way = if package.version.is_some() { "" } else { ", or pin a version" };
+        bail!(
+            "the schema of {} may not be the right one, so it is not kept; see the warning and try again{other_way}",
+            package.title()
+        );
     }
     Ok(package)
 }

@@ -2,21 +2,18 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use flate2::Compression;
-use flate2::write::GzEncoder;
 
 use super::needs::{self, Need, SearchArea};
 use super::{finish, lasting};
 use crate::cli::args::ProjectArguments;
 use crate::cli::{Status, working_folder};
 use crate::files;
-use crate::schema::publisher::Wanted;
+use crate::schema::publisher::{Publisher, Wanted};
 use crate::schema::{Package, SchemaSource};
-use crate::store::{VENDOR_FOLDER, folder_of};
+use crate::store::{VENDOR_FOLDER, folder_of, pack_schema};
 
 pub fn run(arguments: &ProjectArguments) -> Result<Status> {
     let cwd = working_folder()?;
@@ -37,7 +34,7 @@ pub fn run(arguments: &ProjectArguments) -> Result<Status> {
 
         let shown = files::relative(&path, &cwd);
         if need.binding.found_in != Some(SchemaSource::Vendored) && !vendored.contains(&shown) {
-            pack(package, &path).with_context(|| format!("cannot write {shown}"))?;
+            write(package, need.binding.publisher.as_ref(), &path).with_context(|| format!("cannot write {shown}"))?;
             tracing::info!(?path, "vendored a schema");
         }
         vendored.insert(shown);
@@ -60,10 +57,9 @@ fn destination(need: &Need, package: &Package, area: &SearchArea) -> Option<Path
     Some(folder.join(format!("{name}-{version}.{extension}.gz")))
 }
 
-fn pack(package: &Package, path: &Path) -> Result<()> {
-    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-    packer.write_all(&package.index.source()?)?;
+fn write(package: &Package, publisher: Option<&Publisher>, path: &Path) -> Result<()> {
+    let packed = pack_schema(&package.index.source()?, publisher)?;
 
     fs::create_dir_all(files::parent(path))?;
-    Ok(files::write_users_file(path, &packer.finish()?)?)
+    Ok(files::write_users_file(path, &packed)?)
 }

@@ -7,7 +7,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{Registry, RegistryError};
+use super::{Absence, Registry, RegistryError};
 use crate::base::limits;
 use crate::schema::is_gzip;
 use crate::schema::publisher::Publisher;
@@ -92,7 +92,7 @@ impl Registry {
         let url = format!("{}/api/registry/packages{path_and_query}", api.url);
         let body = match self.http.get(&url, &headers) {
             Ok(body) => body,
-            Err(HttpError::Status(404)) => return Err(RegistryError::NotFound { others: Vec::new() }),
+            Err(HttpError::Status(404)) => return Err(RegistryError::NotFound(Absence::default())),
             Err(error) => return Err(RegistryError::Api(error)),
         };
 

@@ -1,6 +1,8 @@
 //! Why the registry gave no schema, and what the user can do about it.
 
-use super::api::MOST_PAGES;
+use serde::{Deserialize, Serialize};
+
+use super::api::{MOST_PAGES, RegistryEntry};
 use crate::schema::publisher::{URL, Wanted};
 use crate::schema::request::PackageRequest;
 use crate::schema::{IndexError, Unavailable};
@@ -9,10 +11,7 @@ use crate::store::http::HttpError;
 #[derive(Debug, thiserror::Error)]
 pub enum RegistryError {
     #[error("the registry has no such package")]
-    NotFound {
-        /// The packages that have its name and are not it.
-        others: Vec<String>,
-    },
+    NotFound(Absence),
     #[error("several private packages have that name: {}", .0.join(", "))]
     Ambiguous(Vec<String>),
     #[error("it is private, and there is no token for the project's backend")]
@@ -33,9 +32,38 @@ pub enum RegistryError {
     OtherPackage(String),
 }
 
+/// What the registry has, when it does not have what was asked for.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Absence {
+    /// The packages that have its name and are not it.
+    pub others: Vec<String>,
+    /// The private package that is meant, if only the version is missing.
+    pub private: Option<String>,
+}
+
+impl Absence {
+    pub(super) fn of_private_version(meant: &RegistryEntry, entries: &[RegistryEntry]) -> Self {
+        let private = meant.address();
+        let others = entries.iter().map(RegistryEntry::address).filter(|other| *other != private).collect();
+        Self { others, private: Some(private) }
+    }
+}
+
+fn explain_private_version(private: &str, others: &[String]) -> Unavailable {
+    let cause = format!("it is taken for your private package `{private}`, which has no such version");
+    if others.is_empty() {
+        return Unavailable::failed(cause, "check the version");
+    }
+    let advice = format!("check the version; if you mean `{}`, name that under `packages:`", others.join("` or `"));
+    Unavailable::failed(cause, &advice)
+}
+
 impl RegistryError {
     pub fn explain(&self, request: &PackageRequest) -> Unavailable {
-        let Self::NotFound { others } = self else { return Unavailable::failed(self, self.advice()) };
+        let Self::NotFound(Absence { others, private }) = self else { return Unavailable::failed(self, self.advice()) };
+        if let Some(private) = private {
+            return explain_private_version(private, others);
+        }
 
         let version = if request.version.is_some() && others.is_empty() { " or version" } else { "" };
         let whose = match Wanted::by(request) {

@@ -49,7 +49,7 @@ impl Registry {
                 Content::Provisional(index, version)
             }
         };
-        Ok(Fetched { publisher, content })
+        Ok(Fetched { publisher, content, doubt: None })
     }
 
     fn surely_public(&self, request: &PackageRequest, error: &RegistryError) -> Option<Publisher> {

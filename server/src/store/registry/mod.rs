@@ -8,10 +8,9 @@ mod fallback;
 mod tests;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use api::RegistryEntry;
-pub use error::RegistryError;
+pub use error::{Absence, RegistryError};
 use fallback::FallbackHosts;
 use semver::Version;
 
@@ -26,12 +25,32 @@ pub struct Registry {
     /// `None` when the registry has been moved.
     fallbacks: Option<FallbackHosts>,
     http: Http,
-    has_refused_token: AtomicBool,
 }
 
 pub struct Fetched {
     pub publisher: Publisher,
     pub content: Content,
+    pub doubt: Option<Doubt>,
+}
+
+/// Why a public package may have been taken in place of a private one of its name.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub enum Doubt {
+    #[error(
+        "the registry refused the token, so only public packages are seen; \
+         run `pulumi login`, or renew PULUMI_ACCESS_TOKEN"
+    )]
+    TokenRefused,
+    #[error(
+        "PULUMI_ACCESS_TOKEN is not sent to a project's `backend.url`, so only public packages are seen; \
+         if the token is for that backend, set PULUMI_BACKEND_URL to it"
+    )]
+    TokenWithheld,
+}
+
+struct FoundEntry {
+    entry: RegistryEntry,
+    doubt: Option<Doubt>,
 }
 
 pub enum Content {
@@ -47,12 +66,16 @@ type CacheLookup<'a> = &'a dyn Fn(&Publisher, &Version) -> Option<Arc<Package>>;
 impl Registry {
     pub fn new(backends: Backends, http: Http) -> Self {
         let fallbacks = if backends.moved_api.is_some() { None } else { Some(FallbackHosts::public()) };
-        Self { backends, fallbacks, http, has_refused_token: AtomicBool::new(false) }
+        Self { backends, fallbacks, http }
     }
 
     /// Finds the package and version that are meant, and downloads that unless `cached` has it.
     pub fn fetch(&self, request: &PackageRequest, cached: CacheLookup) -> Result<Fetched, RegistryError> {
-        self.fetch_through_api(request, cached).or_else(|error| self.fall_back(request, error))
+        let mut fetched = self.fetch_through_api(request, cached).or_else(|error| self.fall_back(request, error))?;
+        if self.withholds_token(request) {
+            fetched.doubt = Some(Doubt::TokenWithheld);
+        }
+        Ok(fetched)
     }
 
     /// Everything that the answer to a request depends on. It holds a token, so only its hash is ever stored.
@@ -67,14 +90,14 @@ impl Registry {
         self.backends.login(request.backend.as_deref())
     }
 
-    /// Whether a public package was taken where the token might have shown a private one.
-    pub fn has_refused_token(&self) -> bool {
-        self.has_refused_token.load(Ordering::Relaxed)
+    /// Whether a token that might show a private package is not sent.
+    pub fn withholds_token(&self, request: &PackageRequest) -> bool {
+        Wanted::by(request).may_be_private() && self.backends.withholds_token(request.backend.as_deref())
     }
 
     fn fetch_through_api(&self, request: &PackageRequest, cached: CacheLookup) -> Result<Fetched, RegistryError> {
         let wanted = Wanted::by(request);
-        let entry = self.find(request, &wanted)?;
+        let FoundEntry { entry, doubt } = self.find(request, &wanted)?;
         let version = parse_version(&entry.version).ok_or(RegistryError::NoVersion)?;
         if request.version.as_ref().is_some_and(|pinned| pinned.cmp_precedence(&version).is_ne()) {
             return Err(RegistryError::UnexpectedAnswer);
@@ -90,18 +113,19 @@ impl Registry {
             Some(package) => Content::Cached(package),
             None => Content::Downloaded(self.download_schema(&entry.schema_url, &request.name)?, version),
         };
-        Ok(Fetched { publisher, content })
+        Ok(Fetched { publisher, content, doubt })
     }
 
     /// Asks the user's backend, and then the public registry if that could have what is meant.
-    fn find(&self, request: &PackageRequest, wanted: &Wanted) -> Result<RegistryEntry, RegistryError> {
+    fn find(&self, request: &PackageRequest, wanted: &Wanted) -> Result<FoundEntry, RegistryError> {
+        let sure = |entry| FoundEntry { entry, doubt: None };
         let public = self.backends.public();
         let Some(login) = self.login(request) else {
             wanted.public().ok_or(RegistryError::NotLoggedIn)?;
-            return self.find_at(&public, request, wanted);
+            return self.find_at(&public, request, wanted).map(sure);
         };
         let error = match self.find_at(&login, request, wanted) {
-            Ok(entry) => return Ok(entry),
+            Ok(entry) => return Ok(sure(entry)),
             Err(error) => error,
         };
 
@@ -112,11 +136,10 @@ impl Registry {
 
         let found = self.find_at(&public, request, wanted);
         if !error.is_refusal() || !wanted.may_be_private() {
-            return found;
+            return found.map(sure);
         }
         let entry = found.map_err(|_| error)?;
-        self.has_refused_token.store(true, Ordering::Relaxed);
-        Ok(entry)
+        Ok(FoundEntry { entry, doubt: Some(Doubt::TokenRefused) })
     }
 
     fn find_at(&self, api: &Api, request: &PackageRequest, wanted: &Wanted) -> Result<RegistryEntry, RegistryError> {
@@ -126,7 +149,12 @@ impl Registry {
                 return Ok(listed.clone());
             }
             let as_listed = Publisher { source: listed.source.clone(), name: listed.publisher.clone() };
-            return self.entry_of_version(api, request, &as_listed);
+            return match self.entry_of_version(api, request, &as_listed) {
+                Err(error) if error.is_not_found() && listed.publisher().is_private() => {
+                    Err(RegistryError::NotFound(Absence::of_private_version(listed, &entries)))
+                }
+                other => other,
+            };
         }
 
         // A package need not be listed to be there.
@@ -139,7 +167,8 @@ impl Registry {
                 other => return other,
             }
         }
-        Err(RegistryError::NotFound { others: entries.iter().map(RegistryEntry::address).collect() })
+        let others = entries.iter().map(RegistryEntry::address).collect();
+        Err(RegistryError::NotFound(Absence { others, private: None }))
     }
 
     fn download_schema(&self, url: &str, name: &str) -> Result<Index, RegistryError> {

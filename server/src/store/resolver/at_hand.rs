@@ -6,7 +6,7 @@ use semver::Version;
 
 use super::Resolver;
 use super::choose::preference;
-use super::locate::is_generated;
+use super::locate::{is_generated, presumed_publisher};
 use crate::schema::publisher::{Publisher, Wanted};
 use crate::schema::request::PackageRequest;
 use crate::schema::{SchemaSource, Unavailable};
@@ -25,7 +25,7 @@ impl Resolver {
         files.iter().find_map(|file| self.open_at_hand(request, file))
     }
 
-    /// A file that is named only `NAME-VERSION` serves whoever asks for that name, unless there are the publisher's.
+    /// A file that tells no publisher serves whoever asks for its name, unless the vendored ones show a namesake.
     pub(super) fn files_in_folders(&self, request: &PackageRequest) -> Vec<SchemaFile> {
         let mut files = Vec::new();
         for folder in self.folders() {
@@ -33,12 +33,13 @@ impl Resolver {
             named.retain(|file| file.name == request.name);
 
             let of_publisher = of_wanted_publisher(named.clone(), &Wanted::by(request));
-            if of_publisher.is_empty() {
+            let usual = Wanted::by_name(&request.name).public();
+            let is_namesake = of_publisher.iter().any(|file| file.publisher != usual);
+            files.extend(of_publisher);
+            if !is_namesake {
                 files.extend(
                     named.into_iter().filter(|file| file.publisher.is_none() && !self.is_anothers(file, request)),
                 );
-            } else {
-                files.extend(of_publisher);
             }
         }
         files
@@ -115,10 +116,13 @@ impl Resolver {
             _ => self.store.open(&file.path, version).inspect_err(|failure| self.pass_over(failure)).ok()?,
         };
 
-        if is_pulumis && !pulumi_home::holds(file, &package.index, request) {
+        if !is_pulumis {
+            return Some(Located::new(package, file.found_in, file.publisher.clone()));
+        }
+        if !pulumi_home::holds(file, &package.index, request) {
             return None;
         }
-        Some(Located::new(package, file.found_in, file.publisher.clone()))
+        Some(Located::new(package, file.found_in, presumed_publisher(request)))
     }
 
     fn pass_over(&self, failure: &Unavailable) {

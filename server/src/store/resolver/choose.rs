@@ -1,10 +1,13 @@
 //! Which version answers a request.
 
+use std::path::{Path, PathBuf};
+
 use semver::Version;
 
 use super::{LocatedResult, Patience, Resolver};
 use crate::schema::request::{Origin, PackageRequest, is_package_name};
 use crate::schema::{Choice, Package, SchemaSource, Unavailable, is_compatible};
+use crate::store::lock::LOCK_FILE;
 use crate::store::{Located, folders};
 
 impl Resolver {
@@ -18,7 +21,7 @@ impl Resolver {
             return (Choice::Exact, Err(failure));
         }
         if let Origin::Local(folder) = &request.origin
-            && let Some(path) = folders::local_schema(folder, name)
+            && let Some(path) = self.local_schema(folder, name)
         {
             let opened = self.store.open(&path, None);
             return (Choice::Exact, opened.map(|package| Located::new(package, SchemaSource::LocalPlugin, None)));
@@ -28,9 +31,40 @@ impl Resolver {
             return self.version_or_stand_in(request, pinned, Choice::Exact, patience);
         }
         if let Some(locked) = self.locked_version(request) {
-            return self.version_or_stand_in(request, locked, Choice::Locked, patience);
+            return self.as_locked(request, locked, patience);
         }
         (Choice::Newest, self.newest(request, patience))
+    }
+
+    fn local_schema(&self, package: &Path, name: &str) -> Option<PathBuf> {
+        let path = folders::local_schema(package, name)?;
+        if let Some(cause) = folders::refusal_to_read(&path, package) {
+            self.store.add_trouble(format!("{} is not read: {cause}", path.display()));
+            return None;
+        }
+        Some(path)
+    }
+
+    fn as_locked(&self, request: &PackageRequest, version: &Version, patience: Patience) -> (Choice, LocatedResult) {
+        let (choice, mut found) = self.version_or_stand_in(request, version, Choice::Locked, patience);
+        let is_had = choice == Choice::Locked && !is_out_of_reach(&found);
+        if is_had || !self.may_be_locked_as_namesake(request) || self.file_in_folders(request, version).is_some() {
+            return (choice, found);
+        }
+
+        let entry = format!("{} {version} in {LOCK_FILE}", request.name);
+        if self.is_unreleased(request, version) {
+            self.store.add_trouble(format!(
+                "{entry} is passed over for a package of that name that has no such version; run `pulint schema lock`"
+            ));
+            return (Choice::Newest, self.newest(request, patience));
+        }
+
+        if let Err(Unavailable::Failed { advice, .. }) = &mut found {
+            *advice =
+                format!("{advice}; if {entry} is another package of that name, run `pulint schema lock --update`");
+        }
+        (choice, found)
     }
 
     fn version_or_stand_in(

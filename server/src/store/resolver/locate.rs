@@ -3,7 +3,7 @@
 use semver::Version;
 
 use super::{LocatedResult, Patience, Resolver};
-use crate::schema::publisher::{PLUGIN, Wanted};
+use crate::schema::publisher::{PLUGIN, Publisher, Wanted};
 use crate::schema::request::{Origin, PackageRequest};
 use crate::schema::{SchemaSource, Unavailable};
 use crate::store::download::{DownloadResult, NoDownload};
@@ -41,7 +41,7 @@ impl Resolver {
     fn is_publisher_settled(&self, request: &PackageRequest) -> bool {
         matches!(Wanted::by(request), Wanted::Exactly(_))
             || self.store.is_offline()
-            || self.store.registry.login(request).is_none()
+            || (self.store.registry.login(request).is_none() && !self.store.registry.withholds_token(request))
     }
 
     pub(super) fn download_or_run_plugin(&self, request: &PackageRequest, patience: Patience) -> LocatedResult {
@@ -55,6 +55,14 @@ impl Resolver {
             Patience::Wait => self.run_plugin(request, &failure),
             Patience::Defer => Err(Unavailable::Pending),
         }
+    }
+
+    /// Whether the registry has said that the package has no such version.
+    pub(super) fn is_unreleased(&self, request: &PackageRequest, version: &Version) -> bool {
+        let pinned = PackageRequest { version: Some(version.clone()), ..request.clone() };
+        request.is_published()
+            && !is_generated(request)
+            && matches!(self.download(&pinned, Patience::Defer), Err(NoDownload::Absent(_)))
     }
 
     fn download(&self, request: &PackageRequest, patience: Patience) -> DownloadResult {
@@ -106,19 +114,26 @@ impl Resolver {
             .map_err(|error| Unavailable::failed(error, "make sure that `pulumi install` works in this project"))?;
         let version = request.version.clone().or_else(|| stated_version(&index));
 
-        let wanted = Wanted::by(request);
-        let publisher = if let Wanted::Exactly(publisher) = wanted { Some(publisher) } else { wanted.public() };
+        let publisher = presumed_publisher(request);
         // The registry's copy would differ, and a local plugin changes without a new version.
         let is_provisional = matches!(no_download, NoDownload::Unknown(_));
         let package = match (&publisher, version) {
-            (Some(publisher), Some(version)) if !is_provisional && !is_local(request) => {
+            (Some(publisher), Some(version)) if !is_provisional => {
                 self.store.keep_package(request, publisher, version, index)
             }
             (_, version) => self.store.new_package(index, version),
         };
 
-        let publisher = if is_local(request) { None } else { publisher };
         Ok(Located { package, source: SchemaSource::PluginCommand, publisher, is_provisional })
+    }
+}
+
+/// Whose a schema is that Pulumi got for this request.
+pub(super) fn presumed_publisher(request: &PackageRequest) -> Option<Publisher> {
+    match Wanted::by(request) {
+        _ if is_local(request) => None,
+        Wanted::Exactly(publisher) => Some(publisher),
+        wanted => wanted.public(),
     }
 }
 

@@ -54,6 +54,12 @@ impl Resolver {
         Some(version)
     }
 
+    /// An entry that names no publisher is most likely of the package that the name alone means.
+    pub(super) fn may_be_locked_as_namesake(&self, request: &PackageRequest) -> bool {
+        let entry = self.scope.lock.default_entry(request);
+        entry.is_some_and(|entry| entry.publisher.is_none()) && !Wanted::by(request).is_usual_for(&request.name)
+    }
+
     pub(super) fn hold_against_lock(&self, located: &Located, locked: Option<&Locked>) -> Result<(), Unavailable> {
         let Some(locked) = locked else { return Ok(()) };
         match self.is_as_locked(&located.package.index, locked) {
