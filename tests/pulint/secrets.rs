@@ -47,6 +47,19 @@ fn a_secret_in_a_program_is_hidden() {
         format!("{ROLE}    password: SECRET\n"),
         format!("{ROLE}    properties: {{}}\n    properties: {{password: SECRET}}\n"),
         format!("variables: {{word: SECRET}}\n{ROLE}    properties: {{password: '${{word}}'}}\n"),
+        format!(
+            "variables:\n  word:\n    fn::join: ['', [SECRET, x]]\n{ROLE}    properties: {{password: '${{word}}'}}\n"
+        ),
+        "variables:\n  word: SECRET\n  s:\n    fn::secret: ${word}\nOutputs:\n  o: ${word}\n".into(),
+        "variables:\n  word: SECRET\n  password: ${word}\nOutputs:\n  o: ${password}\n".into(),
+        format!("{ROLE}    properties: {{password: ab,SECRET}}\n"),
+        format!("{ROLE}    properties:\n      password: {{SECRET}}\n"),
+        format!("{ROLE}    properties:\n      name: a\n      password SECRET\n"),
+        format!("{ROLE}    properties:\n      password: ab #SECRET\n"),
+        format!("variables:\n  word: &word SECRET\n{ROLE}    properties:\n      password: *word\n"),
+        "variables:\n  s:\n    fn::secrt: SECRET\n".into(),
+        "config:\n  pw:\n    type: string\n    secret: true\n  default: SECRET\nOutputs: {}\n".into(),
+        "resources:\n  s:\n    type: kubernetes:core/v1:Secrett\n    properties: {stringData: {k: SECRET}}\n".into(),
         "Outputs:\n  # password: SECRET\n  script: export DB_PASSWORD=SECRET && run\n".into(),
         "Outputs:\n  env: [{name: DB_PASSWORD, value: SECRET}]\n  json: '{\"apiKey\": \"SECRET\"}'\n".into(),
     ];
@@ -62,6 +75,7 @@ fn a_secret_in_a_stack_file_is_hidden() {
         "config:\n  demo:pw:\n\tsecure: SECRET\n",
         "config:\n  demo:pw: @SECRET\n",
         "config:\n  demo:pww: SECRET\n",
+        "config:\n  demo:pw:SECRET\n",
         "config:\n  demo:pw: first-value\n  demo:pw: SECRET\n",
     ];
     for stack in stacks {
@@ -146,4 +160,29 @@ fn a_saved_plan_shows_no_value_that_has_since_become_secret() {
 
     sandbox.write_program("Pulumi.yaml", &format!("outputs:\n  kept: {{fn::secret: {PLAIN_WORD}}}\n"));
     sandbox.run("eval --against plan.json").says("~ kept").says("- gone").omits(PLAIN_WORD);
+}
+
+#[test]
+fn a_key_stays_secret_when_its_declaration_is_damaged() {
+    let sandbox = project("config:\n  pw: {type: string, secret: true\n");
+    sandbox.write("Pulumi.dev.yaml", format!("config:\n  demo:pw: @{PLAIN_WORD}\n"));
+    assert_hidden(&sandbox, PLAIN_WORD);
+}
+
+#[test]
+fn a_piece_or_a_copy_that_is_unmistakable_is_hidden() {
+    let piece =
+        format!("variables: {{a: {SECRET}}}\n{ROLE}    properties:\n      password: x-${{a}}\noutputs:\n  o: ${{a}}\n");
+    assert_hidden(&project(&piece), SECRET);
+
+    let copy = format!("{ROLE}    properties: {{password: CorrectHorse}}\noutputs:\n  o: u:CorrectHorse@host\n");
+    assert_hidden(&project(&copy), "CorrectHorse");
+}
+
+#[test]
+fn what_only_stands_near_a_secret_is_shown() {
+    let program = "variables:\n  s: {fn::secret: us-east-1}\noutputs:\n  s: ${s}\n  bucket: logs-us-east-1\n  \
+                   prompt: \"read -p 'Enter password: ' x; echo one\"\n";
+
+    project(program).run("eval").exits(0).says("logs-us-east-1").says("echo one");
 }

@@ -130,7 +130,10 @@ fn warn_of_unread_keys(project: &Project, config: &[ConfigOverride]) {
 }
 
 fn since_saved_plan(path: &Path, now: &DryRun, surroundings: &Surroundings) -> Result<Difference> {
-    terminal::complain(Severity::Note, "a saved plan holds no secrets, so a changed secret does not show");
+    terminal::complain(
+        Severity::Note,
+        "a saved plan holds no secrets, so a change to a secret or withheld value does not show",
+    );
     let mut saved = evaluate::read_saved_plan(path)?;
     saved.withhold(&|text| now.secrets.is_in(text));
     Ok(diff::compare(&saved, &now.fingerprinted, &surroundings.resolver))

@@ -52,6 +52,7 @@ impl Diagnostic {
         }
 
         let node = sources.get(finding.span.file).root().map(|root| root.path_to(finding.span)).unwrap_or_default();
+        let node = redactor.text(&node).into_owned();
         Self { finding, node, stacks: Vec::new(), sources: sources.clone(), redactor: redactor.clone() }
     }
 

@@ -2,6 +2,9 @@
 
 use crate::base::names::squash;
 
+/// Keys that hold only secrets, even where a slip above them hides the schema.
+pub const SECRET_SECTIONS: [&str; 1] = ["stringData"];
+
 /// Whether a name plainly says that its value is a password or the like.
 pub fn is_password_name(name: &str) -> bool {
     const ENDINGS: [&str; 9] = [

@@ -4,18 +4,19 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::Places;
 use super::written::describes_a_key;
+use super::{Places, bare, scalar_at};
 use crate::base::{FileId, Span, Text};
 use crate::knowledge::credentials::{is_password_name, stands_in_for_secret};
-use crate::syntax::Step;
 use crate::syntax::source::Source;
+use crate::syntax::{Step, Style};
 
 /// Hides what follows each secret key that the tree does not account for. `inputs` are further names of such keys.
 pub(super) fn find(places: &mut Places, file: FileId, source: &Source, inputs: &HashSet<Text>) {
     let text = source.text.as_str();
     let is_stack = places.is_stack_file(file);
     let damage = Damage::of(source);
+    hide_without_colon(places, file, source);
 
     let mut done = 0;
     for separator in memchr::memchr2_iter(b':', b'=', text.as_bytes()) {
@@ -23,12 +24,17 @@ pub(super) fn find(places: &mut Places, file: FileId, source: &Source, inputs: &
             continue;
         }
         let Some(key) = key_before(text, separator) else { continue };
+        let is_stacks_secret = is_stack && places.known.keys.contains(&text[key.clone()]);
+        if is_in_token(text, &key, separator) && !is_stacks_secret {
+            continue;
+        }
         let name = &text[key.clone()];
         let is_marker = name == "secure" || (name.eq_ignore_ascii_case("secret") && text[..key.start].ends_with("::"));
         let is_named = is_marker || is_password_name(name);
         let is_known =
             || inputs.contains(name) || places.known.keys.contains(name) || (is_stack && places.is_secret_key(name));
         let disguised = disguised_value(text, separator);
+        let is_named = is_named || is_stacks_secret;
         if !is_named && ((damage.is_empty() && disguised.is_none()) || !is_known()) {
             continue;
         }
@@ -38,12 +44,12 @@ pub(super) fn find(places: &mut Places, file: FileId, source: &Source, inputs: &
 
         let extent = Span::new(file, key.start..value_end(source, key.start, separator));
         let is_intact = !damage.overlaps(extent);
-        let setting = setting(source, Span::new(file, key));
+        let setting = setting(source, Span::new(file, key.clone()));
         if is_intact && (setting == Setting::Key || (setting == Setting::Text && !is_named)) {
             continue;
         }
         let value = text[separator + 1..extent.end as usize].trim_start_matches([' ', '"', '\'', '\\']);
-        if is_intact && setting == Setting::Text && stands_in_for_secret(value) {
+        if is_intact && setting == Setting::Text && (stands_in_for_secret(value) || is_prompt(text, &key, separator)) {
             continue;
         }
 
@@ -52,11 +58,13 @@ pub(super) fn find(places: &mut Places, file: FileId, source: &Source, inputs: &
     }
 }
 
-/// A password that starts with one of these passes for an anchor, a tag or a comment, and is not in the tree.
+/// A password that starts with one of these passes for an anchor, a tag or a comment, and is not in the tree. Nor is
+/// the rest of one that holds ` #`.
 fn disguised_value(text: &str, separator: usize) -> Option<Range<usize>> {
-    let rest = text[separator + 1..].strip_prefix(' ')?.trim_start_matches(' ');
+    let mut rest = text[separator + 1..].strip_prefix(' ')?.trim_start_matches(' ');
     if !rest.starts_with(['&', '!', '#']) {
-        return None;
+        let second = &rest[rest.find(char::is_whitespace)?..];
+        rest = second.strip_prefix(' ').filter(|second| second.starts_with('#'))?;
     }
     let word = rest.split(char::is_whitespace).next().filter(|word| word.len() > 1)?;
     let start = text.len() - rest.len();
@@ -120,15 +128,63 @@ impl Damage {
     }
 }
 
-/// The word before a `:` or `=`, if that ends a key and is not inside a token such as `random:randomPassword:Name`.
+/// The word before a `:` or `=`.
 fn key_before(text: &str, separator: usize) -> Option<Range<usize>> {
     let end = text[..separator].trim_end_matches([' ', '"', '\'', '\\']).len();
     let start = text[..end].trim_end_matches(|found: char| found.is_alphanumeric() || "_-".contains(found)).len();
+    if start == end { None } else { Some(start..end) }
+}
 
+/// Whether a word is no key, but inside a token such as `random:randomPassword:Name`.
+fn is_in_token(text: &str, word: &Range<usize>, separator: usize) -> bool {
+    let before = &text[..word.start];
     let is_spaced =
         text[separator + 1..].chars().next().is_none_or(|next| next.is_whitespace() || "\"'".contains(next));
-    let is_in_token = text[separator..].starts_with(':') && !is_spaced && text[..start].ends_with([':', '/', '.']);
-    if start == end || (is_in_token && !text[..start].ends_with("::")) { None } else { Some(start..end) }
+    text[separator..].starts_with(':') && !is_spaced && before.ends_with([':', '/', '.']) && !before.ends_with("::")
+}
+
+/// Whether a string ends right after the separator, as in `read -p 'Enter password: ' word`.
+fn is_prompt(text: &str, key: &Range<usize>, separator: usize) -> bool {
+    let mut rest = text[separator + 1..].trim_start_matches([' ', '\\']).chars();
+    let is_closed = rest.next().is_some_and(|quote| "\"'".contains(quote));
+    is_closed && key.end == separator && rest.next().is_none_or(|next| next.is_whitespace() || ";),".contains(next))
+}
+
+/// The keys that a damaged file may have meant to declare with `secret: true`.
+pub(super) fn keys_marked_secret(text: &str) -> Vec<Text> {
+    let mut keys = Vec::new();
+    let mut holders: Vec<(usize, &str)> = Vec::new();
+    for line in text.lines() {
+        let Some((key, _)) = split_key(line) else { continue };
+        let column = line.len() - line.trim_start().len();
+        holders.retain(|(outer, _)| *outer < column);
+        if key != "secret" {
+            holders.push((column, key));
+        }
+        if line.contains("secret: true") {
+            keys.extend(holders.last().map(|(_, key)| Text::from(bare(key))));
+        }
+    }
+    keys
+}
+
+/// Hides the second word of a line such as `password hunter2`, which has lost its colon.
+fn hide_without_colon(places: &mut Places, file: FileId, source: &Source) {
+    let mut start = 0;
+    for line in source.text.split_inclusive('\n') {
+        if let Some((name, value)) = line.trim().split_once(' ')
+            && is_password_name(name)
+            && !value.contains([' ', ':'])
+        {
+            let end = start + line.trim_end().len();
+            let is_in_block = scalar_at(places.project, Span::new(file, end - value.len()..end))
+                .is_some_and(|node| node.scalar().is_some_and(|scalar| scalar.style == Style::Block));
+            if !is_in_block {
+                places.hide(Span::new(file, end - value.len()..end));
+            }
+        }
+        start += line.len();
+    }
 }
 
 /// A value ends with its line and the lines that are indented below it, unless it plainly ends sooner.

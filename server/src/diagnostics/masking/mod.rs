@@ -1,12 +1,16 @@
 //! Which places no output may show. This is decided before any rule runs, and whichever rules are on.
 //!
 //! `written` goes by the tree, `lines` by the bare text, and `sent` by what schemas say of where a value goes.
+//! `sources` follows the references in what those have found.
 
 mod lines;
 mod redactor;
 mod sent;
+mod sources;
 mod written;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use foldhash::HashSet;
 
 use crate::analysis::{self, Analysis, Inputs};
@@ -21,16 +25,22 @@ pub use redactor::Redactor;
 pub fn analyze(inputs: Inputs, known: &KnownSecrets) -> (Analysis, Redactor) {
     let project = inputs.project;
     let mut places = Places::new(project, known);
+    for (_, source) in project.sources.iter().filter(|(_, source)| !source.is_sound()) {
+        places.known.keys.extend(lines::keys_marked_secret(&source.text));
+    }
     for (file, source) in project.sources.iter() {
         written::find(&mut places, file, source);
         lines::find(&mut places, file, source, &HashSet::default());
     }
+
+    sources::find(&mut places);
 
     let by_text = places.values();
     let mut analysis = analysis::analyze(Inputs { withheld: &by_text, ..inputs });
 
     // Only a schema tells of the rest, and most projects have none of those.
     sent::find(&mut places, inputs, &analysis);
+    sources::find(&mut places);
     let all = places.values();
     if all != by_text {
         analysis = analysis::analyze(Inputs { withheld: &all, ..inputs });
@@ -47,8 +57,13 @@ pub struct KnownSecrets {
 }
 
 impl KnownSecrets {
-    /// Whether a value of a saved plan is one of these secrets, or holds one.
+    /// Whether a value of a saved plan is one of these secrets, or holds one, in clear or in Base64.
     pub fn is_in(&self, text: &str) -> bool {
+        let decoded = BASE64_STANDARD.decode(text).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        self.is_written_in(text) || decoded.is_some_and(|decoded| self.is_written_in(&decoded))
+    }
+
+    fn is_written_in(&self, text: &str) -> bool {
         self.texts.contains(text)
             || self.texts.iter().any(|secret| secret.len() >= SHORTEST_SOUGHT && text.contains(&**secret))
     }
@@ -69,6 +84,10 @@ struct Places<'a> {
     names: Vec<Text>,
     /// The references that may be shown inside a secret. Sorted.
     references: Vec<Span>,
+    /// Those that do stand in one, and have yet to be followed.
+    leads: Vec<Span>,
+    /// The anchors that have been hidden for an alias in a secret place.
+    anchors: HashSet<(FileId, Text)>,
 }
 
 impl<'a> Places<'a> {
@@ -83,7 +102,16 @@ impl<'a> Places<'a> {
         let mut references: Vec<Span> =
             project.templates().flat_map(|template| template.references()).map(|reference| reference.span).collect();
         references.sort_unstable();
-        Self { project, known, hidden: Vec::new(), values: Vec::new(), names: Vec::new(), references }
+        Self {
+            project,
+            known,
+            hidden: Vec::new(),
+            values: Vec::new(),
+            names: Vec::new(),
+            references,
+            leads: Vec::new(),
+            anchors: HashSet::default(),
+        }
     }
 
     /// Hides what is written out at `span`. A reference in it is only a name.
@@ -100,6 +128,7 @@ impl<'a> Places<'a> {
                 continue;
             }
             self.hide_text(Span { start, end: reference.start.max(start), ..span });
+            self.leads.push(reference);
             start = reference.end;
         }
         self.hide_text(Span { start: start.min(span.end), ..span });
@@ -114,10 +143,7 @@ impl<'a> Places<'a> {
 
     /// A password may hold `${...}` by chance. Then it names nothing, nor anything near.
     fn accidental_reference(&self, span: Span) -> Option<Text> {
-        let (template, reference) = self.project.templates().find_map(|template| {
-            let holder = template.declarations.partition_point(|declaration| declaration.key <= span).checked_sub(1)?;
-            Some((template, template.declarations[holder].references.iter().find(|each| each.span == span)?))
-        })?;
+        let (template, reference) = sources::reference_at(self.project, span)?;
         let Target::Outside(key) = template.resolve(&reference.root.text) else { return None };
 
         let is_stored = self.project.stacks.iter().any(|stack| stack.get(&key).is_some());

@@ -125,10 +125,23 @@ fn merged(mut spans: Vec<Span>) -> Vec<Span> {
 
 /// Whether a text that equals this secret must be a copy of it. To hide every `postgres` because that is also some
 /// password would only give the password away.
-fn is_unmistakable(secret: &str) -> bool {
-    let has = |class: fn(&u8) -> bool| secret.as_bytes().iter().any(class);
+pub(super) fn is_unmistakable(secret: &str) -> bool {
+    const LONG: usize = 16;
+    const LONG_IN_MIXED_CASE: usize = 10;
+
+    let has = |text: &str, class: fn(&u8) -> bool| text.as_bytes().iter().any(class);
+    let mixes_in_digits = |word: &str| has(word, u8::is_ascii_alphabetic) && has(word, u8::is_ascii_digit);
     let has_symbol = secret.contains(|found: char| "!#$%^&*+=?@~".contains(found));
-    secret.len() >= SHORTEST_SOUGHT && has(u8::is_ascii_alphabetic) && (has(u8::is_ascii_digit) || has_symbol)
+    let is_cryptic =
+        secret.split(['-', '.', '/', ' ']).any(mixes_in_digits) || (has_symbol && has(secret, u8::is_ascii_alphabetic));
+    let mixes_case = has(secret, u8::is_ascii_lowercase) && secret.chars().skip(1).any(char::is_uppercase);
+
+    let shortest = match (is_cryptic, mixes_case) {
+        (true, _) => SHORTEST_SOUGHT,
+        (false, true) => LONG_IN_MIXED_CASE,
+        (false, false) => LONG,
+    };
+    secret.len() >= shortest
 }
 
 /// A key is no secret, even if a secret repeats it.

@@ -87,6 +87,10 @@ fn hide_origin(places: &mut Places, value: &Value) {
     if scalar_at(places.project, origin).is_some() {
         places.hide(origin);
     }
+    // The references on its way may lead to the arguments of a built-in.
+    if matches!(value.derivation, Derivation::Composed { .. }) {
+        places.leads.extend(value.trail().filter(|step| places.references.binary_search(step).is_ok()));
+    }
     // A value from the command line has no text of its own, and a part of a document is not a scalar of the file.
     if value.derivation == Derivation::Literal || value.is_from_config() {
         places.values.push(origin);

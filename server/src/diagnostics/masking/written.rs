@@ -1,8 +1,8 @@
 //! The secret places that a file's tree shows.
 
 use super::{Places, bare};
-use crate::base::FileId;
-use crate::knowledge::credentials::is_password_name;
+use crate::base::{FileId, Span, names};
+use crate::knowledge::credentials::{SECRET_SECTIONS, is_password_name};
 use crate::program::language::{self, Builtin};
 use crate::schema::request::package_of;
 use crate::syntax::source::Source;
@@ -54,13 +54,14 @@ impl Walk<'_, '_> {
             |names: &[&str]| depth <= SECTION_DEPTH && names.iter().any(|name| name.eq_ignore_ascii_case(key));
         let names_things = is_section(&["resources", "components", "packages"]);
         let declares_keys = !self.is_stack && is_section(&["config", "configuration", "inputs"]);
-        for entry in node.entries() {
+        for (place, entry) in node.entries().iter().enumerate() {
             let is_declaration = (names_things || declares_keys) && entry.value.mapping().is_some();
             if declares_keys {
                 self.declaration(entry);
             }
             if !is_declaration && let Some(reach) = self.secret_below(entry, node) {
                 hide(self.places, &entry.value, reach);
+                hide_after_commas(self.places, &entry.value, &node.entries()[place + 1..]);
                 continue;
             }
             self.node(&entry.value, entry.name(), depth + 1);
@@ -69,13 +70,14 @@ impl Walk<'_, '_> {
 
     fn secret_below(&self, entry: &Entry, holder: &Node) -> Option<Reach> {
         let key = entry.name();
-        if matches!(key, "secure" | "$secret") || key.eq_ignore_ascii_case("fn::secret") {
+        if matches!(key, "secure" | "$secret") || is_attempt_at_secret(key) {
             return Some(Reach::Everything);
         }
 
         // A pair such as `{name: DB_PASSWORD, value: ...}` is named by its other half.
         let name = if key == "value" { holder.get_string("name").map_or(key, |name| name) } else { key };
-        if is_password_name(name) || (self.is_stack && self.places.is_secret_key(key)) {
+        if is_password_name(name) || SECRET_SECTIONS.contains(&key) || (self.is_stack && self.places.is_secret_key(key))
+        {
             return Some(Reach::NotLookups);
         }
         None
@@ -85,6 +87,8 @@ impl Walk<'_, '_> {
     fn declaration(&mut self, entry: &Entry) {
         let body = &entry.value;
         let is_marked = body.get("secret").is_some_and(|mark| mark.boolean() != Some(false));
+        // A secret's default that is indented too little passes for a key.
+        let is_marked = is_marked || (entry.name() == "default" && !self.places.known.keys.is_empty());
         if !is_marked && !is_password_name(entry.name()) && !self.places.known.keys.contains(bare(entry.name())) {
             return;
         }
@@ -101,6 +105,50 @@ impl Walk<'_, '_> {
     }
 }
 
+fn is_attempt_at_secret(key: &str) -> bool {
+    let is_other_builtin = Builtin::find(key).is_some_and(|builtin| builtin != Builtin::Secret);
+    let Some((prefix, name)) = key.split_once("::") else { return false };
+    prefix.eq_ignore_ascii_case("fn") && !is_other_builtin && names::is_slip(name, "secret")
+}
+
+/// In `{password: ab,cd}` the rest of the password passes for a key.
+fn hide_after_commas(places: &mut Places, secret: &Node, later: &[Entry]) {
+    let mut end = secret.span.end;
+    for entry in later {
+        if entry.key.span.start != end + 1 || !hide_lone_key(places, entry) {
+            return;
+        }
+        end = entry.key.span.end;
+    }
+}
+
+/// Hides a key that has no colon, and says whether it is one.
+fn hide_lone_key(places: &mut Places, entry: &Entry) -> bool {
+    let key = entry.key.span;
+    let after = &places.project.sources.get(key.file).text[key.end as usize..];
+    if after.trim_start().starts_with(':') {
+        return false;
+    }
+    places.hide(key);
+    places.names.push(entry.name().into());
+    true
+}
+
+/// Hides what is anchored under the name that an alias gives.
+fn hide_anchored(places: &mut Places, alias: Span, name: &str) {
+    let Some(root) = places.project.sources.get(alias.file).root() else { return };
+    if !places.anchors.insert((alias.file, name.into())) {
+        return;
+    }
+    let mut nodes = vec![root];
+    while let Some(node) = nodes.pop() {
+        if node.anchor.as_deref().is_some_and(|anchor| **anchor == *name) {
+            hide_given(places, node);
+        }
+        nodes.extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)));
+    }
+}
+
 pub(super) fn describes_a_key(field: &str) -> bool {
     matches!(field, "type" | "items" | "secret" | "description" | "name")
 }
@@ -111,7 +159,12 @@ fn hide(places: &mut Places, node: &Node, reach: Reach) {
         NodeKind::Scalar(scalar) if scalar.style == Style::Block => {
             places.hide(scalar.locate(node.span, 0..scalar.text.len()));
         }
-        NodeKind::Scalar(_) | NodeKind::Alias(_) | NodeKind::Broken => places.hide(node.span),
+        NodeKind::Scalar(scalar) if matches!(&*scalar.text, "true" | "false") => {}
+        NodeKind::Scalar(_) | NodeKind::Broken => places.hide(node.span),
+        NodeKind::Alias(name) => {
+            places.hide(node.span);
+            hide_anchored(places, node.span, name);
+        }
         NodeKind::List { items, .. } => {
             for item in items {
                 hide(places, item, reach);
@@ -126,6 +179,8 @@ fn hide(places: &mut Places, node: &Node, reach: Reach) {
 }
 
 fn hide_entry(places: &mut Places, entry: &Entry, reach: Reach) {
+    hide_lone_key(places, entry);
+
     let is_passed_on = |function: &str| reach == Reach::Everything || matches!(package_of(function), "std" | "str");
     let secret = match (Builtin::find(entry.name()), language::short_invoke(entry.name())) {
         // A path only says where the secret is.
