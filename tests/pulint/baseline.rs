@@ -56,6 +56,24 @@ fn entries_outlast_a_missing_schema_a_syntax_error_and_an_unreadable_file() {
 }
 
 #[test]
+fn entries_outlast_a_typo_that_hides_them() {
+    let typos = [(":Bucket", ":Bucke"), ("resources", "resourcs"), ("properties", "propertis"), ("type", "typ")];
+    for (right, wrong) in typos {
+        let sandbox = Sandbox::with_program(MISSPELT);
+        sandbox.run(WRITE).exits(0);
+
+        sandbox.replace("Pulumi.yaml", right, wrong);
+        rewrite(&sandbox);
+        rewrite(&sandbox);
+        assert!(entries(&sandbox).contains(&"Pulumi.yaml unknown-property 1".to_owned()), "{wrong}");
+
+        sandbox.write_program("Pulumi.yaml", MISSPELT);
+        sandbox.run(WRITE).exits(0);
+        assert_eq!(entries(&sandbox), ["Pulumi.yaml unknown-property 1"]);
+    }
+}
+
+#[test]
 fn entries_outlast_a_rule_that_is_off_and_a_stack_that_is_not_checked() {
     let sandbox = Sandbox::with_program(FAULTY);
     sandbox.write("Pulumi.example.yaml", "confg: {demo:a: 1}\n");

@@ -65,6 +65,39 @@ fn a_key_is_not_renamed_onto_its_twin() {
 }
 
 #[test]
+fn a_moved_key_takes_the_comments_above_it() {
+    let before = "    # about the name
+    bucketName: a
+    options: # stays
+      protect: true
+    # why
+    # pulint: ignore[type-mismatch]
+    tags: [a]
+";
+    let after = "    options: # stays
+      protect: true
+    properties:
+      # about the name
+      bucketName: a
+      # why
+      # pulint: ignore[type-mismatch]
+      tags: [a]
+";
+    assert_fixes(UNSAFE, &format!("{BUCKET}{before}"), &format!("{BUCKET}{after}"));
+    Sandbox::with_program(&format!("{BUCKET}{after}")).run("check").exits(0).says("no findings");
+}
+
+#[test]
+fn a_diff_says_when_it_is_masked() {
+    let secret = "variables:\n  a: {fn::secret: PRIVATE}\n";
+    let ran = Sandbox::with_program(&format!("{secret}Outputs: {{}}\n")).run("check --diff").omits("PRIVATE");
+    assert!(ran.err.contains("the diff of Pulumi.yaml masks a secret") && !ran.out.contains("masks"));
+
+    let far_from_the_fix = Sandbox::with_program(&format!("{secret}\n\n\nOutputs: {{}}\n"));
+    far_from_the_fix.run("check --diff").says("+outputs").omits("masks");
+}
+
+#[test]
 fn stray_inputs_and_options_get_their_sections() {
     let before = "
     bucketName: a # kept

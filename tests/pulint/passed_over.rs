@@ -226,6 +226,66 @@ fn a_project_named_through_a_linked_folder_is_read() {
     sandbox.run("eval repo/linked").exits(0).says("large").says("hello").omits("not-checked");
 }
 
+#[test]
+fn a_submodule_may_use_the_files_of_its_superproject() {
+    let marks = [
+        [("repo/app/.git", "gitdir: ../.git/modules/app\n"), ("repo/.git/modules/app/HEAD", "")],
+        [("repo/app/.git/HEAD", ""), ("repo/.gitmodules", "[submodule \"app\"]\n\tpath = app\n")],
+    ];
+    for files in marks {
+        let sandbox = repository();
+        for (name, text) in files {
+            sandbox.write(name, text);
+        }
+        let outputs = "outputs: {a: '${size}', b: '${site.url}', c: {fn::readFile: ../motd}}\n";
+        sandbox.write_program("repo/app/Pulumi.yaml", &format!("stackConfigDir: ../stacks\n{USES_COMPONENT}{outputs}"));
+        sandbox.write("repo/stacks/Pulumi.dev.yaml", "config: {size: large}\n").write("repo/motd", "hello");
+        sandbox.write("repo/parts/PulumiPlugin.yaml", PLUGIN).write("repo/parts/site.yaml", COMPONENT);
+        sandbox.write("repo/.pulint.yml", "{}");
+        link(&sandbox, "repo/app/.pulint.yml", "../.pulint.yml");
+        sandbox.run("eval repo/app").exits(0).says("large").says("PRIVATE").says("hello").omits("not-checked");
+
+        sandbox.replace("repo/parts/site.yaml", "outputs", "Outputs");
+        sandbox.run("check repo/app --fix").exits(0);
+        assert_eq!(sandbox.read("repo/parts/site.yaml"), COMPONENT);
+
+        sandbox.write("outside", "");
+        for (path, cause) in [("../../outside", "outside the repository"), ("../.git/HEAD", "in `.git`")] {
+            sandbox.write_program("repo/app/Pulumi.yaml", &format!("outputs:\n  a:\n    fn::readFile: {path}\n"));
+            sandbox.run("check repo/app").says(cause);
+        }
+    }
+}
+
+#[test]
+fn a_repository_that_merely_lies_in_another_stays_on_its_own() {
+    let sandbox = repository();
+    sandbox.write("repo/app/.git", "gitdir: ../.git/worktrees/app\n").write("repo/.gitmodules", "path = other\n");
+    sandbox.write_program("repo/app/Pulumi.yaml", "outputs: {a: {fn::readFile: ../motd}}\n");
+    sandbox.write("repo/motd", "PRIVATE");
+
+    sandbox.run("eval repo/app").says("it lies outside the repository").omits("PRIVATE");
+}
+
+#[test]
+fn a_linked_folder_is_named_if_it_hides_a_project() {
+    let sandbox = repository();
+    sandbox.write("repo/envs/ok/Pulumi.yaml", HEAD).write("repo/real/Pulumi.yaml", HEAD);
+    sandbox.write("repo/node/Pulumi.yaml", "name: a\nruntime: nodejs\n").write("repo/docs/a.md", "");
+    sandbox.write("far/deep/Pulumi.yaml", HEAD);
+    for (name, target) in [("prod", "../real"), ("node", "../node"), ("docs", "../docs"), ("far", "../../far")] {
+        link(&sandbox, &format!("repo/envs/{name}"), target);
+    }
+
+    let ran = sandbox.run("check repo/envs").exits(0).omits("envs/node").omits("envs/docs");
+    assert!(ran.err.contains("link repo/envs/prod is not checked") && ran.err.contains("link repo/envs/far is not"));
+    sandbox.run("check repo").exits(0).omits("envs/prod").says("envs/far");
+    sandbox.run("check repo repo/envs/far").exits(0).omits("link");
+
+    sandbox.write("repo/.pulint.yml", "exclude: [far]\n");
+    sandbox.run("check repo").exits(0).omits("link");
+}
+
 /// A sandbox whose folder `repo` is a repository.
 fn repository() -> Sandbox {
     let sandbox = Sandbox::new();

@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::analysis::Analysis;
 use crate::diagnostics::Policy;
 use crate::driver::check::Checked;
-use crate::schema::Choice;
+use crate::program::{Declaration, LoadProblem, Project, Template};
+use crate::schema::{Choice, Lookup};
+use crate::syntax::Step;
 use crate::workspace::Surroundings;
 use crate::workspace::coverage::Coverage;
 
@@ -36,7 +39,43 @@ fn has_blind_spot(Checked { project, analysis, verdict, .. }: &Checked) -> bool 
     has_stand_in
         || verdict.lacks_schema
         || analysis.unchecked() > 0
+        || has_unknown_token(analysis)
+        || project.templates().any(|template| has_incomplete_resource(template))
+        || project.problems.iter().any(|problem| hides_findings(problem, project))
         || verdict.diagnostics.iter().any(|each| each.finding.rule.is_about_coverage())
         || project.sources.iter().any(|(_, source)| source.first_error().is_some())
         || project.stacks.iter().any(|stack| stack.is_partial)
+}
+
+fn has_unknown_token(analysis: &Analysis) -> bool {
+    let sinks = analysis.outcomes().flat_map(|outcome| &outcome.evaluated.sinks);
+    sinks.filter_map(|sink| sink.subject.as_ref()).any(|subject| matches!(subject.lookup, Some(Lookup::Missing)))
+}
+
+fn has_incomplete_resource(template: &Template) -> bool {
+    let mut resources = template.declarations.iter().filter_map(Declaration::resource);
+    resources.any(|resource| resource.token.is_none() || resource.is_partial)
+}
+
+/// Whether a fault keeps part of the program from being checked, and with it whatever refers to that part.
+fn hides_findings(problem: &LoadProblem, project: &Project) -> bool {
+    match problem {
+        // It may be a misspelt section.
+        LoadProblem::UnknownField { field, .. } => {
+            let steps = project.sources.get(field.span.file).steps_to(field.span);
+            let Some(Step::Entry(_, entry)) = steps.last() else { return false };
+            !entry.value.entries().is_empty() || !entry.value.items().is_empty()
+        }
+        LoadProblem::Shape { .. }
+        | LoadProblem::Alias(_)
+        | LoadProblem::BadAlias(_)
+        | LoadProblem::KeyNotString(_)
+        | LoadProblem::Outdented { .. }
+        | LoadProblem::UnknownBuiltin(_)
+        | LoadProblem::CrowdedBuiltin { .. }
+        | LoadProblem::Malformed { .. }
+        | LoadProblem::DuplicateName { .. }
+        | LoadProblem::Cycle(_) => true,
+        _ => false,
+    }
 }

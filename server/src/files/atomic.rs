@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 use tracing::debug;
 
 use super::disk::not_regular;
-use super::{Disk, Files, normalize, parent, relative};
+use super::{Disk, Files, lies_within, normalize, parent, relative};
 
 /// Starts the name of a file that is being written, or that a crash left behind.
 pub const TEMPORARY_PREFIX: &str = ".pulint-tmp-";
@@ -23,11 +23,12 @@ pub fn write_users_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     logged(path, bytes, replace_users(path, bytes))
 }
 
-/// Refuses a path that leads out of the repository at `root`. If `root` is a mere folder, only a link may not.
+/// Refuses a path that leads out of the repository at `root` and its superprojects.
+/// If `root` is a mere folder, only a link may not.
 pub fn ensure_within(root: &Path, path: &Path) -> io::Result<()> {
     let real_root = root.canonicalize()?;
     let target = follow_links(path)?;
-    if target.starts_with(&real_root) {
+    if lies_within(&real_root, &target, &Disk) {
         return Ok(());
     }
 

@@ -1,9 +1,10 @@
-//! Keeps reading inside a repository. A link in one may lead to any file of whoever checks it.
+//! Keeps reading inside a repository and its superprojects. A link may lead to any file of whoever checks it.
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::submodule::superprojects;
 use super::{FileKind, Files, Listing, parent};
 
 /// Files of which only those that belong with one project can be read. Any name can still be looked up.
@@ -41,7 +42,9 @@ impl<'a> Confined<'a> {
         let as_linked = real_folder.as_deref().and_then(|real| base.repository_root(real));
 
         let has_repository = as_named.is_some() || as_linked.is_some();
-        let tops = [as_named, as_linked.or(real_folder)].into_iter().flatten().collect();
+        let roots = as_named.iter().chain(&as_linked);
+        let outer_roots: Vec<PathBuf> = roots.flat_map(|root| superprojects(root, base)).collect();
+        let tops = [as_named, as_linked.or(real_folder)].into_iter().flatten().chain(outer_roots).collect();
         Self { base, tops, has_repository }
     }
 

@@ -7,6 +7,7 @@ pub mod git;
 mod gitignore;
 mod overlay;
 mod paths;
+mod submodule;
 pub mod versioned;
 mod walk;
 
@@ -19,6 +20,7 @@ pub use confined::{Confined, Outside, read_in_repository};
 pub use disk::{Disk, read_limited, too_large};
 pub use overlay::Overlay;
 pub use paths::{file_name, normalize, parent, relative};
+pub use submodule::lies_within;
 pub use walk::{SearchError, walk};
 
 pub trait Files: Sync {

@@ -11,7 +11,7 @@ use super::{Disk, Files, file_name};
 
 /// Visits all that is below `top` and that git does not ignore, and gives the folders that could not be searched.
 /// Links are visited, not followed.
-pub fn walk(top: &Path, mut visit: impl FnMut(&Path)) -> Vec<SearchError> {
+pub fn walk(top: &Path, mut visit: impl FnMut(&FolderEntry)) -> Vec<SearchError> {
     let mut errors = Vec::new();
     let mut pending = vec![(top.to_owned(), Ignored::above(top))];
     while let Some((folder, outer)) = pending.pop() {
@@ -25,7 +25,7 @@ pub fn walk(top: &Path, mut visit: impl FnMut(&Path)) -> Vec<SearchError> {
 
         let ignored = outer.entering(&folder);
         for entry in entries.into_iter().filter(|entry| !ignored.hides(entry)) {
-            visit(&entry.path);
+            visit(&entry);
             if entry.is_folder {
                 pending.push((entry.path, ignored.clone()));
             }
@@ -41,8 +41,9 @@ pub struct SearchError {
     cause: io::Error,
 }
 
-struct FolderEntry {
-    path: PathBuf,
+pub struct FolderEntry {
+    pub path: PathBuf,
+    pub is_link: bool,
     is_folder: bool,
 }
 
@@ -51,7 +52,8 @@ fn entries_of(folder: &Path) -> io::Result<Vec<FolderEntry>> {
     let mut entries = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        entries.push(FolderEntry { path: entry.path(), is_folder: entry.file_type()?.is_dir() });
+        let kind = entry.file_type()?;
+        entries.push(FolderEntry { path: entry.path(), is_link: kind.is_symlink(), is_folder: kind.is_dir() });
     }
     Ok(entries)
 }

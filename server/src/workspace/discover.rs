@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use tracing::{debug, info};
 
+use super::links::hides_project;
 use super::settings::SETTINGS_FILE;
 use super::{PathError, Surroundings, SurroundingsError, Workspace, absolute, in_parallel, prefetch, requests};
 use crate::files::{self, Disk, FileKind, Files, SearchError};
@@ -25,13 +26,14 @@ pub fn projects(paths: &[PathBuf], files: &dyn Files, workspace: &Workspace) -> 
         }
     }
 
-    for loaded in in_parallel(Vec::from_iter(manifests), |manifest| load(&manifest, files, workspace)) {
+    for loaded in in_parallel(Vec::from_iter(&manifests), |manifest| load(manifest, files, workspace)) {
         match loaded {
             Ok(Some(project)) => discovery.projects.push(project),
             Ok(None) => {}
             Err(trouble) => discovery.troubles.push(trouble),
         }
     }
+    discovery.keep_links_that_hide_projects(&manifests, files, workspace);
     info!(projects = discovery.projects.len(), troubles = discovery.troubles.len(), "searched for projects");
 
     if !workspace.store.is_offline() {
@@ -45,6 +47,8 @@ pub struct Discovery {
     pub projects: Vec<FoundProject>,
     /// The stack files among the paths.
     pub named_stack_files: Vec<PathBuf>,
+    /// The links to folders, which are not searched, that lead to a project outside the run.
+    pub skipped_links: BTreeSet<PathBuf>,
     /// What went wrong on the way. The rest is still checked.
     pub troubles: Vec<DiscoveryError>,
 }
@@ -73,7 +77,8 @@ impl Discovery {
         let path = absolute(written)?;
         match files.kind(&path) {
             Some(FileKind::Folder) => {
-                let manifests = manifests_below(&path, &mut self.troubles);
+                let Search { manifests, linked_folders } = search(&path, &mut self.troubles);
+                self.skipped_links.extend(linked_folders);
                 if manifests.is_empty() {
                     return Err(DiscoveryError::NoProject(written.to_owned()));
                 }
@@ -97,23 +102,54 @@ impl Discovery {
             },
         }
     }
+
+    fn keep_links_that_hide_projects(
+        &mut self,
+        manifests: &BTreeSet<PathBuf>,
+        files: &dyn Files,
+        workspace: &Workspace,
+    ) {
+        if self.skipped_links.is_empty() {
+            return;
+        }
+
+        let mut folders: Vec<&Path> = manifests.iter().map(|manifest| files::parent(manifest)).collect();
+        for found in &self.projects {
+            folders.extend(found.project.plugins.iter().map(|plugin| plugin.folder.as_path()));
+        }
+        let met = folders.into_iter().filter_map(|folder| files.real_path(folder)).collect();
+        self.skipped_links.retain(|link| hides_project(link, &met, files, workspace));
+    }
 }
 
 /// The project and plugin files at or below a folder, but for those that git ignores.
 pub fn manifests_below(folder: &Path, troubles: &mut Vec<DiscoveryError>) -> Vec<PathBuf> {
+    search(folder, troubles).manifests
+}
+
+struct Search {
+    manifests: Vec<PathBuf>,
+    linked_folders: Vec<PathBuf>,
+}
+
+fn search(folder: &Path, troubles: &mut Vec<DiscoveryError>) -> Search {
     let mut manifests = Vec::new();
-    let errors = files::walk(folder, |path| {
+    let mut linked_folders = Vec::new();
+    let errors = files::walk(folder, |entry| {
+        let path = entry.path.as_path();
         let name = files::file_name(path);
         if name == locate::PLUGIN_FILE {
             manifests.push(path.to_owned());
         } else if locate::is_manifest(name) {
             // Of several project files in a folder, Pulumi reads one.
             manifests.push(locate::project_file_in(files::parent(path), &Disk).unwrap_or_else(|| path.to_owned()));
+        } else if entry.is_link && Disk.kind(path) == Some(FileKind::Folder) {
+            linked_folders.push(path.to_owned());
         }
     });
 
     troubles.extend(errors.into_iter().map(DiscoveryError::Search));
-    manifests
+    Search { manifests, linked_folders }
 }
 
 /// A project's own file stands for it; the settings and the lock, for every project below them; and a schema,

@@ -3,6 +3,7 @@
 pub mod baseline;
 pub mod coverage;
 pub mod discover;
+mod links;
 mod packages;
 mod parallel;
 mod paths;

@@ -163,7 +163,7 @@ impl Places {
         let target =
             path.canonicalize().map_err(|cause| SurroundingsError::BrokenLink { path: path.to_owned(), cause })?;
         let top = self.top.as_ref().and_then(|top| Disk.real_path(top));
-        if top.is_some_and(|top| !target.starts_with(top)) {
+        if top.is_some_and(|top| !files::lies_within(&top, &target, &Disk)) {
             return Err(SurroundingsError::LinkLeadsOutside(path.to_owned()));
         }
         Ok(())

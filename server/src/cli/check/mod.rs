@@ -17,7 +17,7 @@ use crate::base::wording;
 use crate::diagnostics::{Policy, Safety, Severity};
 use crate::driver::batch::{self, BaselineChoice, Batch, BatchOptions, Fixing};
 use crate::driver::totals::Totals;
-use crate::files::{Disk, Overlay};
+use crate::files::{self, Disk, Overlay};
 use crate::workspace::baseline::Baseline;
 use crate::workspace::discover::{self, FoundProject};
 use crate::workspace::{self, Workspace};
@@ -40,13 +40,13 @@ pub fn run(arguments: &CheckArguments) -> Result<Status> {
         run.troubles.extend(written.troubles);
     }
 
-    let CheckRun { mut batch, mut troubles } = run;
+    let CheckRun { mut batch, mut troubles, skipped_links } = run;
     if let Some(path) = &arguments.write_baseline {
         batch.write_baseline(&workspace::absolute(path)?)?;
     }
 
     if arguments.diff {
-        terminal::print(&fixes::diff(&batch, &cwd))?;
+        fixes::print_diff(&batch, &cwd)?;
     } else if let Some(piped) = &piped
         && arguments.fix
     {
@@ -56,6 +56,11 @@ pub fn run(arguments: &CheckArguments) -> Result<Status> {
         terminal::print(&render(&batch, arguments, &cwd))?;
     }
 
+    for link in &skipped_links {
+        let link = files::relative(link, &cwd);
+        let warning = format!("a project behind the link {link} is not checked; name the link to check it");
+        terminal::complain(Severity::Warning, warning);
+    }
     if batch.totals.stale > 0 {
         let stale = wording::count(batch.totals.stale, "stale finding");
         terminal::complain(
@@ -73,6 +78,7 @@ pub fn run(arguments: &CheckArguments) -> Result<Status> {
 struct CheckRun {
     batch: Batch,
     troubles: Vec<anyhow::Error>,
+    skipped_links: BTreeSet<PathBuf>,
 }
 
 fn check(
@@ -95,7 +101,8 @@ fn check(
     if troubles.is_empty() {
         options.searched = paths.iter().map(|path| workspace::absolute(path)).collect::<Result<_, _>>()?;
     }
-    Ok(CheckRun { batch: batch::check_all(discovery.projects, workspace, &files, &options)?, troubles })
+    let batch = batch::check_all(discovery.projects, workspace, &files, &options)?;
+    Ok(CheckRun { batch, troubles, skipped_links: discovery.skipped_links })
 }
 
 fn paths(arguments: &CheckArguments, piped: Option<&PipedFile>) -> Vec<PathBuf> {

@@ -173,9 +173,23 @@ fn can_take(target: &Node, moved: &[&Entry]) -> bool {
     is_block_mapping(target) && moved.iter().all(|entry| target.get(entry.name()).is_none())
 }
 
-/// The whole lines that an entry lies on, without the last ending.
+/// The whole lines of an entry and of the comments directly above it, without the last ending.
 fn lines_of(source: &Source, entry: &Entry) -> Range<usize> {
-    source.line_at(entry.key.span.start).start..source.line_at(entry.span().end).end
+    let key = entry.key.span.start;
+    let mut start = source.line_at(key).start;
+
+    let comments = &source.document.comments;
+    let earlier = &comments[..comments.partition_point(|comment| comment.start < key)];
+    for comment in earlier.iter().rev() {
+        let line = source.line_at(comment.start);
+        let stands_alone = source.text[line.start..comment.start as usize].trim().is_empty();
+        let ends_block_above = source.column(comment.start) > source.column(key);
+        if source.next_line(comment.start) != start || !stands_alone || ends_block_above {
+            break;
+        }
+        start = line.start;
+    }
+    start..source.line_at(entry.span().end).end
 }
 
 /// `lines` with all but the empty ones `shift` columns further right. They keep their endings.
