@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::{Text, wording};
+use crate::knowledge::constraints;
 use crate::schema::docs::{clean, registry_url};
 use crate::schema::{Member, Package, Property, token};
 
@@ -29,6 +30,8 @@ pub(super) fn about_property(property: &Property) -> String {
     page.code(&format!("{}: {}", property.name, property.ty));
     page.paragraph(&property.marks().collect::<Vec<_>>().join(", "));
     page.notes(property.deprecation.as_deref(), property.description.as_deref());
+    let demands: Vec<String> = constraints::describe(property).iter().map(|demand| format!("- {demand}")).collect();
+    page.paragraph(&demands.join("\n"));
     page.finish()
 }
 

@@ -1,4 +1,10 @@
 //! Facts about providers that their schemas lack.
 
+pub mod constraints;
 pub mod credentials;
+pub mod iam;
+pub mod identifiers;
+pub mod matching;
+pub mod naming;
+pub mod networks;
 pub mod providers;

@@ -1,10 +1,10 @@
 //! What a rule can look at.
 
+use super::{Resource, Sent};
 use crate::analysis::{
-    Analysis, Fact, Inputs, Instance, Missed, Outcome, Scenario, Secrecy, SentPart, Sink, Subject, Value, ValueKind, go,
+    Analysis, Fact, Inputs, Instance, Missed, Outcome, Scenario, Secrecy, Sink, Subject, Value, ValueKind, go,
 };
 use crate::base::Span;
-use crate::diagnostics::Mistake;
 use crate::diagnostics::masking::Redactor;
 use crate::diagnostics::suppression::Suppressions;
 use crate::program::{ConfigKey, Declaration, Project, Stack};
@@ -21,14 +21,6 @@ pub struct Context<'a> {
     stacks: &'a [usize],
     /// Every declaration's result: in each stack where it varies, and in each use of its component.
     outcomes: Vec<Outcome<'a>>,
-}
-
-/// A part of an input, argument or output, and where it was met.
-#[derive(Clone, Copy)]
-pub struct Sent<'a> {
-    pub outcome: &'a Outcome<'a>,
-    pub sink: &'a Sink,
-    pub part: &'a SentPart,
 }
 
 impl<'a> Context<'a> {
@@ -63,6 +55,11 @@ impl<'a> Context<'a> {
 
     pub fn instances(&self) -> impl Iterator<Item = (&Outcome<'a>, &'a Instance)> {
         self.outcomes.iter().filter_map(|outcome| Some((outcome, outcome.evaluated.instance.as_deref()?)))
+    }
+
+    /// Every resource that the program makes, with its inputs. Those that it only reads are left out.
+    pub fn resources(&self) -> impl Iterator<Item = Resource<'_>> {
+        self.outcomes.iter().filter_map(Resource::of)
     }
 
     pub fn sinks(&self) -> impl Iterator<Item = (&Outcome<'a>, &'a Sink)> {
@@ -136,33 +133,5 @@ impl<'a> Context<'a> {
             (ValueKind::Resource(handle), _) => format!("a resource (`{}`)", token::short(&handle.token)),
             _ => value.static_type().in_words(),
         }
-    }
-}
-
-impl Sent<'_> {
-    /// The part as the subject of a sentence.
-    pub fn title(&self) -> String {
-        let path = self.sink.path(self.part);
-        if !path.is_empty() {
-            return format!("`{path}`");
-        }
-        if self.sink.is_output() {
-            return format!("output `{}`", self.outcome.declaration.name);
-        }
-        format!("`{}`", self.sink.subject.as_ref().map_or("the resource", |subject| &subject.token.text))
-    }
-
-    pub fn parent(&self) -> Option<Self> {
-        Some(Self { part: &self.sink.parts[self.part.parent?], ..*self })
-    }
-
-    /// Whether the value is written where it is sent. A fix to it then changes nothing else.
-    pub fn is_written_in_place(&self) -> bool {
-        self.part.site == self.part.value.origin()
-    }
-
-    /// A fault of its key.
-    pub fn key_mistake(&self) -> Mistake {
-        Mistake { span: self.part.key_site(), detail: self.sink.path(self.part) }
     }
 }

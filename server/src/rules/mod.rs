@@ -2,29 +2,46 @@
 
 mod config;
 mod config_keys;
+mod constraints;
 mod context;
+mod matches;
+mod names;
+mod policies;
 mod providers;
 mod report;
 mod secrets;
+mod sent;
 mod structure;
 mod text_uses;
 mod types;
 mod values;
+mod wiring;
 
 pub use context::Context;
-use context::Sent;
 use report::Report;
+use sent::{Presence, Resource, Sent};
 pub use structure::unknown_rule::about_name as unknown_rule_finding;
 use structure::{not_checked, unused_suppression};
 
-use crate::base::names;
+use crate::base::names::related;
 use crate::diagnostics::{Finding, Rule};
 
 type RuleAndCheck = (&'static Rule, fn(&Context, &mut Report));
 
 /// Their order means nothing.
-const GROUPS: [&[RuleAndCheck]; 6] =
-    [config::RULES, providers::RULES, secrets::RULES, structure::RULES, types::RULES, values::RULES];
+const GROUPS: [&[RuleAndCheck]; 11] = [
+    config::RULES,
+    constraints::RULES,
+    matches::RULES,
+    names::RULES,
+    wiring::RULES,
+    policies::RULES,
+    providers::RULES,
+    secrets::RULES,
+    structure::RULES,
+    types::RULES,
+    values::RULES,
+];
 
 /// Runs every rule that looks at the project.
 pub fn run(context: &Context) -> Vec<Finding> {
@@ -60,7 +77,7 @@ pub fn find(name: &str) -> Option<&'static Rule> {
 }
 
 pub fn nearest(name: &str) -> Option<&'static str> {
-    names::related(name, by_name().iter().map(|rule| rule.name))
+    related(name, by_name().iter().map(|rule| rule.name))
 }
 
 pub fn by_name() -> Vec<&'static Rule> {

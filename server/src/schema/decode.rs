@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 
 use super::request::parse_version;
 use super::types::{ExternalPackage, Named};
-use super::{EnumType, Member, MemberKind, ObjectType, Package, Property, Type, Union, token};
+use super::{EnumType, Member, MemberKind, ObjectType, Owner, Package, Property, Type, Union, token};
 use crate::base::Text;
 
 /// The metaschema's types, properties, resources and functions share their field names, so one shape reads all.
@@ -192,10 +192,17 @@ fn object(
     let specs = specs.unwrap_or_default();
     let required = required.unwrap_or_default();
 
+    let owner = Arc::new(Owner {
+        package: package.name.clone(),
+        major: package.version.as_ref().map(|version| version.major),
+        token: if token.is_empty() { token::of_provider(&package.name).into() } else { token.clone() },
+    });
+
     // The map gives them sorted by name, as `ObjectType` needs.
     let mut properties = Vec::with_capacity(specs.len());
     for (name, spec) in specs {
         properties.push(Arc::new(Property {
+            owner: owner.clone(),
             ty: spec.ty(package),
             is_required: required.iter().any(|required| **required == *name),
             is_secret: spec.secret,
@@ -212,6 +219,7 @@ fn object(
         token: token.clone(),
         properties,
         is_bridged: package.index.header.is_bridged,
+        owner,
         nested_secrets: OnceLock::new(),
     })
 }

@@ -20,7 +20,7 @@ pub use index::{Index, IndexError, Section, Stamp, is_gzip};
 pub use package::{Lookup, Package};
 use request::PackageRequest;
 use semver::Version;
-pub use types::{EnumType, Member, MemberKind, ObjectType, Property, Type, Union};
+pub use types::{EnumType, Member, MemberKind, ObjectType, Owner, Property, Type, Union};
 
 /// Where an analysis gets its schemas.
 pub trait Schemas: Sync {

@@ -60,12 +60,23 @@ pub struct ObjectType {
     pub properties: Vec<Arc<Property>>,
     /// Whether its schema is bridged from Terraform.
     pub is_bridged: bool,
+    pub owner: Arc<Owner>,
     pub(super) nested_secrets: OnceLock<Arc<[NestedSecret]>>,
+}
+
+/// What an object type is known by outside its schema.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Owner {
+    pub package: Text,
+    pub major: Option<u64>,
+    /// A package's settings go by its provider's token.
+    pub token: Text,
 }
 
 #[derive(Default)]
 pub struct Property {
     pub name: Text,
+    pub owner: Arc<Owner>,
     pub ty: Type,
     pub is_required: bool,
     pub is_secret: bool,

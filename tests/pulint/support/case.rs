@@ -26,7 +26,7 @@ pub struct Mark {
 
 /// The folders of the schemas that the cases are written for.
 pub fn small_schemas() -> Vec<PathBuf> {
-    vec![root().join("tests/schemas"), root().join("corpus/website/schemas")]
+    vec![super::fragments::merged_schemas().to_owned(), root().join("corpus/website/schemas")]
 }
 
 /// Fails with what is wrong in every case that does not hold.

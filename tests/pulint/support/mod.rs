@@ -2,6 +2,7 @@
 
 pub mod case;
 mod command;
+mod fragments;
 pub mod lsp;
 pub mod registry;
 mod sandbox;

@@ -10,6 +10,7 @@ use crate::cli::args::SchemaSources;
 use crate::cli::output::without_escapes;
 use crate::cli::{Status, report_troubles, terminal, working_folder};
 use crate::files::Disk;
+use crate::knowledge::constraints;
 use crate::schema::request::package_of;
 use crate::schema::{Member, MemberKind, ObjectType, Package, Schemas, Type, docs, token};
 
@@ -92,6 +93,9 @@ fn fields(title: &str, object: &ObjectType) -> String {
         let summary = property.description.as_deref().map(docs::summary).unwrap_or_default();
         if !summary.is_empty() {
             text += &format!("      {}\n", printable(&summary));
+        }
+        for demand in constraints::describe(property) {
+            text += &format!("      - {demand}\n");
         }
     }
     text

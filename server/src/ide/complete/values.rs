@@ -2,10 +2,12 @@
 
 use serde_json::Value as Json;
 
+use super::cursor::STAND_IN;
 use super::token::TokenForm;
 use super::{Completer, Completions, Item, ItemKind, reference};
 use crate::ide::Docs;
 use crate::ide::expect::Expect;
+use crate::knowledge::constraints::{self, Constraint};
 use crate::program::language::Takes;
 use crate::schema::Type;
 use crate::syntax::interpolation::Accessor;
@@ -38,7 +40,34 @@ impl Completer<'_> {
                 _ => {}
             }
         }
+
+        if items.is_empty() && ty.is_scalar() {
+            items = self.listed_values(ty).unwrap_or_default();
+        }
         items
+    }
+
+    /// The values that the tables of constraints list for the property at the cursor.
+    fn listed_values(&self, ty: &Type) -> Option<Vec<Item>> {
+        let root = &self.cursor.root;
+        let steps = self.cursor.steps();
+        let place = steps.iter().rposition(|step| step.key().is_some_and(|key| key != STAND_IN))?;
+        let key = steps[place].key()?;
+        let mapping = steps[..place].last().map_or(root, |step| step.node());
+        let property = match self.walker.follow(root, &steps[..place]) {
+            Expect::Value(holder) => self.walker.property(&holder, mapping, key)?,
+            Expect::StackKeys => self.walker.packages.setting(key)?,
+            _ => return None,
+        };
+
+        let all = constraints::of(&property.owner);
+        let own = all.iter().filter(|each| *each.path == *property.name).map(Constraint::terms);
+        let mut lists = own.filter(|terms| terms.remarks.when.is_empty()).map(|terms| terms.demand.values());
+        let item = |value: &String| match ty {
+            Type::String => self.enum_value(&Json::from(value.as_str())),
+            _ => Item::new(value.as_str(), ItemKind::Value),
+        };
+        Some(lists.find(|values| !values.is_empty())?.iter().map(item).collect())
     }
 
     fn enum_value(&self, value: &Json) -> Item {

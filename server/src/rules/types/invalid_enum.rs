@@ -2,9 +2,8 @@ use serde_json::Value as Json;
 
 use crate::analysis::Fit;
 use crate::base::{names, wording};
-use crate::diagnostics::{Fix, Rule, Safety, Severity};
-use crate::rules::{Context, Report, Sent};
-use crate::syntax::{Layout, scalar};
+use crate::diagnostics::{Rule, Safety, Severity};
+use crate::rules::{Context, Report};
 
 pub static RULE: Rule = Rule { name: "invalid-enum", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
@@ -36,21 +35,14 @@ pub fn check(context: &Context, report: &mut Report) {
         if let (Some(written), Some(_)) = (&written, value.string())
             && let Some(near) = names::nearest(written, allowed.iter().map(String::as_str))
         {
-            finding.suggest(Some(near)).fix(respell(context, sent, written, near));
+            finding.suggest(Some(near));
+            if names::is_slip(written, near) {
+                finding.fix(sent.rewrite(context, near, Safety::of_respelling(written, near)));
+            }
         }
     }
 }
 
 fn plain_text(member: &Json) -> String {
     member.as_str().map_or_else(|| member.to_string(), str::to_owned)
-}
-
-fn respell(context: &Context, sent: Sent, written: &str, right: &str) -> Option<Fix> {
-    let origin = sent.part.value.origin();
-    let source = context.text(origin);
-    if !sent.is_written_in_place() || source.trim_matches(['"', '\'']) != written || !names::is_slip(written, right) {
-        return None;
-    }
-    let text = if source.starts_with('"') { Json::from(right).to_string() } else { scalar::write(right, Layout::Flow) };
-    Some(Fix::replace(origin, &text, Safety::of_respelling(written, right)))
 }

@@ -1,0 +1,1 @@
+//! What IAM demands of a policy.

@@ -1,0 +1,1 @@
+//! Which identifier an input takes, and which an output gives.

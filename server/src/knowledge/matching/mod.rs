@@ -1,0 +1,1 @@
+//! Which names and selectors must match what.

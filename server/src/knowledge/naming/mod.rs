@@ -1,0 +1,1 @@
+//! What clouds demand of physical names.

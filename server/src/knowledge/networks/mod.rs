@@ -1,0 +1,1 @@
+//! Which inputs hold networks, and their parts.

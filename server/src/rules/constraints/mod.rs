@@ -1,0 +1,54 @@
+//! What providers and clouds demand of values, beyond their schemas.
+
+mod conflicting_inputs;
+mod described;
+mod invalid_value;
+mod json;
+mod judge;
+pub mod slips;
+
+use std::sync::Arc;
+
+use super::{Context, Presence, RuleAndCheck, Sent};
+use crate::analysis::SinkKind;
+use crate::diagnostics::Severity;
+use crate::knowledge::constraints::{self, Constraint, Remarks};
+
+pub const RULES: &[RuleAndCheck] =
+    &[(&conflicting_inputs::RULE, conflicting_inputs::check), (&invalid_value::RULE, invalid_value::check)];
+
+/// Each object in a resource's inputs that has constraints, with those.
+pub fn constrained<'a>(context: &'a Context) -> impl Iterator<Item = (Sent<'a>, Arc<[Constraint]>)> {
+    let parts = context.resources().flat_map(|resource| {
+        let inputs = resource.inputs;
+        inputs.sink.parts.iter().map(move |part| Sent { part, ..inputs })
+    });
+    parts.filter_map(|sent| Some((sent, constraints::of(&sent.object()?.owner))))
+}
+
+/// Whether a constraint's condition is known to hold for an object.
+pub fn holds_for(remarks: &Remarks, object: Sent) -> bool {
+    remarks.when.iter().all(|(path, values)| match object.presence(path) {
+        Presence::Set(given) => given.text().is_some_and(|text| values.iter().flatten().any(|value| *value == text)),
+        Presence::Unset => values.contains(&None),
+        Presence::Unclear => false,
+    })
+}
+
+/// The level of a finding, where `usual` is that of its kind of constraint.
+pub fn level(remarks: &Remarks, usual: Severity) -> Severity {
+    match remarks.settled {
+        Some(true) => Severity::Error,
+        Some(false) => Severity::Warning,
+        None => usual,
+    }
+}
+
+/// Whether a provider is sent it for a resource that is made, or for a call.
+fn is_given_to_provider(sent: Sent) -> bool {
+    match sent.sink.kind {
+        SinkKind::Resource => sent.outcome.evaluated.instance.as_ref().is_some_and(|made| !made.handle.is_read),
+        SinkKind::Invoke(_) => true,
+        SinkKind::Output => false,
+    }
+}

@@ -1,0 +1,5 @@
+//! What access policies say.
+
+use super::RuleAndCheck;
+
+pub const RULES: &[RuleAndCheck] = &[];

@@ -1,0 +1,193 @@
+//! Finding one's way in what is sent.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::Context;
+use crate::analysis::{Fit, Instance, Outcome, SentPart, Sink, SinkKind, Value, ValueKind, go};
+use crate::diagnostics::{Fix, Mistake, Safety};
+use crate::schema::{Member, ObjectType, Type, token};
+use crate::syntax::{Layout, scalar};
+
+/// A part of an input, argument or output, and where it was met.
+#[derive(Clone, Copy)]
+pub struct Sent<'a> {
+    pub outcome: &'a Outcome<'a>,
+    pub sink: &'a Sink,
+    pub part: &'a SentPart,
+}
+
+/// A resource that the program makes, in one stack and one use of its component.
+#[derive(Clone, Copy)]
+pub struct Resource<'a> {
+    pub instance: &'a Instance,
+    pub member: &'a Member,
+    pub inputs: Sent<'a>,
+}
+
+/// Whether a property is set.
+#[derive(Clone, Copy)]
+pub enum Presence<'a> {
+    Set(Sent<'a>),
+    Unset,
+    /// It is empty, or may come to nothing, or a misspelt key may be meant as it.
+    Unclear,
+}
+
+impl<'a> Resource<'a> {
+    pub(super) fn of(outcome: &'a Outcome<'a>) -> Option<Self> {
+        let instance = outcome.evaluated.instance.as_deref().filter(|instance| !instance.handle.is_read)?;
+        let sink = outcome.evaluated.sinks.iter().find(|sink| matches!(sink.kind, SinkKind::Resource))?;
+        Some(Self { instance, member: sink.member()?, inputs: Sent { outcome, sink, part: &sink.parts[0] } })
+    }
+
+    /// Its token in the short form, as in `aws:s3:Bucket`.
+    pub fn kind(&self) -> String {
+        token::short(&self.member.token)
+    }
+}
+
+impl<'a> Sent<'a> {
+    /// The part as the subject of a sentence.
+    pub fn title(&self) -> String {
+        let path = self.sink.path(self.part);
+        if !path.is_empty() {
+            return format!("`{path}`");
+        }
+        if self.sink.is_output() {
+            return format!("output `{}`", self.outcome.declaration.name);
+        }
+        format!("`{}`", self.sink.subject.as_ref().map_or("the resource", |subject| &subject.token.text))
+    }
+
+    pub fn parent(&self) -> Option<Self> {
+        Some(Self { part: &self.sink.parts[self.part.parent?], ..*self })
+    }
+
+    /// Whether the value is written where it is sent. A fix to it then changes nothing else.
+    pub fn is_written_in_place(&self) -> bool {
+        self.part.site == self.part.value.origin()
+    }
+
+    /// A fault of its key.
+    pub fn key_mistake(&self) -> Mistake {
+        Mistake { span: self.part.key_site(), detail: self.sink.path(self.part) }
+    }
+
+    pub fn value(self) -> &'a Value {
+        &self.part.value
+    }
+
+    /// A known string, number or boolean, as text. What is guessed of another resource's output is not known.
+    pub fn text(self) -> Option<Cow<'a, str>> {
+        match &self.value().kind {
+            _ if self.part.is_faulty() || self.value().read_from().is_some() => None,
+            ValueKind::String(text) => Some(Cow::Borrowed(text)),
+            ValueKind::Number(number) => Some(number.to_string().into()),
+            ValueKind::Bool(_) => Some(go::printed(&self.value().reveal()?).into()),
+            _ => None,
+        }
+    }
+
+    /// A known number, or a string of one.
+    pub fn number(self) -> Option<f64> {
+        self.text()?.parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
+    /// The type that it is held against, if it is an object of the schema.
+    pub fn object(self) -> Option<&'a Arc<ObjectType>> {
+        match (&self.part.expected, &self.value().kind) {
+            (Type::Object(object), ValueKind::Object(_)) if self.value().ty().is_none() => Some(object),
+            _ => None,
+        }
+    }
+
+    /// Its items or fields.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let index = self.sink.parts.element_offset(self.part).unwrap_or_default();
+        let within = self.sink.parts[index + 1..].iter().take_while(move |part| part.parent >= Some(index));
+        within.filter(move |part| part.parent == Some(index)).map(move |part| Self { part, ..self })
+    }
+
+    pub fn child(self, name: &str) -> Option<Self> {
+        self.value().get(name)?;
+        self.children().find(|child| child.part.name().is_some_and(|own| **own == *name))
+    }
+
+    /// What a path such as `ingress.fromPort` leads to. Lists on the way are passed through, and `*` is any key.
+    pub fn select(self, path: &str) -> Vec<Self> {
+        let mut found = vec![self];
+        for name in path.split('.').filter(|name| !name.is_empty()) {
+            let holders = found.into_iter().flat_map(Self::each);
+            found = match name {
+                "*" => holders.flat_map(Self::children).collect(),
+                _ => holders.filter_map(|holder| holder.child(name)).collect(),
+            };
+        }
+        found
+    }
+
+    /// A list's items, or else the part itself.
+    pub fn each(self) -> Vec<Self> {
+        if matches!(self.value().kind, ValueKind::List(_)) { self.children().collect() } else { vec![self] }
+    }
+
+    /// Whether a path is set. Of a list on the way, the first item counts.
+    pub fn presence(self, path: &str) -> Presence<'a> {
+        let mut at = self;
+        for name in path.split('.') {
+            let Some(&holder) = at.each().first() else { return Presence::Unset };
+            match holder.child(name) {
+                Some(child) if child.value().is_null() => return Presence::Unset,
+                Some(child) => at = child,
+                None if holder.may_hide_keys() => return Presence::Unclear,
+                None => return Presence::Unset,
+            }
+        }
+        if at.is_surely_set() { Presence::Set(at) } else { Presence::Unclear }
+    }
+
+    fn may_hide_keys(self) -> bool {
+        let value = self.value();
+        let is_written_out = matches!(value.kind, ValueKind::Object(_)) && value.ty().is_none();
+        !is_written_out
+            || value.is_open_object()
+            || self.children().any(|child| matches!(child.part.fit, Fit::Stranger(..)))
+    }
+
+    fn is_surely_set(self) -> bool {
+        let value = self.value();
+        match &value.kind {
+            _ if matches!(self.part.fit, Fit::Stranger(..)) => false,
+            ValueKind::String(text) => !text.is_empty(),
+            ValueKind::List(_) => !value.items().is_empty(),
+            ValueKind::Unknown(_) => {
+                let is_sure_output = value.attribute().is_some_and(|attribute| attribute.resource().is_some())
+                    && value.schema_type().is_some_and(|ty| !ty.may_be_absent && ty.ty.is_scalar());
+                is_sure_output || value.pieces().is_some()
+            }
+            _ => true,
+        }
+    }
+
+    /// Writes another string in its place, if it is written there.
+    pub fn rewrite(self, context: &Context, right: &str, safety: Safety) -> Option<Fix> {
+        if !self.is_written_in_place() {
+            return None;
+        }
+        rewrite(context, self.value(), right, safety)
+    }
+}
+
+/// Writes another string in the place of one that is written out, keeping double quotes.
+pub fn rewrite(context: &Context, value: &Value, right: &str, safety: Safety) -> Option<Fix> {
+    let origin = value.origin();
+    let source = context.text(origin);
+    if *source.trim_matches(['"', '\'']) != **value.string()? {
+        return None;
+    }
+    let text = if source.starts_with('"') { Json::from(right).to_string() } else { scalar::write(right, Layout::Flow) };
+    Some(Fix::replace(origin, &text, safety))
+}
