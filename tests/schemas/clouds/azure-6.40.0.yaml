@@ -1,0 +1,5 @@
+name: azure
+resources:
+  azure:core/resourceGroup:ResourceGroup:
+    inputProperties:
+      location: {type: string}
