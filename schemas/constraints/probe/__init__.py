@@ -1,0 +1,1 @@
+"""Makes the tables of constraints by probing Terraform providers. See README.md."""
