@@ -43,7 +43,8 @@ pub use paths::PathUse;
 pub use resources::Instance;
 pub use sink::{Sink, SinkKind};
 pub use value::{
-    Attribute, Derivation, DroppedSecrets, Extent, FieldValue, Handle, Handover, Secrecy, Supplier, Value, ValueKind,
+    Attribute, Derivation, DroppedSecrets, Extent, FieldValue, Handle, Handover, Secrecy, StringPiece, Supplier, Value,
+    ValueKind,
 };
 
 use crate::base::{Span, Text};

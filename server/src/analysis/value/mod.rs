@@ -12,7 +12,7 @@ use annotations::Annotations;
 pub use annotations::{Certainty, DroppedSecrets, Handover, SchemaType};
 pub use attribute::{Attribute, Handle, Supplier};
 pub use collection::{Extent, FieldValue, List, Object, Summary, VALUE_WEIGHT};
-pub use unknown::{Pieces, Unknown};
+pub use unknown::{Pieces, StringPiece, Unknown};
 
 use crate::base::{Span, Text};
 use crate::program::language::Builtin;
