@@ -4,6 +4,7 @@ pub mod constraints;
 pub mod credentials;
 pub mod iam;
 pub mod identifiers;
+pub mod json_inputs;
 pub mod matching;
 pub mod naming;
 pub mod networks;

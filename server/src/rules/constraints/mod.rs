@@ -3,7 +3,7 @@
 mod conflicting_inputs;
 mod described;
 mod invalid_value;
-mod json;
+pub mod json;
 mod judge;
 pub mod slips;
 

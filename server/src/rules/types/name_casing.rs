@@ -7,7 +7,7 @@ use crate::base::{Span, names};
 use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
 use crate::program::language::{self, BUILTINS};
 use crate::program::{Literal, LoadProblem};
-use crate::rules::{Context, Report};
+use crate::rules::{Context, Report, policies};
 use crate::schema::{Binding, Lookup, token};
 use crate::syntax::Step;
 
@@ -48,6 +48,7 @@ pub fn check(context: &Context, report: &mut Report) {
     check_tokens(context, report);
     check_keys(context, report);
     check_attributes(context, report);
+    policies::check_casing(context, report);
 }
 
 fn check_keywords(context: &Context, report: &mut Report) {
