@@ -3,6 +3,7 @@ resources:
   aws:ecs/taskDefinition:TaskDefinition:
     inputProperties:
       containerDefinitions: {type: string}
+      family: {type: string}
   aws:iam/policy:Policy:
     inputProperties:
       policy: {oneOf: [{type: string}, {$ref: "#/types/aws:iam/PolicyDocument:PolicyDocument"}]}
@@ -56,6 +57,8 @@ types:
     type: object
     properties:
       test: {type: string}
+      variable: {type: string}
+      values: {type: array, items: {type: string}}
   aws:iam/getPolicyDocumentStatementPrincipal:getPolicyDocumentStatementPrincipal:
     type: object
     properties:
