@@ -66,10 +66,11 @@ ADDRESS_FORMATS = {
 }
 
 
-def address_formats(taken: set[str]) -> list[str]:
-    """The formats that hold for an input which takes just these samples."""
+def address_formats(taken: set[str], doubtful: set[str]) -> list[str]:
+    """`doubtful` samples were refused for something other than their form, such as being private addresses."""
+    possible = taken | (doubtful & ADDRESS_FORMATS["ip-or-cidr"])
     for name, samples in ADDRESS_FORMATS.items():
-        if taken and taken <= samples:
+        if taken and possible <= samples:
             refuses_host_bits = name.startswith("cidr") and CIDR_V4 in taken and HOST_BITS not in taken
             return [name, "network"] if refuses_host_bits else [name]
     return []

@@ -9,6 +9,8 @@ from .providers import Provider
 
 SCALARS = {"string": Kind.STRING, "number": Kind.NUMBER, "bool": Kind.BOOL}
 NOT_INPUTS = {("id",), ("timeouts",), ("tags_all",)}
+# Properties that say how to manage a resource, and cannot stand in for another.
+HOUSEKEEPING = {"timeouts", "tagsAll", "deletionPolicy"}
 
 
 def build_resource(provider: Provider, schema: Json, token: str, terraform_name: str, block: Json) -> Resource:
@@ -95,6 +97,8 @@ def name_children(provider: Provider, schema: Json, resource: Resource, parent: 
             name == "name" or key in provider.filled_in or f"{key}_prefix" in parent.children
         )
         child.is_filled_in = has_default or is_generated or (child.is_required and name not in required)
+
+    parent.newer = sorted(set(properties) - HOUSEKEEPING - {child.name for child in parent.children.values()})
 
 
 def adopt(schema: Json, child: Input, described: Json) -> bool:

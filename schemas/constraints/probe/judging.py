@@ -171,7 +171,8 @@ def is_inside(size: Number, least: Number | None, most: Number | None) -> bool:
 def judge_formats(claims: list[Claim], trials: Trials) -> list[str]:
     names = [claim.name for claim in claims if isinstance(claim, Format)]
     if ADDRESS in names and all(sample in trials for sample in ADDRESS_SAMPLES):
-        return address_formats({str(value) for value in taken(trials)})
+        doubtful = {sample for sample in ADDRESS_SAMPLES if Format(ADDRESS) not in trials[sample]}
+        return address_formats({str(value) for value in taken(trials)}, doubtful)
 
     for name, form in FORMATS.items():
         refuses_others = all(trials.get(other) for other in form.others)

@@ -36,6 +36,8 @@ class Input:
     is_filled_in: bool = False
     # False for an object whose Pulumi type is probed elsewhere in the resource.
     is_explored: bool = False
+    # An object's properties that this version of Terraform's provider lacks.
+    newer: list[str] = field(default_factory=list)
 
     @property
     def is_object(self) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 from .evidence import Evidence
@@ -15,8 +15,12 @@ from .relations import AT_LEAST_ONE, CONFLICTS, EXACTLY_ONE, REQUIRES, Relation
 class Line:
     path: str
     kind: str
-    # In JSON.
+    # These two are in JSON.
     argument: str
+    remarks: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path} {self.kind} {self.argument} {self.remarks}".rstrip()
 
 
 def sections(all_evidence: list[Evidence]) -> dict[str, set[Line]]:
@@ -44,8 +48,18 @@ def lines_by_object(evidence: Evidence) -> dict[Path, set[Line]]:
         subject = dotted(resource, owner, relation.subject)
         members = [name for member in relation.members if (name := dotted(resource, owner, member))]
         if subject and len(members) == len(relation.members) and not is_implied(relation, relations):
-            lines[owner].add(Line(subject, relation.kind, json.dumps(sorted(members))))
+            remarks = "" if relation.kind == CONFLICTS else unless_newer(resource, owner, relation)
+            lines[owner].add(Line(subject, relation.kind, json.dumps(sorted(members)), remarks))
     return lines
+
+
+def unless_newer(resource: Resource, owner: Path, relation: Relation) -> str:
+    """An input that could not be probed may do in place of those that are asked for."""
+    when: dict[str, list[None]] = {}
+    for parent in {member[:-1] for member in relation.members}:
+        prefix = "" if parent == owner else f"{dotted(resource, owner, parent)}."
+        when |= {prefix + name: [None] for name in resource.inputs[parent].newer}
+    return json.dumps({"when": when}, sort_keys=True) if when else ""
 
 
 def in_pulumi(resource: Resource, relation: Relation) -> list[Relation]:
@@ -58,7 +72,8 @@ def in_pulumi(resource: Resource, relation: Relation) -> list[Relation]:
         return both_ways(relation.members) if relation.kind == EXACTLY_ONE else []
 
     if relation.kind in (AT_LEAST_ONE, EXACTLY_ONE):
-        return [relation]
+        # A group of one has lost members that only the beta provider has. The schema says what is required.
+        return [relation] if len(members) > 1 else []
     return [] if is_within(relation.subject, relation.members[0]) else [relation]
 
 
@@ -96,17 +111,17 @@ def write(preamble: dict[str, str], found: dict[str, set[Line]]) -> str:
     text = [f"{label}: {value}" for label, value in preamble.items()]
     for token, lines in sorted(found.items()):
         if lines:
-            text += ["", f"[{token}]", *(f"{line.path} {line.kind} {line.argument}" for line in merged(lines))]
+            text += ["", f"[{token}]", *map(str, merged(lines))]
     return "\n".join(text) + "\n"
 
 
 def merged(lines: set[Line]) -> list[Line]:
     """One line for all that an input conflicts with, and one for all that it requires."""
-    others: dict[tuple[str, str], list[str]] = defaultdict(list)
+    others: dict[Line, list[str]] = defaultdict(list)
     found = []
     for line in lines:
         if line.kind in (CONFLICTS, REQUIRES):
-            others[line.path, line.kind] += json.loads(line.argument)
+            others[replace(line, argument="")] += json.loads(line.argument)
         else:
             found.append(line)
-    return sorted(found + [Line(path, kind, json.dumps(sorted(paths))) for (path, kind), paths in others.items()])
+    return sorted(found + [replace(line, argument=json.dumps(sorted(paths))) for line, paths in others.items()])

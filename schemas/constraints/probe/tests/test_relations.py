@@ -1,6 +1,7 @@
 import unittest
 from collections.abc import Iterator
 from itertools import permutations
+from unittest.mock import patch
 
 from probe import table
 from probe.evidence import Evidence
@@ -8,7 +9,7 @@ from probe.planning import separating
 from probe.relations import EXACTLY_ONE, Relation, read_relations
 from probe.survey import survey
 
-from .fake import DISK, TOKEN, Sent, Validator, answer, lines_for, thing
+from .fake import DISK, SCHEMA, TOKEN, Sent, Validator, answer, lines_for, thing
 
 Errors = Iterator[tuple[str, str, str]]
 
@@ -56,6 +57,12 @@ class Relations(unittest.TestCase):
     def test_a_group(self) -> None:
         lines = lines_for(exactly_one("other_text", "text"))
         self.assertEqual(lines, [f"[{TOKEN}]", '. exactly-one-of ["otherText", "text"]'])
+
+    def test_a_group_gives_way_to_an_input_that_is_newer_than_the_provider(self) -> None:
+        properties = SCHEMA["resources"][TOKEN]["inputProperties"]
+        with patch.dict(properties, textWo={"type": "string"}):
+            lines = lines_for(exactly_one("size", "text"))
+        self.assertEqual(lines[1:], ['. exactly-one-of ["size", "text"] {"when": {"textWo": [null]}}'])
 
     def test_none_is_needed_where_pulumi_fills_one_in(self) -> None:
         lines = lines_for(exactly_one("name", "text"))

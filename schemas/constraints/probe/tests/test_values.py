@@ -82,6 +82,11 @@ class Formats(unittest.TestCase):
             ['text format "cidr-v4"', 'text format "network"'],
         )
 
+    def test_refusing_private_addresses_is_not_refusing_ipv4(self) -> None:
+        address = (lambda text: re.fullmatch(r"[\d.]+|.*::4", text), "not an IP")
+        public = (lambda text: text != "10.0.0.4", "is private")
+        self.assertEqual(judged("text", address, public), ['text format "ip"'])
+
     def test_a_block_or_a_star_is_dropped(self) -> None:
         self.assertEqual(judged("text", (lambda text: text == "*" or is_block(text), "CIDR")), [])
 
