@@ -1,10 +1,10 @@
 """What the probes of one resource have shown so far."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from .claims import Claim, read_claim
+from .claims import Claim, Unread, read_claim
 from .config import Config, Value
 from .model import Path, Resource, is_within, lineage
 from .relations import Relation, hidden_by, read_path, read_relations
@@ -43,6 +43,7 @@ class Evidence:
         claims: dict[Path, set[Claim]] = defaultdict(set)
         hidden: set[Path] = set()
         blamed: set[Path] = set()
+        unplaced = Counter[str]()
         for error in errors:
             text = INDEX.sub("", f"{error.summary} {error.detail}")
             located = config.paths[error.line] if 0 <= error.line < len(config.paths) else ()
@@ -55,6 +56,12 @@ class Evidence:
                     self.add_relation(relation)
             elif (path := culprit(config, text, located)) and (claim := read_claim(less_value(text))):
                 claims[path].add(claim)
+            else:
+                unplaced[text] += 1
+
+        for text, count in unplaced.items():
+            for path in namesakes(config, text, count):
+                claims[path].add(read_claim(text) or Unread(text))
 
         self.combinations.add(Combination(frozenset(config.sent), frozenset(blamed), frozenset(hidden)))
         for path, value in config.sent.items():
@@ -92,6 +99,16 @@ def culprit(config: Config, text: str, located: Path) -> Path | None:
     nearby = (path for path in config.sent if is_within(path, located[:1]))
     quoted = [path for path in nearby if len(str(config.sent[path])) > 6 and str(config.sent[path]) in text]
     return quoted[0] if len(quoted) == 1 else None
+
+
+def namesakes(config: Config, text: str, count: int) -> list[Path]:
+    """Some lists of values come with only the input's last name. They fit if each such input drew one."""
+    match = re.match(r"expected (\w+) to be one of .*, got (.*) $", text)
+    if not match:
+        return []
+
+    paths = [path for path, value in config.sent.items() if path[-1] == match[1] and value == match[2]]
+    return paths if len(paths) <= count else []
 
 
 def less_value(text: str) -> str:

@@ -72,8 +72,7 @@ def in_pulumi(resource: Resource, relation: Relation) -> list[Relation]:
         return both_ways(relation.members) if relation.kind == EXACTLY_ONE else []
 
     if relation.kind in (AT_LEAST_ONE, EXACTLY_ONE):
-        # A group of one has lost members that only the beta provider has. The schema says what is required.
-        return [relation] if len(members) > 1 else []
+        return [relation]
     return [] if is_within(relation.subject, relation.members[0]) else [relation]
 
 

@@ -1,7 +1,7 @@
 import unittest
 
-from probe.config import Probe, render
-from probe.evidence import culprit
+from probe.config import Config, Probe, render
+from probe.evidence import culprit, namesakes
 from probe.inputs import build_resource
 from probe.matching import match_resources, stem
 from probe.model import Json
@@ -56,3 +56,10 @@ class Mapping(unittest.TestCase):
         self.assertEqual(culprit(config, "bad disk.0.kind", ()), kind)
         self.assertEqual(culprit(config, f"bad {config.sent[kind]}", ("disk",)), kind)
         self.assertIsNone(culprit(config, "bad", ("disk",)))
+
+    def test_a_last_name_fits_only_if_each_namesake_drew_an_error(self) -> None:
+        config = Config(sent={("a", "kind"): "x", ("b", "kind"): "x", ("c", "kind"): "X"})
+        text = 'expected kind to be one of ["X"], got x '
+
+        self.assertEqual(namesakes(config, text, 2), [("a", "kind"), ("b", "kind")])
+        self.assertEqual(namesakes(config, text, 1), [])
