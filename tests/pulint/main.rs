@@ -6,6 +6,7 @@ mod baseline;
 mod capabilities;
 mod cases;
 mod check;
+mod constraints;
 mod distribution;
 mod editors;
 mod eval;
