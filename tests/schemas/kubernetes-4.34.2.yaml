@@ -75,7 +75,7 @@ types:
   kubernetes:core/v1:PodSpec:
     type: object
     properties:
-      containers: {type: array, items: {$ref: "pulumi.json#/Any"}}
+      containers: {type: array, items: {$ref: "#/types/kubernetes:core/v1:Container"}}
     required: [containers]
   kubernetes:core/v1:PodTemplateSpec:
     type: object

@@ -43,6 +43,8 @@ pub enum Demand {
     Range(Bounds),
     Length(Bounds),
     Items(Bounds),
+    /// Whether a number or boolean is refused where the schema says string. Most providers convert one.
+    Text(bool),
     Format(Format),
     Pattern(Pattern),
     /// The rest name other paths from the same object.

@@ -34,7 +34,8 @@ fn demand(terms: &Terms) -> Option<String> {
     let all = |values: &[String]| values.iter().map(|value| format!("`{value}`")).collect::<Vec<_>>().join(", ");
     Some(match &terms.demand {
         _ if terms.remarks.shape.is_some() => return None,
-        Demand::Instead(_) => return None,
+        Demand::Instead(_) | Demand::Text(false) => return None,
+        Demand::Text(true) => "A number or boolean must be in quotes".into(),
         Demand::Enum(values) => format!("One of {}", all(values)),
         Demand::EnumAnyCase(values) => format!("One of {}, in any case", all(values)),
         Demand::Known(values) => format!("Such as {}", wording::list(values, "or")),

@@ -16,6 +16,7 @@ pub struct Fault {
     pub source: Option<&'static str>,
     pub help: Option<String>,
     pub meant: Option<Meant>,
+    pub is_mended_by_quotes: bool,
 }
 
 pub enum Complaint {
@@ -184,7 +185,14 @@ fn borrowed(values: &[String]) -> Vec<&str> {
 
 impl Fault {
     fn new(complaint: Complaint) -> Self {
-        Self { severity: Severity::Warning, complaint, source: None, help: None, meant: None }
+        Self {
+            severity: Severity::Warning,
+            complaint,
+            source: None,
+            help: None,
+            meant: None,
+            is_mended_by_quotes: false,
+        }
     }
 
     pub fn must(demand: String) -> Self {
