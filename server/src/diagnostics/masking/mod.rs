@@ -15,6 +15,7 @@ use foldhash::HashSet;
 
 use crate::analysis::{self, Analysis, Inputs};
 use crate::base::{FileId, Span, Text, names};
+use crate::knowledge::credentials::find_by_shape;
 use crate::program::{Project, Target};
 use crate::syntax::Node;
 
@@ -29,6 +30,9 @@ pub fn analyze(inputs: Inputs, known: &KnownSecrets) -> (Analysis, Redactor) {
         places.known.keys.extend(lines::keys_marked_secret(&source.text));
     }
     for (file, source) in project.sources.iter() {
+        for credential in find_by_shape(&source.text) {
+            places.hide(Span::new(file, credential.range));
+        }
         written::find(&mut places, file, source);
         lines::find(&mut places, file, source, &HashSet::default());
     }

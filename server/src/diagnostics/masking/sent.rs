@@ -11,7 +11,7 @@ use crate::analysis::{
     take_apart,
 };
 use crate::base::{Span, Text, names};
-use crate::knowledge::credentials::is_password_name;
+use crate::knowledge::credentials::{find_by_shape, is_password_name};
 use crate::schema::{Member, Type, secrets, token};
 use crate::syntax::Step;
 
@@ -63,6 +63,18 @@ fn in_sink(places: &mut Places, sink: &Sink) {
             hide_entry(places, part.key);
         }
         computed_keys(places, &part.value);
+        withhold_by_shape(places, &part.value);
+    }
+}
+
+/// A credential from the command line or from a file that is read stands in none of the project's sources.
+fn withhold_by_shape(places: &mut Places, value: &Value) {
+    let is_from_outside = value.is_from_config() || value.derivation == Derivation::External;
+    if is_from_outside
+        && value.secrecy == Secrecy::Public
+        && value.string().is_some_and(|text| !find_by_shape(text).is_empty())
+    {
+        places.values.extend([value.origin(), value.span]);
     }
 }
 

@@ -6,8 +6,14 @@ use crate::program::{ConfigKey, Declaration, is_secure};
 use crate::rules::{Context, Report};
 use crate::syntax::{Node, NodeKind};
 
-pub static RULE: Rule =
-    Rule { name: "unencrypted-secret", severity: Severity::Warning, docs: DOCS, topic: Topic::Security, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "unencrypted-secret",
+    severity: Severity::Warning,
+    docs: DOCS,
+    replaces: &["plaintext-secret"],
+    topic: Topic::Security,
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A secret setting that is stored in clear. It is an error where the CLI refuses it: for a key with both `secret: true` and a `type`.
 
@@ -95,6 +101,7 @@ fn check_provider_settings(context: &Context, report: &mut Report) {
 fn add<'a>(report: &'a mut Report, name: &str, span: Span) -> &'a mut Finding {
     report
         .add(span, format!("the secret `{name}` is stored in clear"))
+        .explains(span)
         .help(format!("run `pulumi config set --secret {name}`, and change the secret if this file was ever shared"))
 }
 

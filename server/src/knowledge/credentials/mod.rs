@@ -1,5 +1,9 @@
 //! Telling a credential by its name or by its look.
 
+mod shapes;
+
+pub use shapes::find_by_shape;
+
 use crate::base::names::squash;
 
 /// Keys that hold only secrets, even where a slip above them hides the schema.
