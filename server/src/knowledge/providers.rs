@@ -41,6 +41,34 @@ pub const EKS_CREDENTIALS_INPUT: &str = "providerCredentialOpts";
 /// The settings of the `aws` provider that choose other credentials than the default ones.
 pub const AWS_IDENTITY_SETTINGS: [&str; 3] = ["profile", "assumeRole", "assumeRoles"];
 
+/// A setting that a package needs, and does not take from the package beside it.
+pub struct UnsharedSetting {
+    pub package: &'static str,
+    pub key: &'static str,
+    /// The other package's key, which authors expect to serve both.
+    pub lookalike: &'static str,
+    /// A key, and an environment variable, that may supply it.
+    pub other_key: &'static str,
+    pub variable: &'static str,
+}
+
+pub const UNSHARED_SETTINGS: [UnsharedSetting; 2] = [
+    UnsharedSetting {
+        package: "aws-native",
+        key: "aws-native:region",
+        lookalike: "aws:region",
+        other_key: "aws-native:profile",
+        variable: "AWS_REGION",
+    },
+    UnsharedSetting {
+        package: "aws",
+        key: "aws:region",
+        lookalike: "aws-native:region",
+        other_key: "aws:profile",
+        variable: "AWS_REGION",
+    },
+];
+
 /// Whether a map of strings, by the schema, takes numbers too.
 pub fn holds_quantities(package: &str, property: &str) -> bool {
     const MAPS: [&str; 9] =

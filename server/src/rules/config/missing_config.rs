@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use crate::base::{Span, Text, wording};
 use crate::diagnostics::{Remedy, Rule, Severity};
-use crate::program::{Stack, Target, is_config_key};
+use crate::knowledge::providers::{UNSHARED_SETTINGS, UnsharedSetting};
+use crate::program::{Stack, Target, Template, is_config_key};
 use crate::rules::config_keys::ReadKeys;
 use crate::rules::{Context, Report};
 
@@ -18,7 +19,7 @@ pub static RULE: Rule = Rule {
 
 const DOCS: &str = r#"A required key that a stack lacks.
 
-It is silent with no stack file, and for a stack with an `environment`, which may supply any key.
+It is silent with no stack file, and for a stack with an `environment`, which may supply any key. A region that is set for `aws` but not for `aws-native`, or the reverse, is a warning.
 
 ```yaml
 config:
@@ -76,6 +77,50 @@ pub fn check(context: &Context, report: &mut Report) {
             require(Required { names: vec![&name], span: reference.root.span, is_secret: false });
         }
     }
+
+    for setting in &UNSHARED_SETTINGS {
+        check_unshared(context, report, program, setting);
+    }
+}
+
+fn check_unshared(context: &Context, report: &mut Report, program: &Template, setting: &UnsharedSetting) {
+    let UnsharedSetting { package, key, lookalike, other_key, variable } = *setting;
+    let suppliers = [key, other_key];
+    if suppliers.iter().any(|key| program.declaration(key).is_some() || context.is_given(key)) {
+        return;
+    }
+    let Some(user) = user_of_stack_settings(context, program, package) else { return };
+
+    let add = |report: &mut Report, span: Span, stack: Option<usize>| {
+        report
+            .add(span, format!("`{lookalike}` is set, but `{package}` reads `{key}`, which is not"))
+            .level(Severity::Warning)
+            .in_stack(stack)
+            .related(user, "this resource needs it")
+            .help(format!("set `{key}` too, unless `{variable}` is set wherever this is deployed"));
+    };
+    for (place, stack) in context.stacks() {
+        if stack.is_open() || suppliers.iter().any(|key| stack.get(key).is_some()) {
+            continue;
+        }
+        let in_project = || program.declaration(lookalike).map(|declaration| declaration.key);
+        if let Some(span) = stack.get(lookalike).map(|entry| entry.key.span).or_else(in_project) {
+            add(report, span, Some(place));
+        }
+    }
+}
+
+/// The key of a resource whose provider is certain to be the one that a stack's settings configure.
+fn user_of_stack_settings(context: &Context, program: &Template, package: &str) -> Option<Span> {
+    if program.default_providers.contains_key(package) {
+        return None;
+    }
+    let (outcome, _) = context.instances().find(|(outcome, instance)| {
+        outcome.template.component.is_none()
+            && instance.handle.token.split(':').next() == Some(package)
+            && !instance.options.iter().any(|(option, _)| matches!(option.name, "provider" | "providers" | "parent"))
+    })?;
+    Some(outcome.declaration.key)
 }
 
 fn add(report: &mut Report, read: &ReadKeys, key: &Required, lacking: &[(usize, &Stack)]) {
