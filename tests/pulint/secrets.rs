@@ -186,3 +186,10 @@ fn what_only_stands_near_a_secret_is_shown() {
 
     project(program).run("eval").exits(0).says("logs-us-east-1").says("echo one");
 }
+
+#[test]
+fn a_credential_is_hidden_for_its_shape_even_with_its_rule_off() {
+    let sandbox = project(&format!("Outputs:\n  url: postgres://orders:{SECRET}@db.internal/orders\n"));
+    sandbox.write(".pulint.yml", "rules:\n  plaintext-secret: off\n");
+    assert_hidden(&sandbox, SECRET);
+}

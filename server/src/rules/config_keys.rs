@@ -32,13 +32,21 @@ impl<'a> ReadKeys<'a> {
         if let Some((namespace, name)) = written.split_once(':')
             && !wanted.contains(':')
         {
-            return name == wanted
-                && names::related(namespace, [self.project]).is_some()
-                && !self.packages.contains(&namespace);
+            let is_of_package = self.packages.iter().any(|package| package.starts_with(namespace));
+            let is_meant_as_project =
+                names::related(namespace, [self.project]).is_some() || is_abbreviation(namespace, self.project);
+            return name == wanted && is_meant_as_project && !is_of_package;
         }
 
         // `subnet2` beside `subnet1` is another key, not a slip.
         let without_digits = |name: &str| name.replace(char::is_numeric, "");
         names::nearest(written, [wanted]).is_some() && without_digits(written) != without_digits(wanted)
     }
+}
+
+/// As `db` is of `database`. A word of the name, as `aws` is of `aws-site`, may well be a provider's.
+fn is_abbreviation(short: &str, name: &str) -> bool {
+    let mut letters = name.chars();
+    let keeps_order = short.chars().all(|letter| letters.any(|own| own == letter));
+    keeps_order && short.chars().next() == name.chars().next() && !name.contains(short)
 }
