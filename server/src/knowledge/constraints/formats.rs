@@ -86,7 +86,21 @@ impl Format {
         self.words().0
     }
 
-    pub fn example(self) -> &'static str {
+    /// What to write.
+    pub fn advice(self) -> String {
+        match self {
+            Self::Arn => {
+                "write it as `arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE`, or refer to a resource's `arn`".into()
+            }
+            Self::Base64 => "encode it with `fn::toBase64`".into(),
+            Self::Quantity => {
+                "write a number and a suffix with no `B`, as in `500m` of a CPU, or `256Mi` or `4G` of memory".into()
+            }
+            _ => format!("write it as in `{}`", self.example()),
+        }
+    }
+
+    fn example(self) -> &'static str {
         self.words().1
     }
 

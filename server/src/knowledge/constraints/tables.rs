@@ -1,5 +1,6 @@
 //! The tables, and the search for one type's lines in them. Nothing else of a table is parsed.
 
+use std::cmp::Ordering;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
@@ -76,7 +77,10 @@ impl Table {
     /// The lines of each section with this heading. Headings that follow each other share a section.
     fn lines_under(&self, heading: &str) -> impl Iterator<Item = &'static str> + use<> {
         let text = self.text;
-        let starts: Vec<usize> = memmem::find_iter(text.as_bytes(), &format!("\n[{heading}]")).collect();
+        let starts: Vec<usize> = match self.major() {
+            Some(_) => bisect(text, heading).into_iter().collect(),
+            None => memmem::find_iter(text.as_bytes(), &format!("\n[{heading}]")).collect(),
+        };
         starts.into_iter().flat_map(move |start| {
             let section = text[start + 1..].lines().skip_while(|line| line.starts_with('['));
             section.take_while(|line| !line.starts_with('[')).filter(|line| is_content(line))
@@ -102,6 +106,25 @@ impl Table {
     }
 }
 
+/// Where the line before a heading ends, in a generated table. Those are sorted, and too large to read through.
+fn bisect(text: &str, wanted: &str) -> Option<usize> {
+    let mut range = 0..text.len();
+    while !range.is_empty() {
+        let middle = range.start.midpoint(range.end);
+        let Some(start) = memmem::find(&text.as_bytes()[middle..], b"\n[").map(|offset| middle + offset) else {
+            range.end = middle;
+            continue;
+        };
+        let (heading, _) = text[start + 2..].split_once(']')?;
+        match heading.cmp(wanted) {
+            Ordering::Equal => return Some(start),
+            Ordering::Less => range.start = start + 1,
+            Ordering::Greater => range.end = middle,
+        }
+    }
+    None
+}
+
 fn is_content(line: &str) -> bool {
     !line.is_empty() && !line.starts_with('#')
 }
@@ -124,6 +147,17 @@ mod tests {
                     assert_is_sound(&table.constraint(line), line);
                 }
             }
+        }
+    }
+
+    #[test]
+    fn every_heading_of_a_generated_table_is_found() {
+        for table in TABLES.iter().filter(|table| table.major().is_some()) {
+            for (start, _) in table.text.match_indices("\n[") {
+                let (heading, _) = table.text[start + 2..].split_once(']').unwrap();
+                assert_eq!(bisect(table.text, heading), Some(start), "{heading}");
+            }
+            assert_eq!(bisect(table.text, &format!("{}:none:None", table.package)), None);
         }
     }
 

@@ -1,4 +1,4 @@
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::judge::{self, Complaint, Fault, Given};
 use super::{constrained, holds_for, is_given_to_provider, json, level};
@@ -60,14 +60,18 @@ pub fn check(context: &Context, report: &mut Report) {
         }
     }
 
+    // Programs give one property the same value again and again, and an enum may have a thousand.
+    let mut verdicts = HashMap::default();
     for sent in context.sent().filter(|sent| sent.value().string().is_some() && is_given_to_provider(*sent)) {
         let part: *const SentPart = sent.part;
-        if !judged.contains(&part)
-            && !told.contains(&part)
-            && let Some(text) = sent.text()
-            && let Some(fault) = judge::by_schema(given(context, sent, &text))
-        {
-            tell(context, report, sent, fault);
+        if judged.contains(&part) || told.contains(&part) {
+            continue;
+        }
+        let (Some(text), Some(property)) = (sent.text(), described_by(sent)) else { continue };
+
+        let verdict = verdicts.entry((std::ptr::from_ref(property), text));
+        if let Some(fault) = verdict.or_insert_with_key(|(_, text)| judge::by_schema(given(context, sent, text))) {
+            tell(context, report, sent, fault.clone());
         }
     }
     json::check(context, report);
@@ -102,17 +106,21 @@ fn against_constraint(context: &Context, sent: Sent, constraint: &Constraint) ->
 }
 
 fn given<'a>(context: &'a Context, sent: Sent<'a>, text: &'a str) -> Given<'a> {
-    // An item of a list goes by the list's description.
-    let property = match sent.parent() {
+    let may_be_shown = context.quote(sent.value()).is_some();
+    Given { text, may_be_shown, property: described_by(sent), expected: &sent.part.expected, schemas: context.schemas }
+}
+
+/// An item of a list goes by the list's property.
+fn described_by(sent: Sent<'_>) -> Option<&Property> {
+    match sent.parent() {
         Some(list) if sent.part.name().is_none() => list.part.property.as_deref(),
         _ => sent.part.property.as_deref(),
-    };
-    Given { text, property, expected: &sent.part.expected, schemas: context.schemas }
+    }
 }
 
 fn tell(context: &Context, report: &mut Report, sent: Sent, fault: Fault) {
     let value = sent.value();
-    let shown = context.quote(value);
+    let shown = if fault.is_payload { None } else { context.quote(value) };
     let finding = report.about_value(sent, message(&sent.title(), shown.as_deref(), &fault));
     finding.explains(value.origin());
     if fault.source.is_none() {
@@ -155,7 +163,8 @@ fn check_provider_settings(context: &Context, report: &mut Report) {
 
 fn against_setting(context: &Context, setting: &Property, text: &str) -> Option<Fault> {
     let expected = setting.ty.resolve(context.schemas);
-    let given = Given { text, property: Some(setting), expected: &expected, schemas: context.schemas };
+    let given =
+        Given { text, may_be_shown: false, property: Some(setting), expected: &expected, schemas: context.schemas };
 
     let constraints = constraints::of(&setting.owner);
     let own = constraints.iter().filter(|each| *each.path == *setting.name && each.terms().remarks.when.is_empty());

@@ -1,5 +1,8 @@
 //! Holds one known scalar against what is known of its property. JSON is left to `json`.
 
+use std::net::IpAddr;
+
+use ipnet::IpNet;
 use serde_json::Value as Json;
 
 use super::described::Description;
@@ -9,6 +12,7 @@ use crate::diagnostics::{Safety, Severity};
 use crate::knowledge::constraints::{self, Constraint, Demand, Format};
 use crate::schema::{Property, Schemas, Type};
 
+#[derive(Clone)]
 pub struct Fault {
     pub severity: Severity,
     pub complaint: Complaint,
@@ -17,8 +21,11 @@ pub struct Fault {
     pub help: Option<String>,
     pub meant: Option<Meant>,
     pub is_mended_by_quotes: bool,
+    /// Whether the value may be a script or a key, and is not to be repeated.
+    pub is_payload: bool,
 }
 
+#[derive(Clone)]
 pub enum Complaint {
     Refused,
     /// It is not in a list that need not be whole.
@@ -29,6 +36,7 @@ pub enum Complaint {
 }
 
 /// The value to write in its place.
+#[derive(Clone)]
 pub struct Meant {
     pub text: String,
     pub safety: Safety,
@@ -38,6 +46,7 @@ pub struct Meant {
 #[derive(Clone, Copy)]
 pub struct Given<'a> {
     pub text: &'a str,
+    pub may_be_shown: bool,
     /// `None` for a key that the schema leaves open.
     pub property: Option<&'a Property>,
     pub expected: &'a Type,
@@ -47,7 +56,7 @@ pub struct Given<'a> {
 pub fn by_constraint(given: Given, constraint: &Constraint) -> Option<Fault> {
     let terms = constraint.terms();
     let text = given.text;
-    if text.is_empty() || terms.remarks.shape.as_ref().is_some_and(|shape| !shape.matches(text)) {
+    if text.is_empty() {
         return None;
     }
 
@@ -68,6 +77,10 @@ pub fn by_constraint(given: Given, constraint: &Constraint) -> Option<Fault> {
         _ => return None,
     };
 
+    // This comes last, since most values are right and compiling a pattern is slow.
+    if terms.remarks.shape.as_ref().is_some_and(|shape| !shape.matches(text)) {
+        return None;
+    }
     if let Complaint::Must(demand) = &mut fault.complaint {
         demand.push_str(&constraints::condition(terms));
     }
@@ -120,8 +133,21 @@ fn outside_enum(given: Given, values: &[&str]) -> Option<Fault> {
     } else if let Some(meant) = slips::typo(given.text, values) {
         fault = Fault { severity: Severity::Error, ..fault.meaning(meant) };
     }
-    fault.help = Some(format!("use {}", wording::list(values, "or")));
+    fault.help = Some(format!("use {}", wording::list(nearest_first(given, values), "or")));
     Some(fault)
+}
+
+/// A message has room for few of a long list. Their order would hint at a secret.
+fn nearest_first<'a>(given: Given, values: &[&'a str]) -> Vec<&'a str> {
+    let distance = |value: &str| match (given.text.parse::<f64>(), value.parse::<f64>()) {
+        (Ok(written), Ok(number)) => (written - number).abs(),
+        _ => 1.0 - strsim::jaro_winkler(given.text, value),
+    };
+    let mut values = values.to_vec();
+    if given.may_be_shown {
+        values.sort_by(|left, right| distance(left).total_cmp(&distance(right)));
+    }
+    values
 }
 
 fn slip_in_open_list(given: Given, values: &[&str]) -> Option<Fault> {
@@ -167,14 +193,26 @@ fn malformed(given: Given, format: Format) -> Option<Fault> {
         return None;
     }
     let mut fault = Fault::must(format!("be {}", format.noun()));
-    fault.help = Some(format!("write it as in `{}`", format.example()));
+    fault.help = Some(format.advice());
+    fault.is_payload = format == Format::Base64;
 
     let is_block = matches!(format, Format::Network | Format::CidrV4 | Format::CidrV6);
     if format.is_settled() || (is_block && !Format::Cidr.accepts(given.text)) {
         fault.severity = Severity::Error;
     }
-    if let (Format::Network, Ok(block)) = (format, given.text.parse::<ipnet::IpNet>()) {
-        fault = fault.meaning(&block.trunc().to_string());
+    // A network and one host are far apart, and only the author knows which is meant.
+    if given.may_be_shown && (is_block || format == Format::Cidr) {
+        if let Ok(block) = given.text.parse::<IpNet>()
+            && format == Format::Network
+        {
+            fault.help = Some(format!(
+                "write `{}` for the network, or `{}` for one host",
+                block.trunc(),
+                IpNet::from(block.addr())
+            ));
+        } else if let Ok(host) = given.text.parse::<IpAddr>() {
+            fault.help = Some(format!("add a prefix length: `{}` is this host alone", IpNet::from(host)));
+        }
     }
     Some(fault)
 }
@@ -192,6 +230,7 @@ impl Fault {
             help: None,
             meant: None,
             is_mended_by_quotes: false,
+            is_payload: false,
         }
     }
 

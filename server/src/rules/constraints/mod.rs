@@ -29,7 +29,10 @@ pub fn constrained<'a>(context: &'a Context) -> impl Iterator<Item = (Sent<'a>, 
 /// Whether a constraint's condition is known to hold for an object.
 pub fn holds_for(remarks: &Remarks, object: Sent) -> bool {
     remarks.when.iter().all(|(path, values)| match object.presence(path) {
-        Presence::Set(given) => given.text().is_some_and(|text| values.iter().flatten().any(|value| *value == text)),
+        Presence::Set(given) => {
+            let mut texts = given.each().into_iter().filter_map(Sent::text);
+            texts.any(|text| values.iter().flatten().any(|value| *value == text))
+        }
         Presence::Unset => values.contains(&None),
         Presence::Unclear => false,
     })

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use flate2::Crc;
 use serde::{Deserialize, Serialize};
 
 const MAGIC: &[u8; 8] = b"pulint\x00\x02";
@@ -72,9 +71,7 @@ impl Footer {
 }
 
 pub fn checksum(bytes: &[u8]) -> usize {
-    let mut crc = Crc::new();
-    crc.update(bytes);
-    crc.sum() as usize
+    crc32fast::hash(bytes) as usize
 }
 
 pub fn compare_ignoring_case(left: &str, right: &str) -> Ordering {
