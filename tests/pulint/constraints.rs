@@ -53,7 +53,7 @@ fn hover_and_show_give_the_constraints_with_their_source() {
 
     let answer = ask("hover", &format!("{TABLE}      billing$0Mode: PROVISIONED\n"));
     assert!(text(&answer["contents"]["value"]).contains(sentence), "{answer}");
-    project("").run("schema show aws:dynamodb:Table").exits(0).says(sentence);
+    project("").run("schema show aws:dynamodb:Table").exits(0).says(sentence).omits("Such as `PAY_PER_REQUEST`");
 }
 
 #[test]

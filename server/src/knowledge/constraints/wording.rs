@@ -8,13 +8,19 @@ use crate::schema::Property;
 
 /// A sentence for each constraint on a property, with its source.
 pub fn describe(property: &Property) -> Vec<String> {
-    let mut sentences = Vec::new();
-    for constraint in super::of(&property.owner).iter() {
-        if constraint.concerns(&property.name)
-            && let Some(demand) = demand(constraint.terms())
-        {
-            sentences.push(format!("{demand}{} ({}).", condition(constraint.terms()), constraint.table.source()));
+    let mut sentences: Vec<String> = Vec::new();
+    let mut has_whole_list = false;
+    for constraint in super::of(&property.owner).iter().filter(|constraint| constraint.concerns(&property.name)) {
+        let terms = constraint.terms();
+        let Some(demand) = demand(terms) else { continue };
+        let claim = format!("{demand}{} (", condition(terms));
+
+        // A table that is written by hand repeats some of a generated one, for other major versions.
+        let is_needless = has_whole_list && matches!(terms.demand, Demand::Known(_));
+        if !is_needless && !sentences.iter().any(|earlier| earlier.starts_with(&claim)) {
+            sentences.push(format!("{claim}{}).", constraint.table.source()));
         }
+        has_whole_list |= matches!(terms.demand, Demand::Enum(_) | Demand::EnumAnyCase(_));
     }
     sentences
 }
