@@ -1,6 +1,6 @@
 use super::naming_of;
 use crate::analysis::{StringPiece, Value};
-use crate::diagnostics::{Rule, Safety, Severity};
+use crate::diagnostics::{Finding, Rule, Safety, Severity};
 use crate::knowledge::naming::{Breach, Ending, Form, Naming, Recipe, Spelling};
 use crate::rules::{Context, Presence, Report, Resource, Sent};
 
@@ -54,7 +54,7 @@ fn check_written(context: &Context, resource: Resource, naming: &Naming, sent: S
         if let Some(stem) = name.strip_ending(ending.text) {
             name = stem;
             ending_text = ending.text;
-            form.longest = form.longest.map(|longest| longest - ending.text.len());
+            form = stem_form(naming, ending);
         }
     }
     let Some(mut breach) = form.breach(&name) else { return };
@@ -65,10 +65,29 @@ fn check_written(context: &Context, resource: Resource, naming: &Naming, sent: S
     let subject = quoted.as_ref().map_or("this name".into(), |text| format!("the name `{text}`"));
     let message = format!("{} refuses {subject} for this {}: {}", naming.cloud, naming.noun, demand(breach));
     let finding = report.about_value(sent, message).rests_on(sent.value().origin());
-    if let Some(right) = quoted.and_then(|text| form.mend(text.strip_suffix(ending_text)?)) {
-        let right = right + ending_text;
+    suggest(context, finding, sent, &form, ending_text);
+}
+
+/// Offers a valid name, made of a stem of this form and the ending.
+fn suggest(context: &Context, finding: &mut Finding, sent: Sent, form: &Form, ending: &str) {
+    let Some(written) = context.quote(sent.value()) else { return };
+    // A name that is put together may differ from stack to stack.
+    if context.text(sent.value().origin()).trim_matches(['"', '\'']) != written {
+        finding.help("change the pieces that it is made of");
+        return;
+    }
+
+    let stem = written.strip_suffix(ending).unwrap_or(&written);
+    let mended = if form.breach(&stem.into()).is_none() { Some(stem.to_owned()) } else { form.mend(stem) };
+
+    if let Some(right) = mended.map(|stem| stem + ending) {
         finding.help(format!("write `{right}`")).fix(sent.rewrite(context, &right, Safety::Unsafe));
     }
+}
+
+/// The form of what goes before the ending.
+fn stem_form(naming: &Naming, ending: Ending) -> Form {
+    Form { longest: naming.form.longest.map(|longest| longest - ending.text.len()), ..naming.form.clone() }
 }
 
 fn spelling(sent: Sent) -> Option<Spelling> {
@@ -126,9 +145,8 @@ fn report_ending(
     let message = format!("{} refuses this name for this {}: {demand}", naming.cloud, naming.noun);
     let finding = report.about_value(sent, message).rests_on(sent.value().origin());
 
-    if let (EndingSlip::Missing, Some(written)) = (slip, context.quote(sent.value())) {
-        let right = written + text;
-        finding.help(format!("write `{right}`")).fix(sent.rewrite(context, &right, Safety::Unsafe));
+    if matches!(slip, EndingSlip::Missing) {
+        suggest(context, finding, sent, &stem_form(naming, ending), text);
     }
 }
 
