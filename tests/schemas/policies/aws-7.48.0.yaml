@@ -19,6 +19,13 @@ resources:
     inputProperties:
       content: {type: string}
       type: {type: string}
+  aws:s3/bucket:Bucket:
+    properties:
+      arn: {type: string}
+      bucket: {type: string}
+  aws:sns/topic:Topic:
+    properties:
+      arn: {type: string}
   aws:sqs/queue:Queue:
     inputProperties:
       policy: {type: string}

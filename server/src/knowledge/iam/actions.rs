@@ -33,6 +33,18 @@ pub fn services() -> impl Iterator<Item = Service> {
     lines().lines().map(Service::of_line)
 }
 
+/// Whether some action starts with this word, in any case.
+pub fn is_verb(word: &str) -> bool {
+    let mut verbs = services().flat_map(Service::actions).filter_map(|action| words(action).next());
+    verbs.any(|verb| verb.eq_ignore_ascii_case(word))
+}
+
+/// The words of an action. Each starts at a capital.
+pub fn words(action: &str) -> impl Iterator<Item = &str> {
+    let chunks = action.as_bytes().chunk_by(|_, next| !next.is_ascii_uppercase());
+    chunks.filter_map(|word| str::from_utf8(word).ok())
+}
+
 /// Where the names come from, as it reads in a sentence.
 pub fn source() -> &'static str {
     TABLE.lines().find_map(|line| line.strip_prefix("source: ")).unwrap_or_default()

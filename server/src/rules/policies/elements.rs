@@ -2,14 +2,17 @@
 
 use foldhash::HashSet;
 
-use super::Node;
 use super::node::Word;
+use super::{Node, meaning};
+use crate::analysis::{Attribute, StringPiece, Value};
 use crate::base::{names, wording};
 use crate::diagnostics::Severity;
 use crate::knowledge::iam::actions::{self, Service};
 use crate::knowledge::iam::{self, SERVICE_DOMAIN};
+use crate::knowledge::identifiers::{Cloud, Form, Identifier};
 use crate::rules::constraints::slips;
 use crate::rules::{Context, Report};
+use crate::schema::token;
 
 const WILDCARDS: [char; 2] = ['*', '?'];
 const ARN_FIELDS: usize = 6;
@@ -25,6 +28,7 @@ pub fn check_choice(context: &Context, report: &mut Report, node: &Node, title: 
     let finding = node.report(report, format!("{title} must be {}", wording::list(choices, "or")));
     if let Some(word) = word
         && let Some(right) = names::nearest(word.text, choices.iter().copied())
+        && !meaning::drops_negation(word.text, right)
     {
         word.suggest(context, finding, right);
     }
@@ -62,9 +66,14 @@ pub fn check_action(context: &Context, report: &mut Report, action: &Node) {
             .help("write one action in each item, as in `s3:GetObject` or `s3:*`");
         return;
     };
-    if let Some(right) = meant_action(&prefix.to_ascii_lowercase(), name) {
-        let finding = word.report(report, format!("{shown} is not a known action ({})", actions::source()));
-        word.suggest(context, finding.level(Severity::Warning), &right);
+    let Some(right) = meant_action(&prefix.to_ascii_lowercase(), name) else { return };
+
+    let finding = word.report(report, format!("{shown} is not a known action ({})", actions::source()));
+    finding.level(Severity::Warning);
+    if split_action(&right).is_some_and(|(_, known)| meaning::changes_verb(name, known)) {
+        finding.help("look up the service's own verb for this");
+    } else {
+        word.suggest(context, finding, &right);
     }
 }
 
@@ -112,6 +121,17 @@ fn is_one_slip(written: &str, right: &str) -> bool {
 }
 
 pub fn check_resource(context: &Context, report: &mut Report, resource: &Node) {
+    if let Some(form) = leading_output(resource.value).and_then(form_other_than_arn) {
+        resource
+            .report(
+                report,
+                format!("a resource must be an ARN or `*`, and this starts with a resource's {}", form.noun()),
+            )
+            .level(Severity::Warning)
+            .help("read the resource's `arn`");
+        return;
+    }
+
     // A policy variable may stand for any part.
     let Some(word) = resource.word().filter(|word| word.text != "*" && !word.text.contains("${")) else { return };
     let shown = word.shown(context, "this");
@@ -128,6 +148,35 @@ pub fn check_resource(context: &Context, report: &mut Report, resource: &Node) {
         word.report(report, format!("{shown} has too few fields for an ARN"))
             .level(Severity::Warning)
             .help("write `arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE`, keeping the colons of empty fields");
+    }
+}
+
+/// The output that a value is, or that its text starts with.
+fn leading_output(value: &Value) -> Option<&Attribute> {
+    if value.string().is_some_and(|text| text.starts_with("arn:")) {
+        return None;
+    }
+    let Some(pieces) = value.pieces() else { return value.read_from() };
+    match pieces.iter().find(|piece| !matches!(piece, StringPiece::Text(text) if text.is_empty()))? {
+        StringPiece::Gap { awaits, .. } => awaits.as_ref(),
+        StringPiece::Text(_) => None,
+    }
+}
+
+/// What an output gives, if that is certainly no ARN.
+fn form_other_than_arn(output: &Attribute) -> Option<Form> {
+    let kind = token::short(&output.resource()?.token);
+    let [step] = output.path.as_slice() else { return None };
+    if Cloud::of(&kind) != Some(Cloud::Aws) {
+        return None;
+    }
+
+    let given = Identifier::of_attribute(&kind, step.name()?)?;
+    match given.form {
+        Form::Name | Form::Url => Some(given.form),
+        // The id of a type that is not listed may be its ARN.
+        Form::Id if given.entity.is_some() => Some(given.form),
+        Form::Id | Form::Arn | Form::InvokeArn => None,
     }
 }
 
@@ -188,7 +237,22 @@ fn check_service_principal(context: &Context, report: &mut Report, word: &Word) 
     if is_one_slip(domain, SERVICE_DOMAIN) || domain == "amazon.com" && actions::service(service).is_some() {
         let finding = word.report(report, message).level(Severity::Warning);
         word.suggest(context, finding, &format!("{service}.{SERVICE_DOMAIN}"));
+    } else if domain == SERVICE_DOMAIN
+        && let Some(right) = meant_principal(service)
+    {
+        let message = format!("{} names no known service ({})", word.shown(context, "this"), actions::source());
+        let finding = word.report(report, message).level(Severity::Warning);
+        word.suggest(context, finding, &format!("{right}.{SERVICE_DOMAIN}"));
     }
+}
+
+/// The service that an unknown one is a typo of. Many principals are no prefix of actions, or are one with other hyphens.
+fn meant_principal(service: &str) -> Option<&'static str> {
+    let prefixes: Vec<&str> = actions::services().map(|known| known.prefix).collect();
+    if prefixes.iter().any(|prefix| names::same_but_for_casing(prefix, service)) {
+        return None;
+    }
+    slips::typo(service, &prefixes)
 }
 
 /// Returns whether it is an operator.
@@ -201,7 +265,7 @@ pub fn check_operator(context: &Context, report: &mut Report, word: &Word) -> bo
     finding.help("write one such as `StringEquals`, `ArnLike`, `Bool` or `Null`");
 
     let operators = iam::operators();
-    if let Some(right) = names::nearest(word.text, operators.iter().map(String::as_str)) {
+    if let Some(right) = meaning::meant(word.text, operators.iter().map(String::as_str)) {
         word.suggest(context, finding, right);
         // AWS does not say whether the case of an operator matters.
         if right.eq_ignore_ascii_case(word.text) {

@@ -1,6 +1,6 @@
 //! Keys that a policy does not have.
 
-use super::{Node, policies};
+use super::{Node, meaning, policies};
 use crate::base::{names, wording};
 use crate::diagnostics::{Safety, Severity};
 use crate::knowledge::iam::{DOCUMENT_KEYS, PRINCIPAL_KEYS, STATEMENT_KEYS};
@@ -25,7 +25,7 @@ pub fn check(context: &Context, report: &mut Report, root: &Node) {
             let finding = key.report(report, message);
             let named = record.keys.iter().copied().filter(|name| *name != "*");
             finding.help(format!("its keys are {}", wording::list(named.clone(), "and")));
-            if let Some(right) = names::nearest(key.text, named).filter(|right| record.lacks(right)) {
+            if let Some(right) = meaning::meant(key.text, named).filter(|right| record.lacks(right)) {
                 key.suggest(context, finding, right);
             }
         }

@@ -4,6 +4,7 @@ mod builder;
 mod elements;
 mod invalid_iam_policy;
 mod keys;
+mod meaning;
 mod node;
 mod statements;
 
