@@ -97,7 +97,14 @@ const fn any_form(entity: &'static Entity, path: &'static str, kinds: &'static [
 }
 
 /// The inputs whose names do not say what they take.
-static ROWS: [Row; 60] = [
+static ROWS: [Row; 62] = [
+    Row {
+        form: None,
+        entity: None,
+        path: "taskArn",
+        kinds: &["aws:ssm:MaintenanceWindowTask", "aws-native:ssm:MaintenanceWindowTask"],
+    },
+    any_form(&entities::ROLE, "taskRoleArn", &["aws-native:ecs:TaskDefinition"]),
     row(
         Form::Arn,
         &entities::ROLE,

@@ -78,7 +78,11 @@ const REFERENCES: &[Reference] = &[
     ),
     Reference::at(
         &[root("aws:codepipeline:Pipeline")],
-        Names::refused("output artifact", &["stages.actions.inputArtifacts"], &["stages.actions.outputArtifacts"]),
+        Names::refused(
+            "output artifact",
+            &["stages.actions.inputArtifacts"],
+            &["stages.actions.outputArtifacts", "stages.actions.outputArtifactsForComputeActions.name"],
+        ),
     ),
     Reference::at(
         &[root("aws-native:codepipeline:Pipeline")],

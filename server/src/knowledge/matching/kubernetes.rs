@@ -221,3 +221,6 @@ const SIBLINGS: &[Siblings] = &[
     Siblings { holders: CONTAINERS, is_refused: false, ..Siblings::named("variable", POD_TEMPLATES, &["env"]) },
     Siblings { several_need_keys: true, ..Siblings::named("port", &[root(SERVICE)], &["spec.ports"]) },
 ];
+
+/// From a pod's template.
+pub const POD_PORTS: &str = "spec.containers.ports";

@@ -9,7 +9,8 @@ mod gcp;
 mod kubernetes;
 
 pub use kubernetes::{
-    CEILINGS, OPTIONAL, POD_LABELS, POD_MAKERS, POD_NAMESPACE, POD_PORT_NAMES, POD_TEMPLATES, SELECTORS, TEMPLATED,
+    CEILINGS, OPTIONAL, POD_LABELS, POD_MAKERS, POD_NAMESPACE, POD_PORT_NAMES, POD_PORTS, POD_TEMPLATES, SELECTORS,
+    TEMPLATED,
 };
 
 /// What is known of the packages that may be meant by a type's token.

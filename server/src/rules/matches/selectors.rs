@@ -11,7 +11,7 @@ use super::scopes::{self, Known, Scope};
 use crate::base::wording;
 use crate::diagnostics::{Finding, Severity};
 use crate::knowledge::matching::{
-    POD_LABELS, POD_NAMESPACE, POD_PORT_NAMES, POD_TEMPLATES, SELECTORS, Selector, TEMPLATED,
+    POD_LABELS, POD_NAMESPACE, POD_PORT_NAMES, POD_PORTS, POD_TEMPLATES, SELECTORS, Selector, TEMPLATED,
 };
 use crate::rules::{Context, Report};
 
@@ -53,10 +53,12 @@ pub fn check(context: &Context, report: &mut Report, scope: &Scope) {
         return;
     }
 
-    // Pods that are made elsewhere may match. So it takes a slip, or pods that nothing else sends traffic to.
+    // Pods that are made elsewhere may match. So it takes a slip, or pods with ports that nothing else sends traffic to.
     let sees_all = !scopes::has_unseen_pods(context);
     for selection in unmatched {
-        let is_left_out = |place| sees_all && selection.selector.ports.is_some() && !served.contains(&place);
+        let listens = |place: usize| !pods.all[place].template.find(&[POD_PORTS]).is_nothing();
+        let is_left_out =
+            |place| sees_all && selection.selector.ports.is_some() && !served.contains(&place) && listens(place);
         let mut misses = pods.near_misses(selection);
         misses.retain(|miss| miss.nearness == Nearness::Slip || is_left_out(miss.place));
         tell_nearest(context, report, scope, &misses);

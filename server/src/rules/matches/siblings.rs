@@ -36,6 +36,11 @@ fn check_items(context: &Context, report: &mut Report, items: &[Part], siblings:
             firsts.insert(name, part);
             continue;
         };
+        // A variable may be extended, as in `$(PATH):/opt`.
+        let own_use = format!("$({name})");
+        if item.find(&["value"]).parts.iter().any(|value| value.name().is_some_and(|text| text.contains(&own_use))) {
+            continue;
+        }
         part.report(report, format!("{} is already the `{key}` of another {noun}", part.title(context)))
             .level(if siblings.is_refused { Severity::Error } else { Severity::Warning })
             .related(first.origin(), "the other one is here")

@@ -20,6 +20,8 @@ resources:
     type: gcp:compute:Firewall
     properties:
       network: default
+      sourceRanges: [10.0.0.0/8]
+      allows: [{protocol: tcp}]
 ```
 "#;
 

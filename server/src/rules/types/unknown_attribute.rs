@@ -33,8 +33,10 @@ pub fn check(context: &Context, report: &mut Report) {
             .add_in(outcome, segment.span, message(context, missed))
             .caused_by(receiver)
             .rests_on(segment.span)
-            .rests_on(receiver.origin())
             .by_schema(receiver.binding());
+        if receiver.is_from_config() {
+            finding.rests_on(receiver.origin());
+        }
         let name = missed.name();
         match miss {
             Miss::NeedsDot => finding.help(format!("write `.{name}`")).fix(with_dot(context, segment.span, name)),

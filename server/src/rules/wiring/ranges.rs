@@ -79,6 +79,9 @@ impl Ranges<'_, '_> {
             if !is_above(own, bound) || !holds_for(&terms.remarks, object) || is_exempt(own) {
                 continue;
             }
+            if terms.remarks.shape.as_ref().zip(bound.text()).is_some_and(|(shape, text)| !shape.matches(&text)) {
+                continue;
+            }
 
             if let Some(finding) = self.tell(own, bound, &format!(" ({})", constraint.table.source())) {
                 finding.level(level(&terms.remarks, Severity::Error)).maybe_help(terms.remarks.help.as_ref());
