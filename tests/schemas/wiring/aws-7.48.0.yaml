@@ -1,5 +1,9 @@
 name: aws
 resources:
+  aws:s3/filesFileSystem:FilesFileSystem:
+    inputProperties:
+      bucket: {type: string}
+      roleArn: {type: string}
   aws:ec2/securityGroup:SecurityGroup:
     inputProperties:
       vpcId: {type: string}

@@ -97,7 +97,7 @@ const fn any_form(entity: &'static Entity, path: &'static str, kinds: &'static [
 }
 
 /// The inputs whose names do not say what they take.
-static ROWS: [Row; 62] = [
+static ROWS: [Row; 63] = [
     Row {
         form: None,
         entity: None,
@@ -182,6 +182,11 @@ static ROWS: [Row; 62] = [
     ),
     row(Form::Name, &entities::INSTANCE_PROFILE, "iamInstanceProfile.name", &["aws:ec2:LaunchTemplate"]),
     row(Form::Arn, &entities::INSTANCE_PROFILE, "iamInstanceProfile.arn", &["aws:ec2:LaunchTemplate"]),
+    any_form(
+        &entities::BUCKET,
+        "bucket",
+        &["aws:s3:AccessPoint", "aws:s3:BucketObject", "aws:s3:BucketObjectv2", "aws:s3:FilesFileSystem"],
+    ),
     row(Form::Name, &entities::BUCKET, "bucket", &["aws:s3:", "aws-native:s3:BucketPolicy"]),
     row(Form::Name, &entities::BUCKET, "targetBucket", &["aws:s3:"]),
     row(Form::Name, &entities::BUCKET, "s3Bucket", &["aws:lambda:Function", "aws:lambda:LayerVersion"]),
