@@ -13,6 +13,14 @@ pub struct Input<'a> {
 
 /// `supplier` is the short token of the resource that the value is read from.
 pub fn wanted(input: &Input, supplier: Option<&str>) -> Option<Wanted> {
+    /// Their `bucket` takes the ARN of an access point or of a bucket on Outposts, but not of an ordinary bucket.
+    const TAKE_OTHER_ARNS: [&str; 3] = ["aws:s3:AccessPoint", "aws:s3:BucketObject", "aws:s3:BucketObjectv2"];
+
+    let is_from_bucket = supplier.is_some_and(|supplier| supplier.starts_with("aws:s3:Bucket"));
+    if input.path == "bucket" && TAKE_OTHER_ARNS.contains(&input.kind) && !is_from_bucket {
+        return None;
+    }
+
     let cloud = Cloud::of(input.kind)?;
     if let Some(row) = ROWS.iter().find(|row| row.path == input.path && row.holds_for(input.kind)) {
         return Some(Wanted { form: row.form, entity: row.entity, is_settled: cloud == Cloud::Aws });
@@ -182,11 +190,7 @@ static ROWS: [Row; 63] = [
     ),
     row(Form::Name, &entities::INSTANCE_PROFILE, "iamInstanceProfile.name", &["aws:ec2:LaunchTemplate"]),
     row(Form::Arn, &entities::INSTANCE_PROFILE, "iamInstanceProfile.arn", &["aws:ec2:LaunchTemplate"]),
-    any_form(
-        &entities::BUCKET,
-        "bucket",
-        &["aws:s3:AccessPoint", "aws:s3:BucketObject", "aws:s3:BucketObjectv2", "aws:s3:FilesFileSystem"],
-    ),
+    row(Form::Arn, &entities::BUCKET, "bucket", &["aws:s3:FilesFileSystem"]),
     row(Form::Name, &entities::BUCKET, "bucket", &["aws:s3:", "aws-native:s3:BucketPolicy"]),
     row(Form::Name, &entities::BUCKET, "targetBucket", &["aws:s3:"]),
     row(Form::Name, &entities::BUCKET, "s3Bucket", &["aws:lambda:Function", "aws:lambda:LayerVersion"]),
