@@ -4,11 +4,10 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Instance, OptionWants, PathUse, Sink, Value, Wants};
+use super::{Instance, Missed, OptionWants, PathUse, Sink, SnakeCase, Value, Wants};
 use crate::base::{Span, Text};
-use crate::program::Segment;
 use crate::program::language::{Builtin, Keyword};
-use crate::schema::{Binding, ObjectType, Type};
+use crate::schema::Binding;
 
 /// The result of one declaration.
 pub struct Evaluated {
@@ -55,37 +54,6 @@ pub enum Fact {
     },
 }
 
-/// `segment` cannot be read from `receiver`.
-pub struct Missed {
-    pub receiver: Value,
-    /// The receiver as it is written.
-    pub before: String,
-    pub segment: Segment,
-    pub miss: Miss,
-    /// Whether the reference is a whole string, which the engine's checker looks at.
-    pub is_whole: bool,
-}
-
-pub enum Miss {
-    /// The object or resource has no such field.
-    NotInType(Arc<ObjectType>),
-    NotInValue,
-    /// It is the wrong kind of value for this kind of access.
-    WrongKind(Type),
-    /// The engine's checker takes `["name"]` only on a map.
-    NeedsDot,
-}
-
-/// How a program spells a name that a bridged schema leaves in snake_case.
-#[derive(Clone, Copy, PartialEq)]
-pub enum SnakeCase {
-    AsInSchema,
-    /// As the provider does, where the engine does not check it.
-    CamelUnchecked,
-    /// As the provider does, where the engine checks it.
-    CamelRefused,
-}
-
 pub struct MissingFile {
     pub written: Value,
     pub path: PathBuf,
@@ -121,28 +89,4 @@ pub enum Failure {
     ProgramTooLarge,
     AnalysisTooLarge,
     ComponentsTooDeep,
-}
-
-impl Missed {
-    /// The name that was read; empty for an index.
-    pub fn name(&self) -> &str {
-        self.segment.accessor.name().map_or("", |name| name)
-    }
-
-    /// The names that could have been read.
-    pub fn candidates(&self) -> Vec<&str> {
-        /// Comparing each miss with every field of a huge object would take quadratic time.
-        const MOST: usize = 500;
-
-        let own: &[&str] = match self.receiver.static_type() {
-            Type::Resource(member) if member.is_component => &["urn"],
-            Type::Resource(_) => &["id", "urn"],
-            _ => &[],
-        };
-        match &self.miss {
-            Miss::NotInType(object) => object.names().chain(own.iter().copied()).collect(),
-            Miss::NotInValue => self.receiver.fields().iter().take(MOST).map(|field| &*field.name).collect(),
-            Miss::WrongKind(_) | Miss::NeedsDot => Vec::new(),
-        }
-    }
 }
