@@ -43,6 +43,11 @@ impl Evaluator<'_> {
         if self.template.component.is_some() {
             return None;
         }
+        self.stack_setting(name, span)
+    }
+
+    /// As [`Self::supplied`], in a component too.
+    pub fn stack_setting(&mut self, name: &Text, span: Span) -> Option<Value> {
         if let Some((_, text)) = self.inputs.scenario.config.iter().rfind(|(key, _)| key == name) {
             return Some(self.withhold_if_flagged(retyped(text, span, &Derivation::Config(name.clone()))));
         }

@@ -28,26 +28,22 @@ mod value;
 
 use std::sync::Arc;
 
-pub use access::{Probe, Receiver};
-pub use assignable::Clash;
+pub use access::*;
+pub use assignable::*;
 use budget::Budget;
-pub use builtins::Wants;
+pub use builtins::*;
 pub use catalog::{Catalog, Subject};
 use evaluator::Evaluator;
 pub use facts::*;
 pub use misses::*;
 pub use mocks::Mocks;
-pub use options::OptionWants;
-use outcome::OptionalReads;
-pub use outcome::Outcome;
-pub use parts::{Fit, Hint, SentPart, Strictness, take_apart};
-pub use paths::PathUse;
+pub use options::*;
+pub use outcome::*;
+pub use parts::*;
+pub use paths::*;
 pub use resources::Instance;
 pub use sink::{Sink, SinkKind};
-pub use value::{
-    Attribute, Derivation, DroppedSecrets, Extent, FieldValue, Handle, Handover, Secrecy, StringPiece, Supplier, Value,
-    ValueKind,
-};
+pub use value::*;
 
 use crate::base::{Span, Text};
 use crate::files::Files;

@@ -17,14 +17,14 @@ mod template;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use config::{ConfigKey, DeclaredType};
-pub use declaration::{Body, Declaration, Options, Resource};
-pub use expr::{Call, Expr, ExprKind, Field, Invoke, Literal, Part, Reference, Segment};
+pub use config::*;
+pub use declaration::*;
+pub use expr::*;
 pub use load::load;
 pub use packages::{PackageUse, Packages, RequestDefaults};
-pub use problem::{Area, LoadProblem, SkipReason};
-pub use stack::{Stack, config_name, is_config_key, is_secure};
-pub use template::{Target, Template, TokenUse};
+pub use problem::*;
+pub use stack::*;
+pub use template::*;
 
 use crate::base::Text;
 use crate::syntax::source::Sources;

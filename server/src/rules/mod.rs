@@ -4,6 +4,7 @@ mod config;
 mod config_keys;
 mod constraints;
 mod context;
+mod engine;
 mod matches;
 mod names;
 mod policies;
@@ -29,9 +30,10 @@ use crate::diagnostics::{Finding, Rule};
 type RuleAndCheck = (&'static Rule, fn(&Context, &mut Report));
 
 /// Their order means nothing.
-const GROUPS: [&[RuleAndCheck]; 11] = [
+const GROUPS: [&[RuleAndCheck]; 12] = [
     config::RULES,
     constraints::RULES,
+    engine::RULES,
     matches::RULES,
     names::RULES,
     wiring::RULES,
