@@ -9,6 +9,7 @@ mod check;
 mod constraints;
 mod distribution;
 mod editors;
+mod engine;
 mod eval;
 mod eval_against;
 mod fix_promises;

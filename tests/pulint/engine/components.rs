@@ -1,0 +1,1 @@
+//! Components written in YAML.
