@@ -17,9 +17,7 @@ fn one_of_several_stacks_must_be_chosen() {
 
 #[test]
 fn a_plan_in_json_follows_its_schema() {
-    let sandbox = Sandbox::new();
-    sandbox.copy(&root().join("tests/release-1/app"), "");
-
+    let sandbox = crate::release_1::app();
     let plan = sandbox.run("eval --format json").exits(0).json();
     assert_valid(&read(root().join("schemas/plan.schema.json")), &plan);
 }

@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::Value;
 
-use crate::support::{Sandbox, items, root};
+use crate::support::{Sandbox, items};
 
 #[test]
 fn findings_in_each_format() {
@@ -43,9 +43,7 @@ fn a_plan_in_each_format() {
 
 #[test]
 fn a_plan_with_every_kind_of_value() {
-    let sandbox = Sandbox::new();
-    sandbox.copy(&root().join("tests/release-1/app"), "");
-
+    let sandbox = crate::release_1::app();
     assert_snapshot!("eval_every_kind_of_value", sandbox.run("eval").exits(0).out);
 }
 

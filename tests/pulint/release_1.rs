@@ -7,7 +7,22 @@ use crate::support::{Sandbox, root, text};
 fn repository() -> Sandbox {
     let sandbox = Sandbox::with_schemas(&[]);
     sandbox.copy(&root().join("tests/release-1"), "");
+    excuse_missed_fault(&sandbox, "app/Pulumi.yaml");
     sandbox
+}
+
+/// The project `app` alone, which has every kind of value.
+pub fn app() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&root().join("tests/release-1/app"), "");
+    excuse_missed_fault(&sandbox, "Pulumi.yaml");
+    sandbox
+}
+
+/// Release 1 did not know that the engine panics on this asset.
+fn excuse_missed_fault(sandbox: &Sandbox, program: &str) {
+    let asset = "Served from ${site.endpoint}";
+    sandbox.replace(program, asset, &format!("{asset} # pulint: ignore[engine-limitation] it is never deployed"));
 }
 
 #[test]

@@ -155,6 +155,7 @@ impl Evaluator<'_> {
     fn typed_step(&mut self, receiver: &Value, outer: &SchemaType, access: Access) -> Result<Receiver, Miss> {
         let Segment { accessor, span } = access.segment;
         let described = self.describe(&outer.ty, receiver, access)?;
+        self.note_read_into_answer(receiver, access.segment);
         let content = if is_complete(receiver, accessor) {
             Some(self.plain_step(receiver, access)?)
         } else {

@@ -118,14 +118,17 @@ impl<'a> Evaluator<'a> {
         if declaration.config().is_some_and(|key| key.supplied.is_some()) {
             self.budget.hold(value.summary().size);
         }
-        self.conclude(value, instance, declaration.key)
+        Evaluated {
+            is_output: self.declares_output(declaration, &value),
+            ..self.conclude(value, instance, declaration.key)
+        }
     }
 
     /// Gathers what was found out about the declaration at `key`.
     fn conclude(&mut self, value: Value, instance: Option<Arc<Instance>>, key: Span) -> Evaluated {
         let facts = std::mem::take(&mut self.facts);
         let sinks = std::mem::take(&mut self.sinks);
-        let mut result = Evaluated { value, facts, sinks, instance, varies: self.varies };
+        let mut result = Evaluated { value, facts, sinks, instance, varies: self.varies, is_output: false };
         result.facts.shrink_to_fit();
         result.sinks.shrink_to_fit();
 

@@ -17,6 +17,8 @@ pub struct Evaluated {
     pub instance: Option<Arc<Instance>>,
     /// Whether it can differ between stacks, itself or in a component that it uses.
     pub varies: bool,
+    /// Whether the runtime holds its value as an output, even if all of it is known.
+    pub is_output: bool,
 }
 
 pub enum Fact {
@@ -36,6 +38,11 @@ pub enum Fact {
         value: Value,
         wants: Wants,
     },
+    /// What the runtime holds as an output, given to a built-in that does not wait for one.
+    UnawaitedArgument {
+        builtin: Builtin,
+        value: Value,
+    },
     BadOption {
         option: &'static Keyword,
         span: Span,
@@ -43,6 +50,8 @@ pub enum Fact {
         wants: OptionWants,
     },
     MissingFile(MissingFile),
+    /// A path that starts at the home folder, in a way that only a shell understands.
+    HomePath(Value),
     UnreadFile(UnreadFile),
     /// JSON in a string that has too many parts to be looked into.
     DocumentTooLarge(Span),
@@ -82,7 +91,7 @@ pub enum Failure {
     NotSingle(usize),
     NotJson,
     KeyNotString,
-    /// A function of `std` or `str`, and why it fails.
+    /// A built-in or a function of `std` or `str`, and why it fails.
     Function(Text, &'static str),
     ValueTooLarge,
     ValueTooDeep,

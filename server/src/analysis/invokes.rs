@@ -6,7 +6,7 @@ use super::access::{Access, described_value};
 use super::evaluator::{Evaluator, Recipient};
 use super::library::{self, Stop};
 use super::value::{Certainty, SchemaType, Summary};
-use super::{Attribute, Derivation, Failure, SinkKind, Strictness, Supplier, Value};
+use super::{Attribute, Derivation, Failure, FieldValue, Fit, SinkKind, Strictness, Supplier, Value, ValueKind};
 use crate::base::Span;
 use crate::program::{Invoke, Segment, TokenUse};
 use crate::schema::{Type, token};
@@ -39,6 +39,7 @@ impl Evaluator<'_> {
             Some(mocked) => Some(mocked.clone()),
             None => self.compute(&function, &arguments, invoke.key),
         };
+
         // A mock's answer is not made from a withheld argument. A computed one is, and says so itself.
         let secrecy = Summary::of(content.iter().chain([&arguments])).secrecy.as_marked();
         let attribute = Attribute::from(Supplier::Function(function.as_str().into()));
@@ -62,17 +63,55 @@ impl Evaluator<'_> {
             return None;
         }
         let json = arguments.reveal()?;
-        let file = if library::reads_file(&function) { self.read_file(arguments.get("input")?, span) } else { None };
+        let mut file = None;
+        if library::reads_file(&function) {
+            file = self.read_file(&function, arguments.get("input")?, span);
+        }
 
-        let result = match library::call(&function, &json, file.as_deref()) {
-            Ok(result) => Value::from_json(&serde_json::json!({ "result": result }), span, &Derivation::External),
+        let result = match library::call(&function, json, file.as_deref()) {
+            Ok(outputs) => Value::from_json(&outputs, span, &Derivation::External),
             Err(Stop::NotComputed) => return None,
             Err(Stop::TooLarge) => self.fail(span, Failure::ValueTooLarge),
+            Err(_) if has_guess(arguments) => return None,
             Err(Stop::Fails(why)) => self.fail_on(arguments, span, Failure::Function(function.into(), why)),
+            Err(Stop::Misfit { .. }) if self.has_sent_mismatch() => return None,
+            Err(Stop::Misfit { argument, why }) => {
+                let FieldValue { key, value, .. } = arguments.field(argument)?;
+                let cause = value.clone().inheriting(arguments.handover());
+                self.fail_on(&cause, value.site(Some(*key)), Failure::Function(function.into(), why))
+            }
         };
         if !self.spend(result.summary().size, span) {
             return None;
         }
         Some(self.admit(result).with_secrecy(arguments.summary().secrecy))
     }
+
+    /// Whether the schema has already refused a part of what was sent last.
+    fn has_sent_mismatch(&self) -> bool {
+        self.sinks.last().is_some_and(|sink| sink.parts.iter().any(|part| !matches!(part.fit, Fit::Fits)))
+    }
+
+    /// Notes a part that a function's known answer cannot have, though its schema allows it.
+    pub(super) fn note_read_into_answer(&mut self, answer: &Value, segment: &Segment) {
+        let Some(Attribute { of: Supplier::Function(function), .. }) = answer.read_from() else { return };
+        let why = match (&answer.kind, &segment.accessor) {
+            (ValueKind::String(_), _) if function.eq_ignore_ascii_case("std:jsondecode") => {
+                "it decodes only a JSON object and gives anything else back as text, which has no parts; \
+                 put a list inside an object"
+            }
+            (ValueKind::String(_) | ValueKind::Number(_) | ValueKind::Bool(_), _) => {
+                "what is read from its answer is a scalar, which has no parts"
+            }
+            (ValueKind::List(_), Accessor::Name(_) | Accessor::Quoted(_)) => {
+                "what is read from its answer is a list, which has no keys"
+            }
+            _ => return,
+        };
+        self.fail_on(answer, segment.span, Failure::Function(function.clone(), why));
+    }
+}
+
+fn has_guess(value: &Value) -> bool {
+    value.is_guessed() || value.children().any(has_guess)
 }

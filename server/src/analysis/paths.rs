@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::evaluator::Evaluator;
-use super::{Derivation, Fact, MissingFile, Secrecy, UnreadFile, Value};
+use super::{Derivation, Fact, Failure, MissingFile, Secrecy, UnreadFile, Value};
 use crate::base::{Span, names};
-use crate::files::{self, Confined};
+use crate::files::{self, Confined, FileKind};
+
+const HOME_PREFIXES: [&str; 2] = ["~/", "$HOME/"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum PathUse {
@@ -18,8 +20,14 @@ pub enum PathUse {
 
 impl Evaluator<'_> {
     /// A file's bytes, if it belongs with the project and can be read. Otherwise it is noted.
-    pub fn read_file(&mut self, written: &Value, span: Span) -> Option<Arc<[u8]>> {
+    pub fn read_file(&mut self, reader: &str, written: &Value, span: Span) -> Option<Arc<[u8]>> {
         let path = self.find_file(written, PathUse::File)?;
+        if self.inputs.files.kind(&path) == Some(FileKind::Folder) {
+            let is_empty = written.string()?.is_empty();
+            self.refuse(reader, written, if is_empty { "the path is empty" } else { "this is a folder, not a file" });
+            return None;
+        }
+
         let project_folder = files::parent(&self.inputs.project.manifest);
         let confined = Confined::around(project_folder, self.inputs.files).with_named_folder(self.working_folder()?);
 
@@ -33,6 +41,13 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Notes why the built-in or function `taker` fails on a path or URL, unless that is only a guess.
+    pub fn refuse(&mut self, taker: &str, written: &Value, why: &'static str) {
+        if !written.is_guessed() {
+            self.fail_on(written, written.span, Failure::Function(taker.into(), why));
+        }
+    }
+
     /// Where a path leads, if something is there. Otherwise it is noted, unless each machine may have its own.
     pub fn find_file(&mut self, written: &Value, used_as: PathUse) -> Option<PathBuf> {
         let text: &str = written.string()?;
@@ -40,6 +55,11 @@ impl Evaluator<'_> {
         let path = files::normalize(&self.working_folder()?.join(text));
         if files.kind(&path).is_some() {
             return Some(path);
+        }
+
+        if HOME_PREFIXES.iter().any(|home| text.starts_with(home)) && !written.is_guessed() {
+            self.facts.push(Fact::HomePath(written.clone()));
+            return None;
         }
 
         let is_written_out =

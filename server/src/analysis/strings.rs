@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::evaluator::{Evaluator, derive, derive_unknown};
 use super::value::Pieces;
-use super::{Derivation, Fact, Failure, Supplier, Value, ValueKind, go};
+use super::{Derivation, Fact, Failure, Supplier, Value, ValueKind, Wants, go};
 use crate::base::{Span, Text};
 use crate::program::Part;
+use crate::program::language::Builtin;
 use crate::schema::Type;
 
 impl Evaluator<'_> {
@@ -74,8 +75,11 @@ impl Evaluator<'_> {
         }
 
         let mut pieces = Pieces::default();
-        if let Some(json) = value.reveal() {
+        if let Some(json) = value.reveal().or_else(|| with_empty_blobs(value).reveal()) {
             pieces.push_text(&go::marshalled(&json));
+        } else if let Some(resource) = first_resource(value) {
+            self.facts.push(Fact::BadArgument { builtin: Builtin::ToJson, value: resource, wants: Wants::Data });
+            return Value::faulty(span).with_secrecy(summary.secrecy);
         } else if sketch(value, &mut pieces).is_none() {
             return self.fail_on(value, span, Failure::NotJson);
         }
@@ -113,6 +117,23 @@ impl Evaluator<'_> {
     }
 }
 
+/// The runtime writes an asset or an archive as `{}`.
+fn with_empty_blobs(value: &Value) -> Value {
+    if matches!(value.kind, ValueKind::Blob(..)) {
+        return Value::new(ValueKind::empty_object(), value.span, Derivation::Literal);
+    }
+    value.clone().map_children(with_empty_blobs)
+}
+
+/// A whole resource in the value, placed at the outermost reference that brings it in.
+fn first_resource(value: &Value) -> Option<Value> {
+    if value.resource().is_some() {
+        return Some(value.clone());
+    }
+    let resource = value.children().find_map(first_resource)?;
+    Some(if value.has_travelled() { resource.via(value.span).inheriting(value.handover()) } else { resource })
+}
+
 /// The bytes that JSON's escapes add to a value's strings.
 fn escape_bytes(value: &Value) -> usize {
     match (value.string(), value.pieces()) {
@@ -142,7 +163,8 @@ fn sketch(value: &Value, out: &mut Pieces) -> Option<()> {
             }
             out.push_text("}");
         }
-        ValueKind::Unknown(_) | ValueKind::Resource(_) | ValueKind::Blob(..) => {
+        ValueKind::Blob(..) => out.push_text("{}"),
+        ValueKind::Unknown(_) => {
             let mut inner = Pieces::default();
             inner.push_unknown(value);
             out.push_quoted(&inner);

@@ -1,6 +1,7 @@
 //! The `fn::` built-ins, other than `fn::invoke`.
 
-use std::sync::Arc;
+mod assets;
+mod outputs;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
@@ -10,7 +11,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::access::Access;
 use super::evaluator::{Evaluator, derive, derive_unknown};
 use super::value::{Summary, VALUE_WEIGHT};
-use super::{Derivation, Fact, Failure, PathUse, Secrecy, Supplier, Value, ValueKind, go};
+use super::{Derivation, Fact, Failure, Secrecy, Supplier, Value, ValueKind, go};
 use crate::base::Span;
 use crate::program::language::Builtin;
 use crate::program::{Call, Segment};
@@ -27,6 +28,8 @@ pub enum Wants {
     List,
     Countable,
     Resource,
+    /// Anything but a whole resource.
+    Data,
 }
 
 impl Evaluator<'_> {
@@ -43,6 +46,7 @@ impl Evaluator<'_> {
         }
 
         let first = &arguments[0];
+        self.note_unawaited(call, first);
         match builtin {
             Builtin::Secret => first.clone().with_secrecy(Secrecy::Secret),
             Builtin::Unsecret => unsecret(first),
@@ -72,24 +76,51 @@ impl Evaluator<'_> {
         let fits = if value.is_null() && value.ty().is_none() {
             builtin == Builtin::Join && wants == Wants::String
         } else {
-            value.static_type().alternatives(self.inputs.schemas).iter().any(|ty| wants.is_met_by(ty))
+            self.is_of_type(&value.static_type(), wants)
         };
         if !fits {
             self.facts.push(Fact::BadArgument { builtin, value: value.clone(), wants });
+            return false;
         }
-        fits
+
+        // A function's answer may be of any type by its schema, and yet be known.
+        let is_answer = value.ty().is_some() && !value.is_guessed() && !value.is_unknown() && !value.is_null();
+        !is_answer || self.accepts(builtin, &content_of(value), wants)
+    }
+
+    fn is_of_type(&self, ty: &Type, wants: Wants) -> bool {
+        ty.alternatives(self.inputs.schemas).iter().any(|ty| wants.is_met_by(ty))
+    }
+
+    /// Notes a list whose items `fn::join` does not take.
+    fn accepts_items(&mut self, list: &Value) -> bool {
+        if list.is_unknown() || (list.is_guessed() && !list.items().is_empty()) {
+            let may_hold_strings = |ty: &Type| match ty {
+                Type::List(item) => self.is_of_type(item, Wants::JoinedString),
+                other => matches!(other, Type::Any),
+            };
+            if list.static_type().alternatives(self.inputs.schemas).iter().any(may_hold_strings) {
+                return true;
+            }
+            let wants = Wants::JoinedString;
+            self.facts.push(Fact::BadArgument { builtin: Builtin::Join, value: list.clone(), wants });
+            return false;
+        }
+
+        for item in list.items() {
+            let item =
+                if list.has_travelled() { &item.clone().via(list.span).inheriting(list.handover()) } else { item };
+            if !self.accepts(Builtin::Join, item, Wants::JoinedString) {
+                return false;
+            }
+        }
+        true
     }
 
     fn join(&mut self, arguments: &[Value], span: Span) -> Value {
         let (separator, list) = (&arguments[0], &arguments[1]);
-        if list.ty().is_none() {
-            for item in list.items() {
-                let item =
-                    if list.has_travelled() { &item.clone().via(list.span).inheriting(list.handover()) } else { item };
-                if !self.accepts(Builtin::Join, item, Wants::JoinedString) {
-                    return Value::faulty(span);
-                }
-            }
+        if !self.accepts_items(list) {
+            return Value::faulty(span);
         }
 
         if separator.is_unknown() || list.is_unknown() {
@@ -138,14 +169,6 @@ impl Evaluator<'_> {
         self.step(list, Access { segment: &segment, before: &|| "the list".into(), is_whole: false }).value
     }
 
-    fn blob(&mut self, builtin: Builtin, argument: &Value, span: Span) -> Value {
-        if builtin.takes_path() {
-            self.find_file(argument, PathUse::File);
-        }
-        let kind = ValueKind::Blob(builtin, Arc::new(argument.clone()));
-        self.admit(Value::new(kind, span, Derivation::External).with_secrecy(argument.secrecy))
-    }
-
     /// The built-ins that turn one string into another.
     fn transform(&mut self, builtin: Builtin, argument: &Value, span: Span) -> Value {
         let Some(text) = argument.string() else {
@@ -174,7 +197,7 @@ impl Evaluator<'_> {
     }
 
     fn file(&mut self, builtin: Builtin, path: &Value, span: Span) -> Value {
-        let text = self.read_file(path, span).and_then(|bytes| match builtin {
+        let text = self.read_file(builtin.name(), path, span).and_then(|bytes| match builtin {
             Builtin::FileBase64 => Some(BASE64.encode(bytes)),
             Builtin::FileBase64Sha256 => Some(BASE64.encode(sha2::Sha256::digest(bytes))),
             _ => String::from_utf8(bytes.to_vec()).ok(),
@@ -213,11 +236,19 @@ impl Wants {
             (Self::Number, _) => matches!(ty, Type::Integer | Type::Number),
             (Self::List, _) => matches!(ty, Type::List(_)),
             (Self::Resource, _) => matches!(ty, Type::Resource(_)),
+            (Self::Data, _) => !matches!(ty, Type::Resource(_)),
             (Self::Countable, _) => {
                 matches!(ty, Type::String | Type::List(_) | Type::Map(_) | Type::Object(_) | Type::Enum(_))
             }
         }
     }
+}
+
+/// The value without the type that a schema gives it.
+fn content_of(value: &Value) -> Value {
+    Value::new(value.kind.clone(), value.span, value.derivation.clone())
+        .with_secrecy(value.secrecy)
+        .inheriting(value.handover())
 }
 
 fn length(arguments: &[Value], span: Span) -> Value {

@@ -1,39 +1,64 @@
 //! Functions on numbers.
 
-use serde_json::Value as Json;
-
 use super::Stop::{Fails, NotComputed};
 use super::{Answer, Arguments, within_limit};
 use crate::analysis::go;
 use crate::analysis::value::VALUE_WEIGHT;
 
+/// Up to here a float holds every whole number.
+const LARGEST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
 pub fn call(name: &str, arguments: &Arguments) -> Answer {
-    let all = || arguments.each("input", Json::as_f64).map(Vec::into_iter);
+    let input = || arguments.number("input");
+    let all = || arguments.numbers("input").map(Vec::into_iter);
     let number = match name {
-        "abs" => arguments.number("input")?.abs(),
-        "ceil" => arguments.number("input")?.ceil(),
-        "floor" => arguments.number("input")?.floor(),
+        "abs" => input()?.abs(),
+        "ceil" => input()?.ceil(),
+        "floor" => input()?.floor(),
+        "signum" if input()? == 0.0 => 0.0,
+        "signum" => input()?.signum(),
         "sum" => all()?.sum(),
-        "max" => all()?.reduce(f64::max).ok_or(NotComputed)?,
-        "min" => all()?.reduce(f64::min).ok_or(NotComputed)?,
-        "tonumber" => match arguments.text("input") {
-            Ok(text) => go::parse_float(text).ok_or(Fails("its input is not a number"))?,
-            Err(_) => arguments.number("input")?,
-        },
-        "parseint" => {
-            let base =
-                Some(arguments.integer_or("base", 10)?).filter(|base| (2..=36).contains(base)).ok_or(NotComputed)?;
-            i64::from_str_radix(arguments.text("input")?, base as u32)
-                .map_err(|_| Fails("its input is not an integer"))? as f64
-        }
-        "range" => {
-            let (start, limit) = (arguments.integer_or("start", 0)?, arguments.integer("limit")?);
-            let step =
-                Some(arguments.integer_or("step", 1)?).filter(|&step| step > 0 && start <= limit).ok_or(NotComputed)?;
-            within_limit(((limit.abs_diff(start) / step as u64) as usize).saturating_mul(VALUE_WEIGHT))?;
-            return Ok((start..limit).step_by(step as usize).collect());
-        }
+        "max" => all()?.reduce(f64::max).ok_or(Fails("its list is empty"))?,
+        "min" => all()?.reduce(f64::min).ok_or(Fails("its list is empty"))?,
+        "pow" => power(arguments.number("base")?, arguments.number("exponent")?)?,
+        "log" => logarithm(input()?, arguments.number("base")?)?,
+        "parseint" => parse_integer(arguments.text("input")?, arguments.integer_or("base", 10)?)?,
+        "range" => return range(arguments),
         _ => return Err(NotComputed),
     };
     go::json_number(number).ok_or(NotComputed)
+}
+
+/// Only where nothing is rounded, since Go rounds in its own way.
+fn power(base: f64, exponent: f64) -> Answer<f64> {
+    let result = base.powf(exponent);
+    let is_exact = base.fract() == 0.0 && exponent.fract() == 0.0 && exponent >= 0.0 && result.abs() <= LARGEST_EXACT;
+    if is_exact { Ok(result) } else { Err(NotComputed) }
+}
+
+/// Only whole answers in the usual bases, since Go rounds in its own way.
+fn logarithm(number: f64, base: f64) -> Answer<f64> {
+    let result = number.ln() / base.ln();
+    if [2.0, 10.0, 16.0].contains(&base) && power(base, result)? == number { Ok(result) } else { Err(NotComputed) }
+}
+
+fn parse_integer(text: &str, base: i64) -> Answer<f64> {
+    if !(2..=36).contains(&base) {
+        return Err(Fails("`base` must be from 2 to 36"));
+    }
+    Ok(i64::from_str_radix(text, base as u32).map_err(|_| Fails("its input is not an integer"))? as f64)
+}
+
+fn range(arguments: &Arguments) -> Answer {
+    let start = arguments.number_or("start", 0.0)?;
+    let distance = arguments.number("limit")? - start;
+    let mut step = arguments.number_or("step", 0.0)?;
+    if step == 0.0 {
+        step = distance.signum();
+    }
+
+    // A step that leads away from the limit gives no items.
+    let length = (distance / step).ceil() as usize;
+    within_limit(length.saturating_mul(VALUE_WEIGHT))?;
+    (0..length).map(|index| go::json_number(start + index as f64 * step).ok_or(NotComputed)).collect()
 }

@@ -1,21 +1,19 @@
-//! Functions on strings and bytes.
+//! Functions on strings.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD as BASE64;
-use serde_json::Value as Json;
-use sha2::Digest;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Stop::{Fails, NotComputed};
-use super::{Answer, Arguments, within_limit};
+use super::{Answer, Arguments, patterns, within_limit};
 use crate::analysis::go;
 use crate::analysis::value::VALUE_WEIGHT;
 
 pub fn call(name: &str, arguments: &Arguments) -> Answer {
     let input = || arguments.text("input");
     Ok(match name {
-        "upper" => input()?.chars().map(|found| one_for_one(found, found.to_uppercase())).collect::<String>().into(),
-        "lower" => input()?.chars().map(|found| one_for_one(found, found.to_lowercase())).collect::<String>().into(),
+        "upper" => upper(input()?)?.into(),
+        "lower" => input()?.chars().filter_map(|found| found.to_lowercase().next()).collect::<String>().into(),
+        "title" => title(input()?)?.into(),
+        "strrev" => input()?.graphemes(true).rev().collect::<String>().into(),
         "trimspace" => input()?.trim().into(),
         "chomp" => input()?.trim_end_matches(['\n', '\r']).into(),
         "trim" => {
@@ -26,53 +24,15 @@ pub fn call(name: &str, arguments: &Arguments) -> Answer {
         "trimsuffix" => input()?.strip_suffix(arguments.text("suffix")?).unwrap_or(input()?).into(),
         "startswith" => input()?.starts_with(arguments.text("prefix")?).into(),
         "endswith" => input()?.ends_with(arguments.text("suffix")?).into(),
-        "replace" => match arguments.text("search")? {
-            pattern if pattern.len() > 1 && pattern.starts_with('/') && pattern.ends_with('/') => {
-                return Err(NotComputed);
-            }
-            search => replace(arguments.text("text")?, search, arguments.text("replace")?)?,
-        },
-        "split" => {
-            let (text, separator) = (arguments.text("text")?, arguments.text("separator")?);
-            within_limit(text.matches(separator).count() * VALUE_WEIGHT)?;
-            go::split(text, separator).into()
-        }
-        "join" => {
-            let (parts, separator) = (arguments.each("input", Json::as_str)?, arguments.text("separator")?);
-            within_limit(parts.len().saturating_mul(separator.len()))?;
-            parts.join(separator).into()
-        }
-        "substr" => {
-            let (text, offset) = (input()?, arguments.integer("offset")?);
-            let skipped =
-                if offset < 0 { offset.checked_rem_euclid(text.len() as i64).ok_or(NotComputed)? } else { offset };
-            let length = usize::try_from(arguments.integer("length")?).unwrap_or(usize::MAX);
-            text.graphemes(true).skip(skipped as usize).take(length).collect::<String>().into()
-        }
-        "format" => format(input()?, arguments.list("args")?)?.into(),
-        "base64decode" => {
-            let bytes = go::decode_base64(input()?).ok_or(Fails("its input is not base64"))?;
-            String::from_utf8(bytes).map_err(|_| NotComputed)?.into()
-        }
-        "jsondecode" => {
-            within_limit(input()?.matches(',').count() * VALUE_WEIGHT)?;
-            serde_json::from_str(input()?).map_err(|_| Fails("its input is not JSON"))?
-        }
-        "jsonencode" => {
-            let input = &arguments.0["input"];
-            within_limit(go::escape_bytes(&input.to_string()))?;
-            go::marshalled(input).into()
-        }
-        "tostring" => match &arguments.0["input"] {
-            Json::Null => Json::Null,
-            Json::Array(_) | Json::Object(_) => return Err(Fails("its input is not a scalar")),
-            scalar => go::printed(scalar).into(),
-        },
-        "tobool" => match &arguments.0["input"] {
-            Json::String(text) => text.parse::<bool>().map_err(|_| NotComputed)?.into(),
-            other => other.as_bool().ok_or(NotComputed)?.into(),
-        },
-        _ => of_bytes(name, input()?.as_bytes())?,
+        "replace" => search_and_replace(arguments)?,
+        "indent" => indent(input()?, arguments.integer("spaces")?)?,
+        "split" => split(arguments.text("text")?, arguments.text("separator")?)?,
+        "join" => join(&arguments.texts("input")?, arguments.text("separator")?)?,
+        "substr" => substring(input()?, arguments.integer("offset")?, arguments.integer("length")?)?,
+        "basename" => base_name(input()?).into(),
+        "dirname" => folder_name(input()?).into(),
+        "pathexpand" if !input()?.starts_with('~') => input()?.into(),
+        _ => return Err(NotComputed),
     })
 }
 
@@ -86,18 +46,55 @@ pub fn of_str_package(name: &str, arguments: &Arguments) -> Answer {
     }
 }
 
-pub fn of_bytes(name: &str, bytes: &[u8]) -> Answer {
-    Ok(Json::String(match name {
-        "" => String::from_utf8(bytes.to_vec()).map_err(|_| NotComputed)?,
-        "base64" | "base64encode" => BASE64.encode(bytes),
-        "md5" => hex::encode(md5::Md5::digest(bytes)),
-        "sha1" => hex::encode(sha1::Sha1::digest(bytes)),
-        "sha256" => hex::encode(sha2::Sha256::digest(bytes)),
-        "sha512" => hex::encode(sha2::Sha512::digest(bytes)),
-        "base64sha256" => BASE64.encode(sha2::Sha256::digest(bytes)),
-        "base64sha512" => BASE64.encode(sha2::Sha512::digest(bytes)),
-        _ => return Err(NotComputed),
-    }))
+/// Go maps case one character at a time, so `ß` stays. For Greek with an iota below, it has a table of its own.
+fn upper(text: &str) -> Answer<String> {
+    if text.contains(|found| ('\u{1f80}'..='\u{1ff3}').contains(&found)) {
+        return Err(NotComputed);
+    }
+
+    let mut upper = String::new();
+    for found in text.chars() {
+        let mapped = found.to_uppercase();
+        if mapped.len() == 1 {
+            upper.extend(mapped);
+        } else {
+            upper.push(found);
+        }
+    }
+    Ok(upper)
+}
+
+/// Only for text in which it is plain where a word ends.
+fn title(text: &str) -> Answer<String> {
+    const BETWEEN_WORDS: [char; 4] = [' ', '-', '/', ','];
+
+    let mut title = String::new();
+    let mut has_capital = false;
+    for found in text.chars() {
+        if found.is_ascii_alphabetic() {
+            title.push(if has_capital { found.to_ascii_lowercase() } else { found.to_ascii_uppercase() });
+            has_capital = true;
+        } else if BETWEEN_WORDS.contains(&found) {
+            title.push(found);
+            has_capital = false;
+        } else if found.is_ascii_digit() || found == '_' {
+            title.push(found);
+        } else {
+            return Err(NotComputed);
+        }
+    }
+    Ok(title)
+}
+
+/// Between slashes, what is searched for is a regular expression.
+fn search_and_replace(arguments: &Arguments) -> Answer {
+    let text = arguments.text("text")?;
+    let search = arguments.text("search")?;
+    let new = arguments.text("replace")?;
+    match search.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
+        Some(pattern) => patterns::replace(text, pattern, new),
+        None => replace(text, search, new),
+    }
 }
 
 fn replace(text: &str, old: &str, new: &str) -> Answer {
@@ -105,33 +102,42 @@ fn replace(text: &str, old: &str, new: &str) -> Answer {
     Ok(text.replace(old, new).into())
 }
 
-/// Go maps case one character at a time, so `ß` stays.
-fn one_for_one(original: char, mut mapped: impl ExactSizeIterator<Item = char>) -> char {
-    if mapped.len() == 1 { mapped.next().unwrap_or(original) } else { original }
+fn indent(text: &str, spaces: i64) -> Answer {
+    let spaces = usize::try_from(spaces).map_err(|_| Fails("`spaces` is negative"))?;
+    within_limit(spaces)?;
+    replace(text, "\n", &format!("\n{}", " ".repeat(spaces)))
 }
 
-/// Only the verbs without flags, on the values that they are meant for.
-fn format(pattern: &str, values: &[Json]) -> Answer<String> {
-    let mut text = String::new();
-    let mut values = values.iter();
-    let mut rest = pattern.chars();
-    while let Some(found) = rest.next() {
-        if found != '%' {
-            text.push(found);
-            continue;
-        }
-        let verb = rest.next().ok_or(NotComputed)?;
-        if verb == '%' {
-            text.push('%');
-            continue;
-        }
-        match (verb, values.next().ok_or(NotComputed)?) {
-            ('s' | 'v', Json::String(value)) => text.push_str(value),
-            ('t' | 'v', Json::Bool(value)) => text.push_str(&value.to_string()),
-            ('d', value) => text.push_str(&value.as_i64().ok_or(NotComputed)?.to_string()),
-            _ => return Err(NotComputed),
-        }
+fn split(text: &str, separator: &str) -> Answer {
+    within_limit(text.matches(separator).count() * VALUE_WEIGHT)?;
+    Ok(go::split(text, separator).into())
+}
+
+fn join(parts: &[&str], separator: &str) -> Answer {
+    within_limit(parts.len().saturating_mul(separator.len()))?;
+    Ok(parts.join(separator).into())
+}
+
+/// It counts graphemes, but a negative offset is taken from the length in bytes.
+fn substring(text: &str, offset: i64, length: i64) -> Answer {
+    if length == 0 {
+        return Ok("".into());
     }
 
-    if values.next().is_none() { Ok(text) } else { Err(NotComputed) }
+    let skipped = if offset < 0 { offset.checked_rem_euclid(text.len() as i64) } else { Some(offset) };
+    let skipped = skipped.ok_or(Fails("with a negative `offset` into an empty string it never ends"))?;
+    let length = usize::try_from(length).unwrap_or(usize::MAX);
+    Ok(text.graphemes(true).skip(skipped as usize).take(length).collect::<String>().into())
+}
+
+fn base_name(path: &str) -> &str {
+    if path.is_empty() {
+        return ".";
+    }
+    path.rsplit('/').find(|part| !part.is_empty()).unwrap_or("/")
+}
+
+fn folder_name(path: &str) -> String {
+    let end = path.rfind('/').map_or(0, |slash| slash + 1);
+    path_clean::clean(&path[..end]).to_string_lossy().into_owned()
 }

@@ -14,10 +14,10 @@ CloudFormation's own functions, such as `Fn::GetAtt`, are left alone.
 ```yaml
 outputs:
   wrong:
-    fn::fromJSON: "[1]" # error: unknown-builtin "jsondecode"
+    fn::fromJSON: '{"size": 1}' # error: unknown-builtin "jsondecode"
   right:
     fn::std:jsondecode:
-      input: "[1]"
+      input: '{"size": 1}'
 ```
 "#;
 

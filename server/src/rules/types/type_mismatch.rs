@@ -38,7 +38,7 @@ pub fn check(context: &Context, report: &mut Report) {
             .trace(value)
             .rests_on(value.origin())
             .by_schema(value.binding());
-        if matches!(wants, Wants::String | Wants::JoinedString | Wants::Countable) {
+        if matches!(wants, Wants::String | Wants::JoinedString | Wants::Countable | Wants::Data) {
             finding.maybe_help(advice(context, value, &Type::String));
         }
     }
@@ -81,6 +81,7 @@ fn in_words(wants: Wants) -> &'static str {
         Wants::List => "a list",
         Wants::Countable => "a list, a mapping or a string",
         Wants::Resource => "a resource",
+        Wants::Data => "plain data",
     }
 }
 

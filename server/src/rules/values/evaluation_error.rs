@@ -6,7 +6,7 @@ use crate::rules::{Context, Report};
 pub static RULE: Rule =
     Rule { name: "evaluation-error", severity: Severity::Error, docs: DOCS, sees_mocks: true, ..Rule::USUAL };
 
-const DOCS: &str = r#"What fails on values that are known: an index out of range, bad base64, a key that a known object lacks, or a limit passed.
+const DOCS: &str = r#"What fails on values that are known: an index out of range, bad base64, a key that a known object lacks, a function of `std`, an asset that the engine cannot open, or a limit passed.
 
 ```yaml
 variables:

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule { name: "missing-file", severity: Severity::Error, 
 
 const DOCS: &str = r#"A path that does not exist.
 
-It is a warning for a local Helm chart, or if the path's folder is missing too, as for a build's output. It is silent if git ignores the path or it comes from config; the value is then unknown.
+It is a warning for a local Helm chart, or if the path's folder is missing too, as for a build's output. It is silent if git ignores the path or it comes from config; the value is then unknown. A path that starts with `~` is always an error, since Pulumi does not expand it.
 
 ```yaml
 outputs:
@@ -17,6 +17,8 @@ outputs:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
+    check_home_paths(context, report);
+
     let Some(program) = &context.project.program else { return };
     for (outcome, fact) in context.facts() {
         let Fact::MissingFile(MissingFile { written, path, used_as, has_folder, near }) = fact else { continue };
@@ -29,10 +31,19 @@ pub fn check(context: &Context, report: &mut Report) {
         }
         match near {
             Some(near) => finding.suggest(Some(near)),
-            None if shown.starts_with('~') => finding.help("Pulumi does not expand `~`; take the path from config"),
             None => {
                 finding.help("paths start at the program's folder; if a build makes this one, list it in `.gitignore`")
             }
         };
+    }
+}
+
+fn check_home_paths(context: &Context, report: &mut Report) {
+    for (outcome, fact) in context.facts() {
+        let Fact::HomePath(written) = fact else { continue };
+        report
+            .add_in(outcome, written.span, "there is no such file: Pulumi does not expand `~` or `$HOME` in a path")
+            .trace(written)
+            .help("take the whole path from config, or expand `~` with `fn::std:pathexpand`");
     }
 }
