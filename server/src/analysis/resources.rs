@@ -4,20 +4,26 @@ use std::sync::Arc;
 
 use super::components::Expansion;
 use super::evaluator::{Evaluator, Recipient};
+use super::options::drop_ignored_aliases;
 use super::{
     Derivation, Extent, FieldValue, Handle, PathUse, Secrecy, Sink, SinkKind, Strictness, Subject, Value, ValueKind,
 };
-use crate::base::Text;
+use crate::base::{Span, Text};
 use crate::knowledge::providers;
 use crate::program::language::Keyword;
 use crate::program::{Declaration, Resource, TokenUse};
-use crate::schema::{Member, Type};
+use crate::schema::request::package_of;
+use crate::schema::{Member, Type, token};
 
 /// A resource as the engine would register it.
 pub struct Instance {
     pub handle: Arc<Handle>,
     pub inputs: Value,
     pub options: Vec<(&'static Keyword, Value)>,
+    /// The places of the aliases that the runtime passes over, which `options` therefore lacks.
+    pub ignored_aliases: Vec<Span>,
+    /// The `defaultProvider` that it is given.
+    pub default_provider: Option<Arc<Handle>>,
     /// The id, for a resource that is read and not created.
     pub read: Option<Value>,
     /// The parent's key.
@@ -44,11 +50,21 @@ impl Evaluator<'_> {
         {
             self.find_file(chart, PathUse::Chart);
         }
+        if resource.is_read() && resource.get_id.is_none() {
+            // With no id the runtime creates the resource, and never looks at the state.
+            inputs.kind = ValueKind::empty_object();
+        }
         if let Some(member) = &handle.member {
             inputs = as_sent(inputs, member, &declaration.name);
         }
 
-        let options = self.options(&resource.options);
+        let mut options = self.options(&resource.options);
+        let aliases = options.iter_mut().find(|(option, _)| option.name == "aliases");
+        let ignored_aliases = match (resource.options.get("aliases"), aliases) {
+            (Some(written), Some((_, aliases))) => drop_ignored_aliases(written, aliases),
+            _ => Vec::new(),
+        };
+
         let own_parent = options.iter().find(|(option, _)| option.name == "parent");
         let parent = match own_parent.and_then(|(_, parent)| parent.resource()) {
             Some(parent) => Some(parent.key.clone()),
@@ -59,11 +75,22 @@ impl Evaluator<'_> {
             read: resource.get_id.as_ref().map(|id| self.read_id(id)),
             mock: self.inputs.scenario.mocks.of_resource(&handle).map(|mock| mock.value.clone()),
             expansion: plugin.and_then(|plugin| self.expand(plugin, &handle, &inputs, &misfits, declaration.key)),
+            default_provider: self.default_provider(resource),
+            ignored_aliases,
             parent,
             handle,
             inputs,
             options,
         })
+    }
+
+    fn default_provider(&self, resource: &Resource) -> Option<Arc<Handle>> {
+        if resource.options.get("provider").is_some() {
+            return None;
+        }
+        let provider = self.template.provider_of(TokenUse::of_resource(resource)?)?;
+        let result = self.results[*self.template.names.get(&provider.name)?].as_ref()?;
+        result.value.resource().cloned()
     }
 
     fn handle(
@@ -115,6 +142,14 @@ impl Evaluator<'_> {
 impl Instance {
     pub fn option(&self, name: &str) -> Option<&Value> {
         self.options.iter().find(|(option, _)| option.name == name).map(|(_, value)| value)
+    }
+
+    /// The `provider` that the engine does not apply to it, since that is of another package.
+    pub fn foreign_provider(&self) -> Option<&Value> {
+        let member = self.handle.member.as_ref().filter(|member| !member.is_component && !member.is_provider())?;
+        let option = self.option("provider")?;
+        let package = option.resource()?.token.strip_prefix(token::PROVIDER_PREFIX)?;
+        if package == package_of(&member.token) { None } else { Some(option) }
     }
 
     /// What an output will probably be, going by the program alone.
@@ -169,7 +204,7 @@ fn as_sent(mut inputs: Value, member: &Member, key: &Text) -> Value {
             fields.push(field(&property.name, Value::from_json(constant, span, &Derivation::External)));
         }
     }
-    if &*member.token == "pulumi:pulumi:StackReference" && inputs.get("name").is_none() {
+    if &*member.token == token::STACK_REFERENCE && inputs.get("name").is_none() {
         fields.push(field(&"name".into(), Value::new(ValueKind::String(key.clone()), span, Derivation::Literal)));
     }
 

@@ -145,3 +145,8 @@ pub const NOT_BUILT_IN: [(&str, &str); 9] = [
     ("ref", "`${name}`"),
     ("base64", "`fn::toBase64`"),
 ];
+
+/// Whether a package reaches no account, so that one of its providers is as good as another.
+pub fn is_local(package: &str) -> bool {
+    matches!(package, "pulumi" | "random" | "tls" | "std" | "str" | "time" | "command" | "cloudinit" | "local" | "null")
+}

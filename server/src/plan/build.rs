@@ -29,7 +29,7 @@ pub fn plan(project: &Project, run: Option<&Run>, redactor: &Redactor, secrets: 
 
     for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
         let Some(result) = result else { continue };
-        if matches!(declaration.body, Body::Output(_)) {
+        if matches!(declaration.body, Body::Output(_)) && !result.value.is_null() {
             plan.outputs.insert(declaration.name.to_string(), writer.value(&result.value));
         }
         plan.invokes.extend(result.sinks.iter().filter_map(|sink| writer.call(sink)));
@@ -77,7 +77,9 @@ impl Writer<'_> {
 
     fn resource(&self, instance: &Instance) -> PlannedResource {
         let handle = &instance.handle;
-        let options = instance.options.iter().map(|(option, value)| (option.name.to_owned(), self.value(value)));
+        let has_foreign_provider = instance.foreign_provider().is_some();
+        let applied = instance.options.iter().filter(|(option, _)| option.name != "provider" || !has_foreign_provider);
+        let options = applied.map(|(option, value)| (option.name.to_owned(), self.value(value)));
         PlannedResource {
             key: handle.key.to_string(),
             name: handle.name.to_string(),
@@ -125,7 +127,9 @@ impl Writer<'_> {
         match &value.kind {
             ValueKind::List(list) => list.items.iter().map(|item| self.value(item)).collect(),
             ValueKind::Object(object) => {
-                object.fields.iter().map(|field| (&*field.name, self.value(&field.value))).collect()
+                // The engine drops a null from a map, though not from a list.
+                let set = object.fields.iter().filter(|field| !field.value.is_null());
+                set.map(|field| (&*field.name, self.value(&field.value))).collect()
             }
             ValueKind::Resource(handle) => json!({"$resource": handle.name}),
             ValueKind::Unknown(unknown) => match &unknown.pieces {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::language::Keyword;
 use super::{Call, ConfigKey, Expr, Invoke, Literal, Reference};
 use crate::base::{Span, Text};
+use crate::schema::token;
 
 pub struct Declaration {
     /// For a config key, without the project's namespace.
@@ -40,6 +41,7 @@ pub struct Resource {
     pub is_default_provider: bool,
     pub properties: Option<Expr>,
     pub options: Options,
+    pub get_key: Option<Span>,
     pub get_id: Option<Expr>,
     pub get_state: Option<Expr>,
     /// Keys that a resource does not have. They may be its properties, written in the wrong place.
@@ -85,6 +87,10 @@ impl Declaration {
 impl Resource {
     pub fn is_read(&self) -> bool {
         self.get_id.is_some() || self.get_state.is_some()
+    }
+
+    pub fn is_stack_reference(&self) -> bool {
+        self.token.as_ref().is_some_and(|token| &*token.text == token::STACK_REFERENCE)
     }
 
     /// For a provider resource, its package.

@@ -2,6 +2,9 @@
 
 use crate::base::names::{slips, squash};
 
+/// The resource that reads another stack's outputs.
+pub const STACK_REFERENCE: &str = "pulumi:pulumi:StackReference";
+
 /// A provider's token is this, then its package's name.
 pub const PROVIDER_PREFIX: &str = "pulumi:providers:";
 

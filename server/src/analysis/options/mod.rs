@@ -1,16 +1,21 @@
 //! The values of resource and invoke options.
 
+mod lineage;
+
+pub use lineage::Lineage;
+
 use super::evaluator::Evaluator;
 use super::{Fact, Value, ValueKind};
+use crate::base::Span;
 use crate::program::language::{self, Keyword, Takes};
-use crate::program::{Expr, Options};
+use crate::program::{Expr, ExprKind, Options};
 use crate::schema::Type;
 
 /// What the runtime wants as an option's value, or as one item of it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OptionWants {
     Bool,
-    String,
+    Id,
     Resource,
     Provider,
     ListOfResources,
@@ -50,13 +55,39 @@ impl Evaluator<'_> {
     pub fn read_id(&mut self, id: &Expr) -> Value {
         let value = self.expr(id);
         let ty = value.static_type().resolve(self.inputs.schemas);
-        if !matches!(ty, Type::Any | Type::String | Type::Union(_) | Type::Enum(_)) {
+        let is_blank = value.is_null() || value.string().is_some_and(|id| id.is_empty());
+        let is_text = matches!(ty, Type::Any | Type::String | Type::Union(_) | Type::Enum(_));
+        if !is_text || (is_blank && !value.is_guessed()) {
             let option = language::GET.find("id").expect("`get` has an `id`");
-            let wants = OptionWants::String;
+            let wants = OptionWants::Id;
             self.facts.push(Fact::BadOption { option, span: value.span, value: value.clone(), wants });
         }
         value
     }
+}
+
+/// Takes out the aliases that the runtime passes over, and gives their places. It looks only at a list that is written
+/// out, and in that at plain strings and at mappings that are written out.
+pub(super) fn drop_ignored_aliases(written: &Expr, aliases: &mut Value) -> Vec<Span> {
+    if !matches!(written.kind, ExprKind::List(_)) {
+        let is_lost = !aliases.items().is_empty() || aliases.ty().is_some_and(|ty| matches!(ty, Type::List(_)));
+        aliases.kind = ValueKind::list(Vec::new());
+        return if is_lost { vec![written.span] } else { Vec::new() };
+    }
+
+    let mut kept = Vec::new();
+    let mut ignored = Vec::new();
+    for (item, alias) in written.items().iter().zip(aliases.items()) {
+        let is_computed_mapping =
+            matches!(alias.kind, ValueKind::Object(_)) && !matches!(item.kind, ExprKind::Object { .. });
+        if is_computed_mapping || alias.read_from().is_some() {
+            ignored.push(item.span);
+        } else {
+            kept.push(alias.clone());
+        }
+    }
+    aliases.kind = ValueKind::list(kept);
+    ignored
 }
 
 /// The parts of an option's value that the runtime looks at, and what it wants of each.
@@ -73,6 +104,7 @@ fn demands(takes: Takes, value: &Value) -> Option<(Vec<&Value>, OptionWants)> {
         (Takes::StringMap | Takes::Timeouts, ValueKind::Object(_)) => each(OptionWants::StringField),
         (Takes::StringMap, _) => whole(OptionWants::MappingOfStrings),
         (Takes::Aliases, ValueKind::List(_)) => each(OptionWants::AliasItem),
+        (Takes::Aliases, ValueKind::Null) => None,
         (Takes::Aliases, _) => whole(OptionWants::ListOfAliases),
         _ => None,
     }
@@ -87,7 +119,7 @@ impl OptionWants {
         match (self, &value.kind) {
             (_, ValueKind::Unknown(_)) => true,
             (Self::Bool, ValueKind::Bool(_)) => true,
-            (Self::String | Self::StringField | Self::AliasItem, ValueKind::String(_)) => true,
+            (Self::StringField | Self::AliasItem, ValueKind::String(_)) => true,
             (Self::AliasItem, ValueKind::Object(_)) => true,
             (Self::Resource | Self::ResourceItem, ValueKind::Resource(_)) => true,
             (Self::Provider | Self::ProviderItem, ValueKind::Resource(handle)) => {

@@ -1,5 +1,7 @@
 //! The options of resources and invokes.
 
+use semver::Version;
+
 use super::{KnownField, Lowering, blame, literal};
 use crate::base::Span;
 use crate::program::language::{self, ALIAS, Record, TIMEOUTS, Takes};
@@ -14,17 +16,17 @@ impl Lowering<'_> {
 
         let mut options = Vec::with_capacity(fields.len());
         for field in fields {
-            let Some(kind) = self.option(field) else { continue };
+            let Some(kind) = self.option(field, record) else { continue };
             options.push((field.keyword, field.entry.key.span, Expr { span: field.entry.value.span, kind }));
         }
         Options(options)
     }
 
     /// `None` if its value has the wrong shape, which has been reported.
-    fn option(&mut self, field: KnownField) -> Option<ExprKind> {
+    fn option(&mut self, field: KnownField, record: &Record) -> Option<ExprKind> {
         match field.keyword.takes {
             Takes::LiteralBool => self.literal_bool(field.entry, Area::Option).map(ExprKind::Bool),
-            Takes::LiteralString => self.string_option(field),
+            Takes::LiteralString => self.string_option(field, record),
             Takes::LiteralStrings => self.strings_option(field),
             Takes::Timeouts => Some(self.timeouts(field.entry)),
             Takes::Aliases => Some(self.aliases(&field.entry.value)),
@@ -32,11 +34,23 @@ impl Lowering<'_> {
         }
     }
 
-    fn string_option(&mut self, field: KnownField) -> Option<ExprKind> {
+    fn string_option(&mut self, field: KnownField, record: &Record) -> Option<ExprKind> {
         let text = self.literal_string(field.entry, Area::Option)?.text;
-        if field.keyword.name == "version" && !text.is_empty() && parse_version(&text).is_none() {
+        if field.keyword.name != "version" || text.is_empty() {
+            return Some(ExprKind::String(text));
+        }
+
+        if parse_version(&text).is_none() {
             self.misshapen(field.entry, Area::Option, "one exact version, such as `6.2.0`");
             return None;
+        }
+        // The runtime tidies a resource's version, but passes an invoke's on as it is written.
+        if record.is(&language::INVOKE_OPTIONS) && Version::parse(&text).is_err() {
+            self.misshapen(
+                field.entry,
+                Area::Option,
+                "three numbers with no `v` before them in an invoke, such as `6.2.0`",
+            );
         }
         Some(ExprKind::String(text))
     }

@@ -67,6 +67,9 @@ impl Lowering<'_> {
         for &field in &fields {
             self.check_field_belongs(field, &resource);
         }
+        if entry.name().is_empty() && resource.name.is_none() {
+            self.problems.push(LoadProblem::shape(entry.key.span, Area::Structure, "a resource", "given a name"));
+        }
         resource
     }
 
@@ -93,6 +96,13 @@ impl Lowering<'_> {
             "get" if resource.is_read() && has_inputs(resource) => {
                 "used without `properties`: it reads a resource, and they create one"
             }
+            "get" if resource.is_stack_reference() => "left out of a stack reference, whose `name` says what it reads",
+            "get" if resource.get_id.is_none() && !resource.is_partial && field.entry.value.mapping().is_some() => {
+                "given an `id`: without one the engine creates a new resource, with no inputs"
+            }
+            "get" if resource.get_id.is_some() && resource.provides().is_some() => {
+                "left out of a provider, which cannot be read"
+            }
             _ => return,
         };
         self.problems.push(LoadProblem::shape_of_key(field.entry.key.span, Area::Structure, name, expected));
@@ -112,6 +122,7 @@ impl Lowering<'_> {
     }
 
     fn get(&mut self, owner: &Entry, resource: &mut Resource) {
+        resource.get_key = Some(owner.key.span);
         let fields = self.record(owner, &GET, Area::Structure);
         resource.is_partial |= is_read_in_part(&owner.value, fields.len());
 

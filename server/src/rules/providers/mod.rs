@@ -7,6 +7,7 @@ mod missing_download_url;
 mod premature_invoke;
 mod removed_kubernetes_api;
 mod version_conflict;
+mod wrong_provider;
 
 use super::RuleAndCheck;
 
@@ -18,4 +19,5 @@ pub const RULES: &[RuleAndCheck] = &[
     (&premature_invoke::RULE, premature_invoke::check),
     (&removed_kubernetes_api::RULE, removed_kubernetes_api::check),
     (&version_conflict::RULE, version_conflict::check),
+    (&wrong_provider::RULE, wrong_provider::check),
 ];

@@ -1,3 +1,4 @@
+use super::urns;
 use crate::diagnostics::{Rule, Severity};
 use crate::program::LoadProblem;
 use crate::rules::{Context, Report};
@@ -18,6 +19,8 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
+    urns::check(context, report);
+
     for problem in &context.project.problems {
         let LoadProblem::DuplicateName { later, first } = problem else { continue };
         match first {

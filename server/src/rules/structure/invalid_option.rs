@@ -1,3 +1,4 @@
+use super::option_values;
 use crate::analysis::{Fact, OptionWants, Outcome, Value};
 use crate::base::Span;
 use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
@@ -6,9 +7,15 @@ use crate::program::{Area, Declaration, LoadProblem};
 use crate::rules::{Context, Report};
 use crate::schema::request::package_of;
 
-pub static RULE: Rule = Rule { name: "invalid-option", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "invalid-option",
+    severity: Severity::Error,
+    docs: DOCS,
+    replaces: &["engine-limitation"],
+    ..Rule::USUAL
+};
 
-const DOCS: &str = r#"A resource or invoke option of the wrong kind.
+const DOCS: &str = r#"A resource or invoke option of the wrong kind, or with a value that the engine refuses: a timeout that is no duration, an alias that is no URN, an empty id.
 
 ```yaml
 resources:
@@ -36,11 +43,22 @@ pub fn check(context: &Context, report: &mut Report) {
         let Fact::BadOption { option, span, value, wants } = fact else { continue };
         let found = match value.read_from() {
             Some(output) => format!("an output (`{output}`)"),
+            None if value.string().is_some_and(|text| text.is_empty()) => "an empty string".into(),
             None => context.describe(value),
         };
         let message = format!("`{}` takes {}, not {found}", option.name, in_words(*wants));
-        advise(context, outcome, report.add_in(outcome, *span, message).trace(value), value, *wants);
+        let finding = report.add_in(outcome, *span, message).trace(value).explains(*span);
+        for written in written_options(outcome.declaration).filter(|written| written.contains(*span)) {
+            finding.explains(written);
+        }
+        advise(context, outcome, finding, value, *wants);
     }
+
+    option_values::check(context, report);
+}
+
+fn written_options(declaration: &Declaration) -> impl Iterator<Item = Span> {
+    declaration.resource().into_iter().flat_map(|resource| &resource.options.0).map(|(.., value)| value.span)
 }
 
 fn is_number_for_string(context: &Context, span: Span) -> bool {
@@ -52,7 +70,7 @@ fn is_number_for_string(context: &Context, span: Span) -> bool {
 fn in_words(wants: OptionWants) -> &'static str {
     match wants {
         OptionWants::Bool => "`true` or `false`",
-        OptionWants::String => "a string",
+        OptionWants::Id => "the id of a resource that exists",
         OptionWants::Resource => "a resource",
         OptionWants::Provider => "a provider resource",
         OptionWants::ListOfResources => "a list of resources",

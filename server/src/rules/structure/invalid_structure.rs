@@ -1,3 +1,4 @@
+use super::reads;
 use crate::diagnostics::{Fix, Rule, Severity};
 use crate::program::{Area, LoadProblem};
 use crate::rules::{Context, Report};
@@ -20,6 +21,8 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
+    reads::check(context, report);
+
     for problem in &context.project.problems {
         match problem {
             LoadProblem::Shape { span, area: Area::Structure, subject, expected } => {

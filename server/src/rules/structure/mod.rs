@@ -8,12 +8,15 @@ mod invalid_option;
 mod invalid_project;
 mod invalid_structure;
 pub mod not_checked;
+mod option_values;
+mod reads;
 mod undefined_reference;
 mod unknown_builtin;
 mod unknown_field;
 pub mod unknown_rule;
 mod unused_declaration;
 pub mod unused_suppression;
+mod urns;
 mod yaml_syntax;
 
 use super::RuleAndCheck;

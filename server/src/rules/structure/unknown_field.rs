@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
     ..Rule::USUAL
 };
 
-const DOCS: &str = r#"A key that the language does not have. At the top level it is a warning, since the engine ignores it there.
+const DOCS: &str = r#"A key that the language does not have. It is a warning where the engine ignores it: at the top level, and for a resource's `metadata` or `condition` that is no input in the wrong place.
 
 ```yaml
 resources:
@@ -55,6 +55,7 @@ pub fn check(context: &Context, report: &mut Report) {
         if is_ignored && near.is_none() && is_metadata(entry, record) {
             continue;
         }
+        let is_remark = record.is(&language::RESOURCE) && is_passed_over(&field.text);
         let finding = report
             .add(field.span, format!("{} has no `{}`", record.title, field.text))
             .explains(field.span)
@@ -66,6 +67,15 @@ pub fn check(context: &Context, report: &mut Report) {
         }
 
         let section_of = |name: &str| section_of(name, *strays.get(&field.span)?, near);
+        let is_input = strays
+            .get(&field.span)
+            .copied()
+            .flatten()
+            .is_some_and(|member| member.inputs.property(&field.text).is_some());
+        if is_remark && !is_input {
+            finding.level(Severity::Warning).message.push_str(", so Pulumi ignores it");
+            continue;
+        }
         if let Some(section) = section_of(&field.text) {
             let fix = move_into(context, field.span, section, &|name| section_of(name) == Some(section));
             finding.help(format!("move it under `{section}`")).fix(fix);
@@ -75,6 +85,11 @@ pub fn check(context: &Context, report: &mut Report) {
             finding.suggest(Some(near)).fix(Fix::of_slip(field.span, &field.text, near));
         }
     }
+}
+
+/// The engine lets a resource have these two keys of CloudFormation's, and does nothing with them.
+fn is_passed_over(key: &str) -> bool {
+    key.eq_ignore_ascii_case("metadata") || key.eq_ignore_ascii_case("condition")
 }
 
 /// The same idea under the name that it has here.

@@ -1,17 +1,20 @@
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::analysis::Instance;
 use crate::base::names;
 use crate::diagnostics::{Fix, Rule, Severity};
-use crate::program::Expr;
 use crate::program::language::{Keyword, Takes};
+use crate::program::{Expr, Resource};
 use crate::rules::{Context, Report};
 use crate::schema::Type;
 use crate::syntax::interpolation::{self, Accessor};
 
 pub static RULE: Rule = Rule { name: "unknown-path", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
-const DOCS: &str = r#"A path in `ignoreChanges`, `replaceOnChanges`, `hideDiffs` or `additionalSecretOutputs` that matches no property, and so does nothing.
+const DOCS: &str = r#"A path in `ignoreChanges`, `replaceOnChanges`, `hideDiffs` or `additionalSecretOutputs` that matches no property, and so does nothing. A malformed one in `hideDiffs` is an error, since the engine refuses it.
 
 ```yaml
 resources:
@@ -33,9 +36,16 @@ struct DeadEnd {
 
 pub fn check(context: &Context, report: &mut Report) {
     for (outcome, instance) in context.instances().filter(|(outcome, _)| outcome.user.is_none()) {
-        let (Some(resource), Some(member)) = (outcome.declaration.resource(), &instance.handle.member) else {
-            continue;
-        };
+        let Some(resource) = outcome.declaration.resource() else { continue };
+        let refused = refused_paths(resource);
+        for path in &refused {
+            report
+                .add(path.span, "the engine refuses this, since it is not a property path")
+                .level(Severity::Error)
+                .help("write it as `name.field`, `name[0]` or `name[\"any key\"]`");
+        }
+
+        let Some(member) = &instance.handle.member else { continue };
         // A component hands these options on to children that cannot be seen.
         if member.is_component || member.is_provider() {
             continue;
@@ -47,11 +57,24 @@ pub fn check(context: &Context, report: &mut Report) {
                 "additionalSecretOutputs" => vec![member.outputs.clone()],
                 _ => vec![Type::Object(member.inputs.clone()), member.outputs.clone()],
             };
-            for item in paths.items() {
+            for item in paths.items().iter().filter(|item| refused.iter().all(|path| path.span != item.span)) {
                 check_path(context, report, option, item, &roots, instance);
             }
         }
     }
+}
+
+/// The engine parses the paths of `hideDiffs` at once, and the others only when it has a change to hold them against.
+fn refused_paths(resource: &Resource) -> Vec<&Expr> {
+    static PATH: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"^(?:[^.\[]|\.+[^.\[]|\.*\[(?:\*|\+?[0-9]+|"(?:\\"|[^"])*")\])+$"#).expect("the pattern is valid")
+    });
+
+    let Some(paths) = resource.options.get("hideDiffs").filter(|_| resource.get_id.is_none()) else {
+        return Vec::new();
+    };
+    let is_refused = |path: &&Expr| path.string().is_some_and(|text| text.starts_with('.') || !PATH.is_match(text));
+    paths.items().iter().filter(is_refused).collect()
 }
 
 fn check_path(context: &Context, report: &mut Report, option: &Keyword, item: &Expr, roots: &[Type], of: &Instance) {

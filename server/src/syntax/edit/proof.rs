@@ -40,6 +40,8 @@ pub enum Effect {
     Quote,
     /// The scalar that holds this place becomes a mapping.
     Expand { place: Span, fields: Json },
+    /// The mapping at this place gets more fields, at its end.
+    Add { mapping: Span, fields: Json },
     /// The entries with these keys go to the end of the mapping under their sibling `section`.
     Move { keys: Vec<Span>, section: String },
 }
@@ -93,6 +95,7 @@ fn is_string_or_lost(source: &Source, place: Span, text: &str) -> bool {
 struct Expected<'a> {
     reworded: HashSet<Span>,
     expanded: HashMap<Span, &'a Json>,
+    added: HashMap<Span, &'a Json>,
     /// The section that each key moves to.
     moved: HashMap<Span, &'a str>,
     /// Whether syntax errors cost the old tree some entries, which the new one may have.
@@ -112,6 +115,9 @@ impl<'a> Expected<'a> {
                     if let Some(scalar) = source.scalar_at(*place) {
                         expected.expanded.insert(scalar.span, fields);
                     }
+                }
+                Effect::Add { mapping, fields } => {
+                    expected.added.insert(*mapping, fields);
                 }
                 Effect::Move { keys, section } => expected.moved.extend(keys.iter().map(|&key| (key, &**section))),
             }
@@ -164,7 +170,16 @@ impl<'a> Expected<'a> {
 
         let is_no_section = |entry: &&Entry| !sections.contains(entry.name());
         let staying = old.entries().iter().filter(is_no_section).filter(|entry| destination(entry).is_none());
-        self.entries_match(staying.collect(), new.entries().iter().filter(is_no_section).collect())
+        let Some(kept) = self.without_added(old, new) else { return false };
+        self.entries_match(staying.collect(), kept.iter().filter(is_no_section).collect())
+    }
+
+    /// The entries of `new` before those that were to be added to `old`, if it ends in just those.
+    fn without_added<'n>(&self, old: &Node, new: &'n Node) -> Option<&'n [Entry]> {
+        let Some(&fields) = self.added.get(&old.span) else { return Some(new.entries()) };
+        let (kept, added) = new.entries().split_at(new.entries().len().checked_sub(fields.as_object()?.len())?);
+        let added: Json = added.iter().map(|entry| (entry.name(), entry.value.to_json())).collect();
+        if added == *fields { Some(kept) } else { None }
     }
 
     fn entries_match(&self, old: Vec<&Entry>, new: Vec<&Entry>) -> bool {
@@ -214,6 +229,16 @@ mod tests {
         assert_eq!(proven("a: [${b}]", "${b}", "\"${b}\"", Effect::Quote).unwrap(), "a: [\"${b}\"]");
         assert_eq!(proven("a: !!int 3", "3", "\"3\"", Effect::Quote), None);
         assert_eq!(proven("a: x 3", "3", "\"3\"", Effect::Quote), None);
+    }
+
+    #[test]
+    fn added_fields_are_just_those_that_are_claimed() {
+        let effect = || Effect::Add { mapping: Span::new(FileId(0), 0..6), fields: serde_json::json!({"b": ["x"]}) };
+        assert_eq!(proven("{a: 1}", "}", ", b: [x]}", effect()).unwrap(), "{a: 1, b: [x]}");
+
+        for new in ["}", ", b: x}", "0, b: [x]}", ", c: 2, b: [x]}"] {
+            assert_eq!(proven("{a: 1}", "}", new, effect()), None, "{new}");
+        }
     }
 
     #[test]
