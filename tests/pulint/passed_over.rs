@@ -58,8 +58,9 @@ fn a_link_that_leads_nowhere_is_named() {
 }
 
 #[test]
-fn a_missing_local_package_is_named() {
+fn a_local_package_that_a_build_makes_is_named() {
     let sandbox = Sandbox::with_program("packages:\n  parts: ./parts\n");
+    sandbox.write(".gitignore", "parts\n");
 
     assert_eq!(sandbox.findings(), ["Pulumi.yaml:4 not-checked"]);
     sandbox.run("check").exits(0).says("`parts` is not checked: there is no such file or folder");

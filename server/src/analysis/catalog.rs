@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use crate::knowledge::providers;
 use crate::program::{
-    Body, ConfigKey, DeclaredType, Literal, PackageUse, Plugin, Project, RequestDefaults, Template, TokenUse,
+    Body, ConfigKey, DeclaredType, Literal, PackageUse, Packages, Plugin, Project, RequestDefaults, Template, TokenUse,
 };
 use crate::schema::{Binding, Index, Lookup, Member, MemberKind, Package, Schemas, token};
 
@@ -14,6 +14,8 @@ use crate::schema::{Binding, Index, Lookup, Member, MemberKind, Package, Schemas
 pub struct Catalog {
     own: Vec<Option<Arc<Binding>>>,
     defaults: RequestDefaults,
+    /// The engine lets a component use the plugins that the program declares.
+    of_program: Arc<Packages>,
 }
 
 /// The resource type or function that a token names.
@@ -35,7 +37,11 @@ impl Catalog {
             let index = Index::build(schema_of(plugin).to_string().into_bytes(), None).ok()?;
             Some(Arc::new(Binding::of_components(Package::new(index, None))))
         };
-        Self { own: project.plugins.iter().map(binding).collect(), defaults: RequestDefaults::of(project) }
+        Self {
+            own: project.plugins.iter().map(binding).collect(),
+            defaults: RequestDefaults::of(project),
+            of_program: project.program.as_ref().map(|program| program.packages.clone()).unwrap_or_default(),
+        }
     }
 
     pub fn binding(&self, used: &PackageUse, schemas: &dyn Schemas) -> Arc<Binding> {
@@ -50,7 +56,7 @@ impl Catalog {
         }
 
         let look_in = |binding: &Binding| binding.package().map(|package| look_up(package, &token.text, node.kind));
-        let used = template.package_for(node);
+        let used = self.package_for(template, node);
         let mut binding = self.binding(&used, schemas);
         let mut lookup = look_in(&binding);
         for request in &used.extensions {
@@ -64,6 +70,16 @@ impl Catalog {
             }
         }
         Subject { token, kind: node.kind, binding: Some(binding), lookup, plugin: used.plugin }
+    }
+
+    fn package_for(&self, template: &Template, node: TokenUse) -> PackageUse {
+        let used = template.package_for(node);
+        if used.has_source || template.component.is_none() {
+            return used;
+        }
+
+        let of_program = self.of_program.find(&used.request.name);
+        if of_program.plugin.is_some() { of_program } else { used }
     }
 }
 

@@ -49,6 +49,8 @@ pub enum Fact {
         value: Value,
         wants: OptionWants,
     },
+    /// A config value that a component takes for an input, whose type it does not fit.
+    InputMisconfigured(Span),
     MissingFile(MissingFile),
     /// A path that starts at the home folder, in a way that only a shell understands.
     HomePath(Value),

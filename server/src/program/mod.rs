@@ -26,7 +26,7 @@ pub use problem::*;
 pub use stack::*;
 pub use template::*;
 
-use crate::base::Text;
+use crate::base::{Span, Text};
 use crate::syntax::source::Sources;
 
 /// A program with its stacks, or a plugin, and everything that was read for it.
@@ -53,11 +53,23 @@ pub struct Plugin {
     pub name: Text,
     pub folder: PathBuf,
     pub components: Vec<Arc<Template>>,
+    pub repeated_fields: Vec<RepeatedField>,
     /// Whether a file that could not be read may declare more.
     is_partial: bool,
 }
 
+/// A field such as `name`, in a second file of a plugin.
+pub struct RepeatedField {
+    pub later: Literal,
+    pub first: Span,
+}
+
 impl Project {
+    /// The inputs of every component.
+    pub fn component_inputs(&self) -> impl Iterator<Item = (&Declaration, &ConfigKey)> {
+        self.plugins.iter().flat_map(|plugin| &plugin.components).flat_map(|component| component.config_keys())
+    }
+
     pub fn templates(&self) -> impl Iterator<Item = &Arc<Template>> {
         let components = self.plugins.iter().flat_map(|plugin| &plugin.components);
         self.program.iter().chain(components)

@@ -69,6 +69,18 @@ pub enum LoadProblem {
         path: PathBuf,
         reason: SkipReason,
     },
+    /// The folder of a local package is not there, and nothing suggests that a build makes it.
+    MissingPackage {
+        span: Span,
+        path: PathBuf,
+        near: Option<String>,
+    },
+    /// A plugin's own package, whose `folder` is not where its path leads from the project, as the CLI follows it.
+    PathFromPlugin {
+        name: Literal,
+        span: Span,
+        folder: PathBuf,
+    },
     /// A config value in JSON that has too many parts to be evaluated.
     ConfigTooLarge(Span),
 }

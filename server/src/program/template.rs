@@ -83,6 +83,8 @@ impl Template {
         let package = package_of(&token_use.token.text);
         let provider = match token_use.options.get("provider") {
             Some(explicit) => self.declaration(explicit.bare_reference()?)?,
+            // The runtime does not apply `defaultProvider` inside a component.
+            None if self.component.is_some() => return None,
             None if token_use.takes_default => &self.declarations[*self.default_providers.get(package)?],
             None => return None,
         };

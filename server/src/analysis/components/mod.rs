@@ -1,13 +1,14 @@
 //! Components written in YAML, evaluated for one use of them.
 
+mod inputs;
+
 use std::sync::Arc;
 
-use super::config::schema_type;
 use super::evaluator::Evaluator;
-use super::{Derivation, Extent, Failure, FieldValue, Handle, Handover, Run, Supplier, Value, ValueKind};
+use super::{Derivation, Extent, Failure, FieldValue, Handle, Run, Value, ValueKind};
 use crate::base::{Span, Text, limits};
-use crate::program::{Body, ConfigKey, Declaration, Target, Template};
-use crate::schema::{Type, token};
+use crate::program::{Body, Target, Template};
+use crate::schema::token;
 
 /// What one declaration of a component counts for against the limit on a program's size.
 const CHILD_WEIGHT: usize = 1024;
@@ -43,6 +44,7 @@ impl Evaluator<'_> {
             component.component.as_ref().is_some_and(|name| *name.text == *token::name(&handle.token))
         };
         let template = self.inputs.project.plugins[plugin].components.iter().find(is_it)?;
+        self.excuse_configured_inputs(template, handle, inputs);
 
         let depth = self.caller.map_or(1, |caller| caller.depth + 1);
         if depth > limits::COMPONENT_NESTING {
@@ -66,37 +68,10 @@ impl Evaluator<'_> {
             is_first: true,
             budget: inner.budget,
         };
-        let reads_stack = reads_stack(&run);
+        let reads_stack = reads_stack(&run) || self.stacks_may_set_inputs(template, inputs);
         self.varies |= reads_stack;
         Some(Expansion { outputs: outputs(&run, span), run, reads_stack })
     }
-
-    /// A component's input: what the caller gives, else its default.
-    pub fn input(&self, input: &Declaration, key: &ConfigKey, default: Option<Value>) -> Value {
-        let ty = key.declared.as_ref().map_or(Type::Any, schema_type);
-        let unknown = || Value::unknown(ty.clone(), Supplier::Input(input.name.clone()), input.key);
-        let Some(caller) = self.caller else { return unknown() };
-
-        match caller.inputs.field(&input.name) {
-            // That fault has been noted at the caller, and must not draw more inside.
-            Some(_) if caller.misfits.contains(&input.name) => unknown(),
-            Some(given) if !given.value.is_null() => hand_over(given, caller.handle, input.key, &ty),
-            _ if caller.inputs.is_unknown() => unknown(),
-            _ => default.unwrap_or_else(unknown),
-        }
-    }
-}
-
-fn hand_over(given: &FieldValue, user: &Handle, input: Span, ty: &Type) -> Value {
-    let handover = Handover {
-        user: user.key.clone(),
-        given: given.value.span,
-        site: given.value.site(Some(given.key)),
-        input,
-        refuses_text: matches!(ty, Type::Integer | Type::Number | Type::Bool),
-        before: given.value.handover().filter(|before| before.leads_into(user)).cloned(),
-    };
-    given.value.clone().with_handover(Arc::new(handover))
 }
 
 /// Whether a component's run depends on the stack by more than its inputs.
@@ -110,13 +85,15 @@ fn reads_stack(run: &Run) -> bool {
 fn outputs(run: &Run, span: Span) -> Value {
     let mut fields = Vec::new();
     for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
-        if let (Body::Output(_), Some(result)) = (&declaration.body, result) {
-            fields.push(FieldValue {
-                name: declaration.name.clone(),
-                key: declaration.key,
-                value: result.value.clone(),
-            });
-        }
+        let (Body::Output(_), Some(result)) = (&declaration.body, result) else { continue };
+
+        // The runtime answers these two from the resource itself, and a component has no id.
+        let value = match &*declaration.name {
+            "urn" => continue,
+            "id" => Value::new(ValueKind::String(Text::default()), declaration.key, Derivation::External),
+            _ => result.value.clone(),
+        };
+        fields.push(FieldValue { name: declaration.name.clone(), key: declaration.key, value });
     }
     Value::new(ValueKind::object(fields, Extent::Complete), span, Derivation::External)
 }

@@ -1,8 +1,10 @@
 //! Reads the files of a project.
 
+mod local_package;
 mod open;
 mod packages;
 mod plugin;
+mod plugin_folder;
 mod project;
 mod stacks;
 
@@ -14,6 +16,7 @@ use super::{Area, LoadProblem, Project, SkipReason};
 use crate::base::{FileId, Span};
 use crate::files::{self, Confined, Files, Listing};
 use crate::syntax::ChunkCache;
+use local_package::Obstacle;
 use open::{OpenFile, Volume};
 
 /// The project with this manifest; `None` if it is written in another language.
@@ -27,6 +30,7 @@ pub fn load(manifest: &Path, files: &dyn Files, cache: Option<&ChunkCache>) -> O
         project,
         volume: Volume::default(),
         skipped: Vec::new(),
+        obstacles: Vec::new(),
     };
 
     if files::file_name(manifest) == PLUGIN_FILE {
@@ -35,6 +39,7 @@ pub fn load(manifest: &Path, files: &dyn Files, cache: Option<&ChunkCache>) -> O
         let layout = loader.yaml_layout(manifest)?;
         loader.load_project(&layout);
     }
+    loader.report_obstacles();
 
     let project = loader.project;
     tracing::debug!(
@@ -55,6 +60,7 @@ struct Loader<'a> {
     volume: Volume,
     /// The sources that have no text, since they were not read.
     skipped: Vec<FileId>,
+    obstacles: Vec<Obstacle>,
 }
 
 impl Loader<'_> {

@@ -4,10 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use super::local_package::LocalEntry;
 use super::{Loader, OpenFile};
-use crate::base::{Span, locked};
+use crate::base::locked;
 use crate::files::{self, FileKind, Files, Listing};
-use crate::program::packages::LoadedPlugin;
+use crate::program::packages::{PathBases, declaration_problem};
 use crate::program::{Packages, SkipReason};
 use crate::syntax::Node;
 
@@ -19,46 +20,29 @@ impl Loader<'_> {
         settings: Option<&Node>,
         program_folder: &Path,
     ) -> Arc<Packages> {
-        let folder = files::parent(&manifest.source.path);
-        let watched = Watched { base: self.files, failures: Mutex::default() };
-        let mut load_local = |path: &Path| {
-            let span = settings.and_then(|settings| place_of(path, settings, folder));
-            self.load_local_package(path, span.unwrap_or(manifest.start()))
+        let files = self.files;
+        let bases = PathBases {
+            project: files::parent(&self.project.manifest).to_owned(),
+            manifest: files::parent(&manifest.source.path).to_owned(),
         };
-        let packages = Packages::read(settings, folder, program_folder, &watched, &mut load_local);
+        let watched = Watched { base: files, failures: Mutex::default() };
+        let entries = settings.map(|settings| LocalEntry::by_path(settings, &bases, files)).unwrap_or_default();
+        let mut load_local = |path: &Path| self.load_local_package(path, entries.get(path)?, &bases);
+        let packages = Packages::read(settings, &bases, program_folder, &watched, &mut load_local);
 
         for (path, cause) in locked(&watched.failures).drain(..) {
             if !self.has_reported(&path) {
                 self.skip(manifest.start(), &path, SkipReason::NotSearched(cause));
             }
         }
+        for path in &packages.refused {
+            if !self.has_reported(path) {
+                let file = self.open(path);
+                self.project.problems.extend(file.source.root().and_then(declaration_problem));
+            }
+        }
         Arc::new(packages)
     }
-
-    /// `None` unless all of its components are known, since the use of any other would seem a mistake.
-    fn load_local_package(&mut self, path: &Path, span: Span) -> Option<LoadedPlugin> {
-        match self.files.kind(path) {
-            // A binary or a schema.
-            Some(FileKind::File) => return None,
-            None if self.files.is_broken_link(path) => self.skip(span, path, SkipReason::BrokenLink),
-            None if self.files.try_list(path).is_err_and(|cause| cause.kind() == io::ErrorKind::NotFound) => {
-                self.skip(span, path, SkipReason::Missing);
-            }
-            _ => drop(self.list(span, path)),
-        }
-        self.load_plugin(path).filter(|plugin| !self.project.plugins[plugin.index].is_partial)
-    }
-}
-
-/// Where a manifest in `folder` names the local package at `path`.
-fn place_of(path: &Path, settings: &Node, folder: &Path) -> Option<Span> {
-    let packages = settings.get("packages").map(Node::entries).unwrap_or_default();
-    let sources = packages.iter().map(|entry| entry.value.get("source").unwrap_or(&entry.value));
-    let providers = settings.get("plugins").and_then(|plugins| plugins.get("providers"));
-    let paths = providers.map(Node::items).unwrap_or_default().iter().filter_map(|provider| provider.get("path"));
-
-    let names_it = |node: &&Node| node.string().is_some_and(|text| files::normalize(&folder.join(&**text)) == path);
-    Some(sources.chain(paths).find(names_it)?.span)
 }
 
 /// Files that remember what could not be read.

@@ -3,15 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use memchr::memmem;
-
 use super::{Loader, OpenFile};
 use crate::base::FileId;
-use crate::files::FileKind;
 use crate::program::locate::PLUGIN_FILE;
 use crate::program::lower::{Lowering, literal};
 use crate::program::packages::LoadedPlugin;
-use crate::program::{LoadProblem, Packages, Plugin, Template, graph, manifest};
+use crate::program::{Body, Declaration, Literal, LoadProblem, Packages, Plugin, Template, graph, manifest};
 use crate::syntax::Entry;
 use crate::syntax::source::Source;
 
@@ -27,17 +24,15 @@ impl Loader<'_> {
         }
 
         let manifest = self.open(&manifest_path);
-        let mut plugin_files = vec![manifest.clone()];
-        if !manifest.is_skipped {
-            plugin_files.extend(self.open_component_files(folder));
-        }
-        let is_partial = plugin_files.iter().any(OpenFile::is_unread);
+        self.check_plugin_manifest(&manifest);
+        let plugin_files = self.open_plugin_files(&manifest, folder);
+        let is_partial = plugin_files.declaring.iter().any(OpenFile::is_unread);
 
-        let name = plugin_files.iter().find_map(|file| file.source.root()?.get_string("name"));
+        let name = plugin_files.fields("name").next();
         if name.is_none() && manifest.is_sound() && !is_partial {
             self.refuse(manifest.start(), "the plugin", "given a `name`");
         }
-        let name = name.cloned().unwrap_or_default();
+        let name = name.and_then(|name| name.value.string()).cloned().unwrap_or_default();
 
         // It is listed before its packages are read, since they may lead back to it.
         let index = self.project.plugins.len();
@@ -45,12 +40,15 @@ impl Loader<'_> {
             name: name.clone(),
             folder: folder.to_owned(),
             components: Vec::new(),
+            repeated_fields: plugin_files.repeated_fields(),
             is_partial,
         });
-        let packages = self.load_packages(&manifest, manifest.source.root(), folder);
+        let mut packages = self.load_packages(&manifest, manifest.source.root(), folder);
+        Arc::make_mut(&mut packages).add_own(&name, folder, if is_partial { None } else { Some(index) });
 
-        for file in &plugin_files {
+        for file in &plugin_files.declaring {
             let Some(root) = file.source.root() else { continue };
+            self.check_plugin_header(root);
             for entry in Lowering::new(&mut self.project.problems, name.clone()).plugin_file(root) {
                 self.load_component(entry, file.id, index, &packages);
             }
@@ -77,31 +75,13 @@ impl Loader<'_> {
         let source = Source::new(manifest_path, self.files.read(manifest_path), FileId::default(), self.cache);
         match source.root().and_then(manifest::runtime) {
             Some(runtime) => manifest::means_yaml(runtime),
-            None => !source.is_sound(),
+            None => !source.is_sound() || source.root().is_some_and(|root| root.get("components").is_some()),
         }
-    }
-
-    /// The files beside a plugin's manifest that may declare more components.
-    fn open_component_files(&mut self, folder: &Path) -> Vec<OpenFile> {
-        let mut opened = Vec::new();
-        for (name, _) in self.files.list(folder).iter() {
-            if !name.ends_with(".yaml") || name.starts_with("Pulumi") {
-                continue;
-            }
-
-            let path = folder.join(name);
-            match self.files.read(&path) {
-                Ok(bytes) if memmem::find(&bytes, b"components").is_some() => opened.push(self.open(&path)),
-                Err(cause) if self.files.kind(&path) != Some(FileKind::Folder) => {
-                    opened.push(self.open_skipped(&path, cause));
-                }
-                _ => {}
-            }
-        }
-        opened
     }
 
     fn load_component(&mut self, entry: &Entry, file: FileId, plugin_index: usize, packages: &Arc<Packages>) {
+        self.check_plain_string(&entry.value, "description");
+
         let plugin = &mut self.project.plugins[plugin_index];
         let problems = &mut self.project.problems;
 
@@ -124,6 +104,14 @@ impl Loader<'_> {
             ..Template::default()
         };
         graph::link(&mut template, &[], problems);
+        problems.extend(reserved_output(&template));
         plugin.components.push(Arc::new(template));
     }
+}
+
+/// A component's outputs become properties in a schema, where `pulumi` is reserved.
+fn reserved_output(component: &Template) -> Option<LoadProblem> {
+    let is_reserved = |output: &&Declaration| matches!(output.body, Body::Output(_)) && &*output.name == "pulumi";
+    let output = component.declarations.iter().find(is_reserved)?;
+    Some(LoadProblem::DuplicateName { later: Literal { text: output.name.clone(), span: output.key }, first: None })
 }

@@ -1,23 +1,32 @@
 //! Package declarations: the files that `pulumi install` writes, which the runtime finds anywhere below the program.
 
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use memchr::memmem;
 use semver::Version;
 
 use super::Packages;
 use crate::base::FileId;
 use crate::files::{FileKind, Files};
+use crate::program::lower::blame;
+use crate::program::{Area, LoadProblem};
 use crate::schema::request::{Origin, PackageRequest, Parameters, parse_version};
-use crate::syntax::Node;
 use crate::syntax::source::Source;
+use crate::syntax::{Node, ScalarValue};
 
 /// The key that makes a YAML file a package declaration.
 const MARKER: &str = "packageDeclarationVersion";
 
+pub struct PackageDeclaration {
+    pub path: PathBuf,
+    pub root: Node,
+}
+
 /// Every declaration in or below `program_folder`.
-pub fn find(program_folder: &Path, files: &dyn Files) -> Vec<Node> {
+pub fn find(program_folder: &Path, files: &dyn Files) -> Vec<PackageDeclaration> {
     let sdks = program_folder.join("sdks");
     let mut found = Vec::new();
 
@@ -32,9 +41,9 @@ pub fn find(program_folder: &Path, files: &dyn Files) -> Vec<Node> {
                 let path = folder.join(name);
                 if path.starts_with(&sdks) { folders.push_front(path) } else { folders.push_back(path) }
             } else if may_be_declaration(name)
-                && let Some(declaration) = read(&folder.join(name), files)
+                && let Some(root) = read(&folder.join(name), files)
             {
-                found.push(declaration);
+                found.push(PackageDeclaration { path: folder.join(name), root });
             }
         }
     }
@@ -56,7 +65,53 @@ fn read(path: &Path, files: &dyn Files) -> Option<Node> {
     memmem::find(&bytes, MARKER.as_bytes())?;
 
     let root = Source::new(path, Ok(bytes), FileId::default(), None).document.root?;
-    if root.get(MARKER).is_some() { Some(root) } else { None }
+    // The runtime passes over any other version of the format.
+    if matches!(root.get(MARKER)?.scalar()?.value, ScalarValue::Integer(1)) { Some(root) } else { None }
+}
+
+/// The first reason for which the runtime refuses a declaration, and with it the program.
+pub fn declaration_problem(declaration: &Node) -> Option<LoadProblem> {
+    if declaration.mapping()?.damaged {
+        return None;
+    }
+    if text(declaration, "name").is_none() {
+        let marker = declaration.entry(MARKER)?.key.span;
+        return Some(LoadProblem::shape(marker, Area::Project, "a package declaration", "given a `name`"));
+    }
+
+    let section = |name| declaration.entry(name).filter(|entry| entry.value.mapping().is_some());
+    let parameters = match (section("parameterization"), section("extension")) {
+        (Some(_), Some(extension)) => {
+            let expected = "left out, since there is a `parameterization`";
+            return Some(LoadProblem::shape_of_key(extension.key.span, Area::Project, "extension", expected));
+        }
+        (Some(only), None) | (None, Some(only)) => only,
+        (None, None) => return version_problem(declaration),
+    };
+
+    if text(&parameters.value, "name").is_none() || text(&parameters.value, "version").is_none() {
+        let expected = "given a `name` and a `version`";
+        return Some(LoadProblem::shape_of_key(parameters.key.span, Area::Project, parameters.name(), expected));
+    }
+    value_problem(&parameters.value)
+        .or_else(|| version_problem(&parameters.value))
+        .or_else(|| version_problem(declaration))
+}
+
+fn version_problem(owner: &Node) -> Option<LoadProblem> {
+    if Version::parse(text(owner, "version")?).is_ok() {
+        return None;
+    }
+    let expected = "three numbers such as `1.2.0`, with no `v`";
+    Some(LoadProblem::shape_of_key(blame(owner.entry("version")?), Area::Project, "version", expected))
+}
+
+fn value_problem(parameters: &Node) -> Option<LoadProblem> {
+    // Go skips line breaks.
+    if BASE64_STANDARD.decode(text(parameters, "value")?.replace(['\n', '\r'], "")).is_ok() {
+        return None;
+    }
+    Some(LoadProblem::shape_of_key(blame(parameters.entry("value")?), Area::Project, "value", "base64"))
 }
 
 impl Packages {
@@ -118,8 +173,9 @@ fn version(node: &Node) -> Option<Version> {
 
 /// The scalar under `key`, unless it is empty.
 fn text<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
-    let text = &node.get(key)?.scalar()?.text;
-    if text.is_empty() { None } else { Some(text) }
+    let value = node.get(key)?;
+    let text = &value.scalar()?.text;
+    if text.is_empty() || value.is_null() { None } else { Some(text) }
 }
 
 #[cfg(test)]

@@ -1,53 +1,77 @@
 //! The entries of `packages:` and `plugins:` in a manifest.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use semver::Version;
 
 use super::{GuessedName, LoadPlugin, Packages};
 use crate::files::{self, Files};
+use crate::program::locate::PLUGIN_FILE;
 use crate::schema::publisher::TERRAFORM_PROVIDER;
 use crate::schema::request::{Origin, PackageRequest, Parameters, parse_version};
 use crate::syntax::Node;
+
+/// The folders from which the paths in a manifest may start. They differ for a plugin's manifest.
+pub struct PathBases {
+    pub project: PathBuf,
+    pub manifest: PathBuf,
+}
+
+impl PathBases {
+    /// Where the CLI looks, unless the author must have meant the path from the manifest.
+    pub fn locate(&self, written: &str, files: &dyn Files) -> PathBuf {
+        let of_project = self.of_project(written);
+        let of_manifest = files::normalize(&self.manifest.join(written));
+        let is_only_one = files.kind(&of_project).is_some() && files.kind(&of_manifest).is_none();
+        if is_only_one || files.is_file(&of_project.join(PLUGIN_FILE)) { of_project } else { of_manifest }
+    }
+
+    pub fn of_project(&self, written: &str) -> PathBuf {
+        files::normalize(&self.project.join(written))
+    }
+}
 
 impl Packages {
     pub(super) fn add_packages_section(
         &mut self,
         manifest: &Node,
-        folder: &Path,
+        bases: &PathBases,
         files: &dyn Files,
         load_plugin: &mut LoadPlugin,
     ) {
         let Some(section) = manifest.get("packages") else { return };
         for entry in section.entries() {
             let Some(spec) = PackageSpec::read(&entry.value) else { continue };
-            match spec.local_path(folder, files) {
+            match spec.local_path(bases, files) {
                 Some(path) => self.add_local(entry.name(), path, load_plugin),
                 None => self.add_remote(entry.name(), &spec),
             }
         }
     }
 
-    pub(super) fn add_plugins_section(&mut self, manifest: &Node, folder: &Path, load_plugin: &mut LoadPlugin) {
+    pub(super) fn add_plugins_section(
+        &mut self,
+        manifest: &Node,
+        bases: &PathBases,
+        files: &dyn Files,
+        load_plugin: &mut LoadPlugin,
+    ) {
         let Some(providers) = manifest.get("plugins").and_then(|plugins| plugins.get("providers")) else { return };
         for provider in providers.items() {
             let Some(name) = provider.get_string("name") else { continue };
             let Some(path) = provider.get_string("path") else { continue };
-            self.add_local(name, files::normalize(&folder.join(&**path)), load_plugin);
+            self.add_local(name, bases.locate(path, files), load_plugin);
         }
     }
 
     fn add_local(&mut self, key: &str, path: PathBuf, load_plugin: &mut LoadPlugin) {
         let plugin = load_plugin(&path);
-        if plugin.is_none() {
+        if plugin.as_ref().is_none_or(|plugin| *plugin.name != *key) {
             self.guess_names(key, files::file_name(&path), &Origin::Local(path.clone()));
         }
 
         let package = self.find_or_add(plugin.as_ref().map_or(key, |plugin| &plugin.name));
-        package.has_source = true;
-        package.plugin = plugin.map(|plugin| plugin.index);
-        package.request.command_arguments = vec![path.display().to_string()];
-        package.request.origin = Origin::Local(path);
+        package.set_local(path, plugin.map(|plugin| plugin.index));
     }
 
     fn add_remote(&mut self, key: &str, spec: &PackageSpec) {
@@ -106,11 +130,7 @@ struct PackageSpec<'a> {
 impl<'a> PackageSpec<'a> {
     fn read(node: &'a Node) -> Option<Self> {
         let written: &str = node.string().or(node.get_string("source"))?;
-        let (source, version_in_source) = match written.rsplit_once('@') {
-            // In `git@host:owner/name`, what follows the `@` is no version.
-            Some((source, version)) if !version.contains([':', '/', '\\']) => (source, version),
-            _ => (written, ""),
-        };
+        let (source, version_in_source) = split_version(written);
 
         let parameters = node.get("parameters").map_or(&[][..], Node::items);
         Some(Self {
@@ -121,8 +141,8 @@ impl<'a> PackageSpec<'a> {
         })
     }
 
-    fn local_path(&self, folder: &Path, files: &dyn Files) -> Option<PathBuf> {
-        let path = files::normalize(&folder.join(self.source));
+    fn local_path(&self, bases: &PathBases, files: &dyn Files) -> Option<PathBuf> {
+        let path = bases.locate(self.source, files);
         let is_local =
             is_surely_path(self.source) || (self.source.contains(['/', '\\']) && files.kind(&path).is_some());
         if is_local { Some(path) } else { None }
@@ -175,6 +195,15 @@ impl<'a> PackageSpec<'a> {
         let mut arguments = vec![if version.is_empty() { source.to_owned() } else { format!("{source}@{version}") }];
         arguments.extend(self.parameters.iter().copied().map(str::to_owned));
         arguments
+    }
+}
+
+/// The two parts of `SOURCE@VERSION`; the second may be empty.
+pub fn split_version(written: &str) -> (&str, &str) {
+    match written.rsplit_once('@') {
+        // In `git@host:owner/name`, what follows the `@` is no version.
+        Some((source, version)) if !version.contains([':', '/', '\\']) => (source, version),
+        _ => (written, ""),
     }
 }
 

@@ -4,9 +4,11 @@ mod declarations;
 mod defaults;
 mod entries;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+pub use declarations::declaration_problem;
 pub use defaults::RequestDefaults;
+pub use entries::{PathBases, split_version};
 use foldhash::HashMap;
 
 use crate::base::{Text, names};
@@ -14,12 +16,14 @@ use crate::files::Files;
 use crate::schema::request::{Origin, PackageRequest};
 use crate::syntax::Node;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Packages {
     by_name: HashMap<String, PackageUse>,
     guesses: Vec<GuessedName>,
     /// The manifest's `backend.url`.
     backend: Option<String>,
+    /// The files of the declarations that the runtime refuses.
+    pub(super) refused: Vec<PathBuf>,
 }
 
 #[derive(Clone, Default)]
@@ -34,6 +38,7 @@ pub struct PackageUse {
 }
 
 /// A name that the tokens of a git or local package might use.
+#[derive(Clone)]
 struct GuessedName {
     name: String,
     origin: Origin,
@@ -49,10 +54,9 @@ pub struct LoadedPlugin {
 }
 
 impl Packages {
-    /// `folder` holds the manifest.
     pub(super) fn read(
         manifest: Option<&Node>,
-        folder: &Path,
+        bases: &PathBases,
         program_folder: &Path,
         files: &dyn Files,
         load_plugin: &mut LoadPlugin,
@@ -60,13 +64,24 @@ impl Packages {
         let mut packages = Self::default();
         if let Some(manifest) = manifest {
             packages.backend = backend_url(manifest);
-            packages.add_packages_section(manifest, folder, files, load_plugin);
-            packages.add_plugins_section(manifest, folder, load_plugin);
+            packages.add_packages_section(manifest, bases, files, load_plugin);
+            packages.add_plugins_section(manifest, bases, files, load_plugin);
         }
         for declaration in declarations::find(program_folder, files) {
-            packages.add_declaration(&declaration);
+            if declaration_problem(&declaration.root).is_some() {
+                packages.refused.push(declaration.path);
+            }
+            packages.add_declaration(&declaration.root);
         }
         packages
+    }
+
+    /// Lets the components of the plugin in `folder` use each other.
+    pub(super) fn add_own(&mut self, name: &str, folder: &Path, plugin: Option<usize>) {
+        let package = self.find_or_add(name);
+        if !package.has_source {
+            package.set_local(folder.to_owned(), plugin);
+        }
     }
 
     /// What is known of the package `name`. One that the project does not declare comes from the registry.
@@ -91,6 +106,15 @@ impl Packages {
     fn find_or_add(&mut self, name: &str) -> &mut PackageUse {
         let found = self.find(name);
         self.by_name.entry(name.to_owned()).or_insert(found)
+    }
+}
+
+impl PackageUse {
+    fn set_local(&mut self, path: PathBuf, plugin: Option<usize>) {
+        self.has_source = true;
+        self.plugin = plugin;
+        self.request.command_arguments = vec![path.display().to_string()];
+        self.request.origin = Origin::Local(path);
     }
 }
 

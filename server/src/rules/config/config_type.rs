@@ -26,6 +26,7 @@ config:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
+    super::input_types::check(context, report);
     for (declaration, key) in context.config_keys() {
         let Some(declared) = &key.declared else { continue };
         let message = |what| format!("`{}` is declared as `{declared}`, which this {what} is not", declaration.name);

@@ -1,6 +1,7 @@
 //! Config keys and stack files.
 
 mod config_type;
+mod input_types;
 mod missing_config;
 mod retyped_config;
 mod unknown_config;

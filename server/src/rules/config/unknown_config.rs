@@ -33,9 +33,10 @@ pub fn check(context: &Context, report: &mut Report) {
     let read = ReadKeys::new(context, program);
     let index = NameIndex::new(read.names.iter().map(|name| &**name).collect());
     let settings = ProviderSettings::new(context.project, context.analysis);
+    let inputs: HashSet<_> = context.project.component_inputs().flat_map(|(input, _)| input.stack_keys()).collect();
 
     for (place, stack) in context.stacks() {
-        for entry in &stack.entries {
+        for entry in stack.entries.iter().filter(|entry| !inputs.contains(&entry.name)) {
             if read.names.contains(&entry.name) || program.names.contains_key(&entry.name) {
                 continue;
             }

@@ -126,7 +126,12 @@ fn plugin_advice(context: &Context, origin: &Origin, span: Span) -> String {
         "keep a `schema.json` in its folder, put its schema in a schema folder, or pass `--run-plugins`";
 
     let Origin::Local(local) = origin else { return ADVICE.into() };
-    let is_missing = |problem: &LoadProblem| matches!(problem, LoadProblem::Skipped { path, reason: SkipReason::Missing, .. } if path == local);
+    let is_missing = |problem: &LoadProblem| match problem {
+        LoadProblem::Skipped { path, reason: SkipReason::Missing, .. } | LoadProblem::MissingPackage { path, .. } => {
+            path == local
+        }
+        _ => false,
+    };
     if !context.project.problems.iter().any(is_missing) {
         return ADVICE.into();
     }

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule { name: "missing-file", severity: Severity::Error, 
 
 const DOCS: &str = r#"A path that does not exist.
 
-It is a warning for a local Helm chart, or if the path's folder is missing too, as for a build's output. It is silent if git ignores the path or it comes from config; the value is then unknown. A path that starts with `~` is always an error, since Pulumi does not expand it.
+It is a warning for a local Helm chart, or if the path's folder is missing too, as for a build's output. It is silent if git ignores the path or it comes from config; the value is then unknown. A path that starts with `~` is always an error, since Pulumi does not expand it. A local package's folder counts too, unless it may be a build's output or lie outside the repository.
 
 ```yaml
 outputs:
@@ -18,6 +18,7 @@ outputs:
 
 pub fn check(context: &Context, report: &mut Report) {
     check_home_paths(context, report);
+    super::missing_package::check(context, report);
 
     let Some(program) = &context.project.program else { return };
     for (outcome, fact) in context.facts() {

@@ -5,6 +5,7 @@ mod interpolated_collection;
 mod invalid_mock;
 mod lossy_scalar;
 mod missing_file;
+mod missing_package;
 mod resource_as_string;
 mod unquoted_map_value;
 

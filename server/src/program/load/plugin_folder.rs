@@ -1,0 +1,156 @@
+//! The files of a plugin. The runtime merges every `.yaml` file in its folder, whatever the file is for.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use memchr::memmem;
+
+use super::{Loader, OpenFile};
+use crate::base::FileId;
+use crate::files::FileKind;
+use crate::program::locate::PLUGIN_FILE;
+use crate::program::lower::{blame, literal};
+use crate::program::{Area, LoadProblem, RepeatedField, manifest};
+use crate::schema::request::parse_version;
+use crate::syntax::source::Source;
+use crate::syntax::{Entry, Node, NodeKind};
+
+/// The fields that only one of the files may have.
+const SINGLE_FIELDS: [&str; 3] = ["name", "description", "namespace"];
+
+/// The sections that the runtime refuses in every file but the first.
+const PROGRAM_SECTIONS: [&str; 5] = ["config", "configuration", "variables", "resources", "outputs"];
+
+const MOVED_OUT: &str =
+    "moved out of the plugin's folder, since the runtime takes every `.yaml` file there for a part of it";
+
+pub struct PluginFiles {
+    /// The manifest, then the files that may declare more components.
+    pub declaring: Vec<OpenFile>,
+    /// Those that have no components, but name or describe the plugin.
+    describing: Vec<OpenFile>,
+}
+
+impl Loader<'_> {
+    pub(super) fn open_plugin_files(&mut self, manifest: &OpenFile, folder: &Path) -> PluginFiles {
+        let mut opened = PluginFiles { declaring: vec![manifest.clone()], describing: Vec::new() };
+        if manifest.is_skipped {
+            return opened;
+        }
+
+        let listing = self.files.list(folder);
+        let mut names: Vec<&str> = listing.iter().map(|(name, _)| name.as_str()).collect();
+        names.retain(|name| name.ends_with(".yaml") && self.files.kind(&folder.join(name)) != Some(FileKind::Folder));
+        names.sort_unstable();
+
+        // A project in the folder is one mistake, which is reported where the plugin is used.
+        let holds_project = self.holds_project(folder);
+        for &name in &names {
+            let is_of_project = name.starts_with("Pulumi.") || name == "Main.yaml";
+            if name == PLUGIN_FILE || (holds_project && is_of_project) {
+                continue;
+            }
+
+            let path = folder.join(name);
+            match self.files.read(&path) {
+                Ok(bytes) if memmem::find(&bytes, b"components").is_some() => opened.declaring.push(self.open(&path)),
+                Ok(bytes) => {
+                    let refused: &[&str] = if name == names[0] { &[] } else { &PROGRAM_SECTIONS };
+                    opened.describing.extend(self.open_bystander(&path, bytes, refused));
+                }
+                Err(cause) => opened.declaring.push(self.open_skipped(&path, cause)),
+            }
+        }
+        opened
+    }
+
+    pub(super) fn holds_project(&self, folder: &Path) -> bool {
+        self.files.is_file(&folder.join("Pulumi.yaml"))
+    }
+
+    /// A file with no components joins the sources only if it matters to the plugin. It is returned if it describes that.
+    fn open_bystander(&mut self, path: &Path, bytes: Arc<[u8]>, refused_sections: &[&str]) -> Option<OpenFile> {
+        let source = Source::new(path, Ok(bytes), FileId::default(), self.cache);
+        if !source.is_sound() {
+            return None;
+        }
+
+        if source.root().is_none_or(|root| breaks_plugin(root, refused_sections)) {
+            let file = self.open(path);
+            self.refuse(file.start(), "this file", MOVED_OUT);
+            return None;
+        }
+        let root = source.root()?;
+        if SINGLE_FIELDS.iter().any(|name| field(root, name).is_some()) { Some(self.open(path)) } else { None }
+    }
+
+    /// Checks what a file says of the plugin as a whole.
+    pub(super) fn check_plugin_header(&mut self, root: &Node) {
+        for name in SINGLE_FIELDS {
+            self.check_plain_string(root, name);
+        }
+        self.check_plain_string(root, "version");
+    }
+
+    /// Checks what the CLI reads of the manifest.
+    pub(super) fn check_plugin_manifest(&mut self, manifest: &OpenFile) {
+        let Some(root) = manifest.source.root() else { return };
+        match manifest::runtime(root) {
+            None if manifest.is_sound() => self.refuse(manifest.start(), "the plugin", "given `runtime: yaml`"),
+            Some(runtime) if &*literal(runtime).text != "yaml" => {
+                self.refuse(runtime.span, "`runtime`", "exactly `yaml`");
+            }
+            _ => {}
+        }
+
+        if let Some(version) = root.get("version")
+            && version
+                .string()
+                .is_some_and(|text| !text.is_empty() && !is_computed(text) && parse_version(text).is_none())
+        {
+            self.refuse(version.span, "`version`", "a version such as `1.0.0`");
+        }
+    }
+
+    pub(super) fn check_plain_string(&mut self, owner: &Node, name: &str) {
+        let Some(entry) = field(owner, name) else { return };
+        let expected = match entry.value.string() {
+            Some(text) if is_computed(text) => "written out, with no `${...}`",
+            None if !matches!(entry.value.kind, NodeKind::Broken) => "a string",
+            _ => return,
+        };
+        self.project.problems.push(LoadProblem::shape_of_key(blame(entry), Area::Structure, name, expected));
+    }
+}
+
+impl PluginFiles {
+    /// The entries with this key, the manifest's first.
+    pub fn fields<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Entry> {
+        let files = self.declaring.iter().chain(&self.describing);
+        files.filter_map(move |file| field(file.source.root()?, name))
+    }
+
+    pub fn repeated_fields(&self) -> Vec<RepeatedField> {
+        let mut repeated = Vec::new();
+        for name in SINGLE_FIELDS {
+            let mut entries = self.fields(name);
+            let Some(first) = entries.next() else { continue };
+            repeated.extend(entries.map(|later| RepeatedField { later: literal(&later.key), first: first.key.span }));
+        }
+        repeated
+    }
+}
+
+fn breaks_plugin(root: &Node, refused_sections: &[&str]) -> bool {
+    let has_entries = |name: &&str| field(root, name).is_some_and(|section| !section.value.entries().is_empty());
+    root.mapping().is_none() || refused_sections.iter().any(has_entries)
+}
+
+/// The runtime does not mind a key's case.
+fn field<'n>(owner: &'n Node, name: &str) -> Option<&'n Entry> {
+    owner.entries().iter().find(|entry| entry.name().eq_ignore_ascii_case(name))
+}
+
+fn is_computed(text: &str) -> bool {
+    manifest::without_placeholders(text).replace("$$", "").contains("${")
+}
