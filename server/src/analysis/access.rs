@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::evaluator::Evaluator;
+use super::evaluator::{Evaluator, derive};
 use super::value::{Certainty, SchemaType};
 use super::{
     Attribute, Catalog, Derivation, Extent, Fact, Failure, FieldValue, Handle, Inputs, Miss, Missed, Run, Secrecy,
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::base::{Span, Text};
 use crate::files;
-use crate::program::{Reference, Segment, Target};
+use crate::program::{Declaration, Reference, Segment, Target};
 use crate::schema::{ObjectType, Property, Type};
 use crate::syntax::interpolation::Accessor;
 
@@ -61,10 +61,23 @@ impl Evaluator<'_> {
     pub fn reference(&mut self, reference: &Arc<Reference>) -> Value {
         let mut value = self.root(&reference.root.text, reference.span);
         let mut reads_output = false;
+        let mut is_checked = reference.is_whole;
+        // The engine's checker knows the fields of a default that the runtime evaluates.
+        let key = self.template.declaration(&reference.root.text).and_then(Declaration::config);
+        let may_be_unset = reference.is_whole && key.is_none_or(|key| key.default.is_none());
         for (index, segment) in reference.path.iter().enumerate() {
             reads_output |= value.resource().is_some();
-            let access = Access { segment, before: &|| reference.prefix(index), is_whole: reference.is_whole };
-            value = self.step(&value, access).value;
+            let access = Access { segment, before: &|| reference.prefix(index), is_whole: is_checked };
+            // The engine's checker stops at a key of a map that is written with a dot.
+            is_checked &= !matches!((value.ty(), &segment.accessor), (Some(Type::Map(_)), Accessor::Name(_)));
+
+            let is_last = index + 1 == reference.path.len();
+            value = if may_be_unset && is_last && is_unset(&value, &segment.accessor) {
+                self.note_miss(&value, access, Miss::Unset);
+                derive(ValueKind::Null, &[], segment.span).with_secrecy(value.secrecy).inheriting(value.handover())
+            } else {
+                self.step(&value, access).value
+            };
         }
 
         if reads_output {
@@ -122,16 +135,20 @@ impl Evaluator<'_> {
         };
 
         let Receiver { value, property } = read.unwrap_or_else(|miss| {
-            self.facts.push(Fact::Missed(Missed {
-                receiver: receiver.clone(),
-                before: (access.before)(),
-                segment: access.segment.clone(),
-                miss,
-                is_whole: access.is_whole,
-            }));
+            self.note_miss(receiver, access, miss);
             Receiver { value: Value::faulty(access.segment.span), property: None }
         });
         Receiver { value: value.with_secrecy(receiver.secrecy).inheriting(receiver.handover()), property }
+    }
+
+    fn note_miss(&mut self, receiver: &Value, access: Access, miss: Miss) {
+        let before = (access.before)();
+        self.facts.push(Fact::Missed(Missed {
+            receiver: receiver.clone(),
+            before,
+            segment: access.segment.clone(),
+            miss,
+        }));
     }
 
     fn plain_step(&mut self, receiver: &Value, access: Access) -> Result<Value, Miss> {
@@ -158,6 +175,8 @@ impl Evaluator<'_> {
         self.note_read_into_answer(receiver, access.segment);
         let content = if is_complete(receiver, accessor) {
             Some(self.plain_step(receiver, access)?)
+        } else if matches!(accessor, Accessor::Index(..0)) {
+            Some(self.fail(*span, Failure::FractionalIndex))
         } else {
             child(receiver, accessor).cloned()
         };
@@ -241,6 +260,12 @@ impl Evaluator<'_> {
             (Type::Resource(member), Accessor::Name(name)) if &**name == "id" && !member.is_component => {
                 of_type(Type::String)
             }
+            (Type::Resource(member), Accessor::Quoted(name))
+                if &**name == "urn" || (&**name == "id" && !member.is_component) =>
+            {
+                // Inside a longer string it is looked up among the outputs, where most providers repeat the id.
+                if access.is_whole || &**name == "urn" { Err(Miss::NeedsDot) } else { of_type(Type::String) }
+            }
             (Type::Resource(member), _) => {
                 self.describe_property(&member.output_fields().cloned().unwrap_or_default(), receiver, access)
             }
@@ -294,6 +319,18 @@ fn child<'a>(value: &'a Value, accessor: &Accessor) -> Option<&'a Value> {
         Accessor::Index(index) => value.items().get(usize::try_from(*index).ok()?),
         Accessor::Name(name) | Accessor::Quoted(name) => value.get(name),
     }
+}
+
+/// Whether it is data that lacks the field. The engine's checker knows nothing of such an object's fields.
+fn is_unset(value: &Value, accessor: &Accessor) -> bool {
+    let is_data = match value.ty() {
+        Some(ty) => matches!(ty, Type::Any),
+        None => value.is_from_config(),
+    };
+    is_data
+        && matches!(value.kind, ValueKind::Object(_))
+        && is_complete(value, accessor)
+        && accessor.name().is_some_and(|name| value.get(name).is_none())
 }
 
 fn as_written(access: Access) -> Attribute {

@@ -60,6 +60,9 @@ impl<'a> Assignability<'a> {
             (Type::Resource(from), Type::Resource(to)) if from.token == to.token => Ok(()),
             (Type::Bool | Type::Integer | Type::Number | Type::String | Type::Resource(_), Type::String) => Ok(()),
             (Type::Integer | Type::Number, Type::Integer | Type::Number) | (Type::Bool, Type::Bool) => Ok(()),
+            (Type::String, Type::Integer | Type::Number | Type::Bool) if self.strictness == Strictness::Parsed => {
+                Ok(())
+            }
             (Type::Asset | Type::Archive, Type::Asset) | (Type::Archive, Type::Archive) => Ok(()),
             _ => Err(Clash::Kind(path.to_owned())),
         }

@@ -30,7 +30,7 @@ impl Evaluator<'_> {
             kind: SinkKind::Invoke(invoke.clone()),
             subject: Some(subject),
             expected: member.map_or(Type::Any, |member| Type::Object(member.inputs.clone())),
-            strictness: Strictness::Unchecked,
+            strictness: if library::has_package_of(&function) { Strictness::Unchecked } else { Strictness::Parsed },
             site: invoke.key,
         };
         let arguments = self.send(arguments, recipient);

@@ -13,14 +13,14 @@ pub struct Missed {
     pub before: String,
     pub segment: Segment,
     pub miss: Miss,
-    /// Whether the reference is a whole string, which the engine's checker looks at.
-    pub is_whole: bool,
 }
 
 pub enum Miss {
     /// The object or resource has no such field.
     NotInType(Arc<ObjectType>),
     NotInValue,
+    /// A whole reference ends in a field that data does not have, which gives null.
+    Unset,
     /// It is the wrong kind of value for this kind of access.
     WrongKind(Type),
     /// The engine's checker takes `["name"]` only on a map.
@@ -55,7 +55,9 @@ impl Missed {
         };
         match &self.miss {
             Miss::NotInType(object) => object.names().chain(own.iter().copied()).collect(),
-            Miss::NotInValue => self.receiver.fields().iter().take(MOST).map(|field| &*field.name).collect(),
+            Miss::NotInValue | Miss::Unset => {
+                self.receiver.fields().iter().take(MOST).map(|field| &*field.name).collect()
+            }
             Miss::WrongKind(_) | Miss::NeedsDot => Vec::new(),
         }
     }

@@ -122,7 +122,7 @@ fn failed_reads(run: &Run) -> HashSet<Read> {
     let mut reads = HashSet::default();
     for outcome in with_uses(run.outcomes().filter(|outcome| outcome.stack.is_some())) {
         for fact in &outcome.evaluated.facts {
-            if let Fact::Missed(missed @ Missed { miss: Miss::NotInValue, is_whole: true, .. }) = fact {
+            if let Fact::Missed(missed @ Missed { miss: Miss::Unset, .. }) = fact {
                 reads.insert(read(&outcome, missed));
             }
         }

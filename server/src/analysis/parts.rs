@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::assignable::{Assignability, Clash};
-use super::{FieldValue, Secrecy, SnakeCase, Value, ValueKind, go};
+use super::{FieldValue, Secrecy, SnakeCase, StringPiece, Value, ValueKind, go};
 use crate::base::{Span, Text, names};
 use crate::schema::{EnumType, ObjectType, Property, Schemas, Type, Union};
 use crate::syntax::interpolation::Accessor;
@@ -61,6 +61,8 @@ pub enum Fit {
     Stranger(Arc<ObjectType>, Hint),
     /// Required properties that no key is even an attempt at.
     Lacks(Vec<Arc<Property>>),
+    /// It is required, but null, which the engine drops.
+    Blank,
     /// Its key is either spelling of a name left in snake_case.
     SnakeCase(SnakeCase),
 }
@@ -83,6 +85,8 @@ pub enum Strictness {
     Engine,
     /// Only the provider checks it, and that fills in defaults.
     Unchecked,
+    /// As `Unchecked`, and the provider parses text that it is given for a number or a boolean.
+    Parsed,
     /// Any field may be left out.
     Partial,
 }
@@ -149,10 +153,14 @@ impl Strictness {
     fn demands(self, property: &Property) -> bool {
         match self {
             Self::Engine => property.is_required,
-            Self::Unchecked => property.is_required && !property.has_default && property.constant.is_none(),
+            Self::Unchecked | Self::Parsed => provider_needs(property),
             Self::Partial => false,
         }
     }
+}
+
+fn provider_needs(property: &Property) -> bool {
+    property.is_required && !property.has_default && property.constant.is_none()
 }
 
 struct Walk<'a> {
@@ -171,6 +179,11 @@ impl Walk<'_> {
         if !is_written_out {
             if let Err(fit) = self.leaf(&part.value, &part.expected) {
                 part.fit = fit;
+            }
+            // A resource whose `properties` come to null is never registered.
+            let is_all_null = part.parent.is_none() && part.value.is_null() && part.value.ty().is_none();
+            if is_all_null && self.strictness == Strictness::Engine && matches!(part.expected, Type::Object(_)) {
+                part.fit = Fit::Mismatch(Clash::Kind(String::new()));
             }
             self.parts.push(part);
             return;
@@ -192,8 +205,12 @@ impl Walk<'_> {
     }
 
     fn leaf_as(&self, value: &Value, expected: &Type) -> Result<(), Fit> {
-        if is_lenient(value, expected) {
+        // The engine does not look inside structured config, and providers read such strings.
+        if value.is_from_config() && value.string().is_some_and(|text| spells(text, expected)) {
             return Ok(());
+        }
+        if self.strictness == Strictness::Parsed && cannot_be_parsed(value, expected) {
+            return Err(Fit::Mismatch(Clash::Kind(String::new())));
         }
         Assignability::new(self.schemas, self.strictness)
             .assign(&value.static_type(), expected)
@@ -297,6 +314,10 @@ impl Walk<'_> {
             if object.is_left_in_snake_case(&property.name) {
                 part.fit = Fit::SnakeCase(SnakeCase::AsInSchema);
             }
+            let is_blank = field.value.is_null() && field.value.ty().is_none();
+            if is_blank && self.strictness != Strictness::Partial && provider_needs(property) {
+                part.fit = Fit::Blank;
+            }
             return None;
         }
         let is_checked = self.strictness == Strictness::Engine;
@@ -327,12 +348,22 @@ impl Walk<'_> {
     }
 }
 
-/// The engine does not look inside structured config, and providers read such strings.
-fn is_lenient(value: &Value, expected: &Type) -> bool {
-    match (value.string(), expected) {
-        _ if !value.is_from_config() => false,
-        (Some(text), Type::Integer | Type::Number) => !text.starts_with('0') && text.parse::<f64>().is_ok(),
-        (Some(text), Type::Bool) => go::parse_bool(text).is_some(),
+/// Whether text reads as the number or boolean that is expected.
+fn spells(text: &str, expected: &Type) -> bool {
+    match expected {
+        Type::Integer | Type::Number => !text.starts_with('0') && text.parse::<f64>().is_ok(),
+        Type::Bool => go::parse_bool(text).is_some(),
+        _ => false,
+    }
+}
+
+/// Whether it is text that, by what is known of it, no provider could read as the number or boolean that is expected.
+fn cannot_be_parsed(value: &Value, expected: &Type) -> bool {
+    let is_word = |piece: &StringPiece| matches!(piece, StringPiece::Text(text) if text.contains(char::is_alphabetic));
+    match (expected, value.string()) {
+        (Type::Bool, Some(text)) => go::parse_bool(text).is_none(),
+        (Type::Integer | Type::Number, Some(text)) => !text.parse().is_ok_and(f64::is_finite),
+        (Type::Integer | Type::Number, None) => value.pieces().is_some_and(|pieces| pieces.iter().any(is_word)),
         _ => false,
     }
 }

@@ -7,6 +7,7 @@ mod context;
 mod engine;
 mod matches;
 mod names;
+mod path_fixes;
 mod policies;
 mod providers;
 mod report;

@@ -2,7 +2,9 @@
 
 use crate::analysis::{Fact, Outcome, Value, ValueKind, go};
 use crate::base::Span;
+use crate::knowledge::constraints::Demand;
 use crate::knowledge::providers;
+use crate::rules::constraints::constrained;
 use crate::rules::{Context, Sent};
 use crate::schema::Type;
 
@@ -49,12 +51,29 @@ fn as_text(value: &Value, print: fn(f64) -> String) -> Option<String> {
 
 /// Whether it is a number or boolean in a map of strings, where nothing converts it.
 pub fn is_in_string_map(sent: Sent) -> bool {
-    let value = &sent.part.value;
-    let is_unconverted = matches!(value.kind, ValueKind::Number(_) | ValueKind::Bool(_))
-        && matches!(sent.part.expected, Type::String)
-        && value.ty().is_none();
-    is_unconverted
+    is_scalar_for_string(sent)
         && sent.parent().is_some_and(|map| matches!(map.part.expected, Type::Map(_)) && !holds_quantities(map))
+}
+
+/// The numbers and booleans that are given for a field, or an item of one, that the API refuses unless it is text.
+pub fn in_text_fields<'a>(context: &'a Context) -> Vec<Sent<'a>> {
+    let mut found = Vec::new();
+    for (object, constraints) in constrained(context) {
+        for constraint in constraints.iter().filter(|constraint| !constraint.path.is_empty()) {
+            let selected = object.select(constraint.path);
+            if !selected.is_empty() && matches!(constraint.terms().demand, Demand::Text(true)) {
+                found.extend(selected.into_iter().flat_map(Sent::each).filter(|sent| is_scalar_for_string(*sent)));
+            }
+        }
+    }
+    found
+}
+
+fn is_scalar_for_string(sent: Sent) -> bool {
+    let value = &sent.part.value;
+    matches!(value.kind, ValueKind::Number(_) | ValueKind::Bool(_))
+        && matches!(sent.part.expected, Type::String)
+        && value.ty().is_none()
 }
 
 fn holds_quantities(map: Sent) -> bool {

@@ -4,7 +4,7 @@ use super::judge::{self, Complaint, Fault, Given};
 use super::{constrained, holds_for, is_given_to_provider, json, level};
 use crate::analysis::credentials::ProviderSettings;
 use crate::analysis::{Derivation, SentPart, Value, ValueKind};
-use crate::diagnostics::{Finding, Fix, Rule, Severity};
+use crate::diagnostics::{Finding, Rule, Severity};
 use crate::knowledge::constraints::{self, Constraint, Demand};
 use crate::rules::sent::rewrite;
 use crate::rules::{Context, Report, Sent};
@@ -91,16 +91,12 @@ fn against_constraint(context: &Context, sent: Sent, constraint: &Constraint) ->
         (Demand::Items(bounds), ValueKind::List(_)) if count > 0 && !bounds.contain(count as f64) => {
             format!("have {bounds} items, but has {count}")
         }
-        (Demand::Text(true), ValueKind::Number(_) | ValueKind::Bool(_)) if sent.text().is_some() => {
-            "be a string".into()
-        }
         _ => return judge::by_constraint(given(context, sent, &sent.text()?), constraint),
     };
     Some(Fault {
         severity: level(&terms.remarks, Severity::Warning),
         source: Some(constraint.table.source()),
         help: terms.remarks.help.clone(),
-        is_mended_by_quotes: matches!(terms.demand, Demand::Text(_)),
         ..Fault::must(demand)
     })
 }
@@ -130,11 +126,6 @@ fn tell(context: &Context, report: &mut Report, sent: Sent, fault: Fault) {
     advise(finding, &fault, shown.as_deref());
     if let (Some(meant), Some(_)) = (&fault.meant, shown) {
         finding.fix(sent.rewrite(context, &meant.text, meant.safety));
-    }
-    if fault.is_mended_by_quotes && sent.is_written_in_place() {
-        finding.help("put it in quotes").fix(Fix::quote(context.source(value.origin()), value.origin()));
-    } else if fault.is_mended_by_quotes {
-        finding.help("convert it with `fn::std:tostring`, or put it in quotes where it is written");
     }
 }
 

@@ -20,7 +20,6 @@ pub struct Fault {
     pub source: Option<&'static str>,
     pub help: Option<String>,
     pub meant: Option<Meant>,
-    pub is_mended_by_quotes: bool,
     /// Whether the value may be a script or a key, and is not to be repeated.
     pub is_payload: bool,
 }
@@ -223,15 +222,7 @@ fn borrowed(values: &[String]) -> Vec<&str> {
 
 impl Fault {
     fn new(complaint: Complaint) -> Self {
-        Self {
-            severity: Severity::Warning,
-            complaint,
-            source: None,
-            help: None,
-            meant: None,
-            is_mended_by_quotes: false,
-            is_payload: false,
-        }
+        Self { severity: Severity::Warning, complaint, source: None, help: None, meant: None, is_payload: false }
     }
 
     pub fn must(demand: String) -> Self {

@@ -6,9 +6,17 @@ use crate::diagnostics::{Finding, Remedy, Rule, Severity};
 use crate::rules::{Context, Report, Sent};
 use crate::schema::Property;
 
-pub static RULE: Rule = Rule { name: "missing-property", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "missing-property",
+    severity: Severity::Error,
+    docs: DOCS,
+    replaces: &["evaluation-error"],
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A required input or invoke argument, at any depth, that is not set.
+
+One that is blank or null is not set either, since the engine drops it.
 
 ```yaml
 resources:
@@ -28,6 +36,15 @@ pub fn check(context: &Context, report: &mut Report) {
     for sent in context.sent() {
         if let (Some(property), Some(holder)) = (&sent.part.stands_for, sent.parent()) {
             add(report, holder, &[property]).rests_on(sent.key_mistake());
+        }
+
+        if let (Fit::Blank, Some(property)) = (&sent.part.fit, &sent.part.property) {
+            report
+                .about_value(sent, format!("{} is required, but this is null", sent.title()))
+                .explains(sent.value().origin())
+                .rests_on(sent.value().origin())
+                .by_schema(sent.sink.binding())
+                .help(format!("the engine drops a null: give it {}", property.ty.in_words()));
         }
 
         let Fit::Lacks(lacking) = &sent.part.fit else { continue };

@@ -3,11 +3,19 @@ use crate::diagnostics::{Fix, Rule, Safety, Severity};
 use crate::rules::{Context, Report, Sent};
 use crate::schema::Type;
 
-pub static RULE: Rule = Rule { name: "type-mismatch", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "type-mismatch",
+    severity: Severity::Error,
+    docs: DOCS,
+    replaces: &["evaluation-error"],
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A value that an input, argument or built-in does not take, by the engine's coercions.
 
 A number, boolean or resource will do for a string, but not the other way round. Supplied config has the type of its retyped value, whatever is declared.
+
+The engine does not check an invoke's arguments. Providers other than `std` and `str` parse text, so there `"3"` or an `id` will do for a number.
 
 ```yaml
 resources:
@@ -38,6 +46,9 @@ pub fn check(context: &Context, report: &mut Report) {
             .trace(value)
             .rests_on(value.origin())
             .by_schema(value.binding());
+        if value.is_null() {
+            finding.explains(value.origin());
+        }
         if matches!(wants, Wants::String | Wants::JoinedString | Wants::Countable | Wants::Data) {
             finding.maybe_help(advice(context, value, &Type::String));
         }
@@ -62,6 +73,10 @@ fn mismatch(context: &Context, report: &mut Report, sent: Sent, clash: &Clash) {
         .rests_on(*site)
         .by_schema(sent.sink.binding())
         .by_schema(value.binding());
+
+    if value.is_null() {
+        finding.explains(value.origin());
+    }
 
     let Some(unquoted) = unquoted(context, value, expected) else {
         finding.maybe_help(advice(context, value, expected));

@@ -1,6 +1,7 @@
 use crate::analysis::{Derivation, Miss, Missed};
-use crate::base::{Span, names, wording};
-use crate::diagnostics::{Finding, Fix, Rule, Safety, Severity};
+use crate::base::{names, wording};
+use crate::diagnostics::{Finding, Fix, Rule, Severity};
+use crate::rules::path_fixes::with_dot;
 use crate::rules::{Context, Report};
 use crate::schema::Type;
 use crate::syntax::interpolation::Accessor;
@@ -25,7 +26,8 @@ pub fn check(context: &Context, report: &mut Report) {
     for (outcome, missed) in context.misses() {
         // Only an object that is written out has a type that its fields make.
         let Missed { receiver, segment, miss, .. } = missed;
-        if matches!(miss, Miss::NotInValue) && receiver.derivation != Derivation::Literal {
+        let is_of_data = matches!(miss, Miss::NotInValue) && receiver.derivation != Derivation::Literal;
+        if is_of_data || matches!(miss, Miss::Unset) {
             continue;
         }
 
@@ -45,7 +47,7 @@ pub fn check(context: &Context, report: &mut Report) {
             }
             Miss::WrongKind(Type::Object(_) | Type::Map(_)) => finding.help("leave the index out"),
             Miss::WrongKind(_) => finding,
-            Miss::NotInType(_) | Miss::NotInValue => suggest(finding, missed),
+            Miss::NotInType(_) | Miss::NotInValue | Miss::Unset => suggest(finding, missed),
         };
     }
 }
@@ -60,15 +62,6 @@ fn message(context: &Context, missed: &Missed) -> String {
         (Miss::WrongKind(_), _) => format!("`{before}` is {kind}, which has no attribute `{name}`"),
         _ => format!("`{before}` has no attribute `{name}`"),
     }
-}
-
-/// `span` is the name inside `["name"]`.
-fn with_dot(context: &Context, span: Span, name: &str) -> Option<Fix> {
-    let brackets = Span { start: span.start.checked_sub(2)?, end: span.end + 2, ..span };
-    if context.text(brackets) != format!("[\"{name}\"]") || !matches!(Accessor::of(name), Accessor::Name(_)) {
-        return None;
-    }
-    Some(Fix::replace(brackets, &format!(".{name}"), Safety::Safe))
 }
 
 fn suggest<'a>(finding: &'a mut Finding, missed: &Missed) -> &'a mut Finding {

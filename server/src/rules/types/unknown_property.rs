@@ -79,5 +79,5 @@ fn misplaced(sent: Sent, name: &str) -> Option<String> {
 fn can_rename(context: &Context, part: &SentPart, object: &ObjectType, name: &str) -> bool {
     let Some(property) = object.property(name) else { return false };
     let parts = || take_apart(&part.value, &property.ty, part.site, Strictness::Engine, context.schemas);
-    !part.is_carried && !parts().iter().any(SentPart::is_faulty)
+    !part.is_carried && (part.value.is_null() || !parts().iter().any(SentPart::is_faulty))
 }

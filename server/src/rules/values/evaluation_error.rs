@@ -8,6 +8,8 @@ pub static RULE: Rule =
 
 const DOCS: &str = r#"What fails on values that are known: an index out of range, bad base64, a key that a known object lacks, a function of `std`, an asset that the engine cannot open, or a limit passed.
 
+A lone `${...}` that ends in a key which structured config lacks gives null. That is a warning, and nothing at all if another stack sets the key.
+
 ```yaml
 variables:
   zones: [north, south]
@@ -28,12 +30,17 @@ pub fn check(context: &Context, report: &mut Report) {
     }
 
     for (outcome, missed) in context.misses() {
-        let Missed { receiver, before, segment, miss: Miss::NotInValue, .. } = missed else { continue };
-        if receiver.derivation == Derivation::Literal || context.analysis.optional_reads.contains(outcome, missed) {
-            continue;
-        }
+        let Missed { receiver, before, segment, miss } = missed;
+        let (severity, result) = match miss {
+            Miss::NotInValue if receiver.derivation != Derivation::Literal => (Severity::Error, ""),
+            Miss::Unset if !context.analysis.optional_reads.contains(outcome, missed) => {
+                (Severity::Warning, ", so this is null")
+            }
+            _ => continue,
+        };
         report
-            .add_in(outcome, segment.span, format!("`{before}` has no key `{}`", missed.name()))
+            .add_in(outcome, segment.span, format!("`{before}` has no key `{}`{result}", missed.name()))
+            .level(severity)
             .caused_by(receiver)
             .rests_on(segment.span)
             .rests_on(receiver.origin())

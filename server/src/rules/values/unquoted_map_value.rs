@@ -1,6 +1,6 @@
 use crate::analysis::Derivation;
 use crate::diagnostics::{Fix, Rule, Severity};
-use crate::rules::text_uses::is_in_string_map;
+use crate::rules::text_uses::{in_text_fields, is_in_string_map};
 use crate::rules::{Context, Report};
 
 pub static RULE: Rule = Rule {
@@ -12,6 +12,8 @@ pub static RULE: Rule = Rule {
 };
 
 const DOCS: &str = r#"A number or boolean in a map of strings. It is sent unconverted: some providers refuse it, and others read it back as a string and show a change at every refresh.
+
+Kubernetes refuses one as a container's environment value, argument or command too.
 
 ```yaml
 resources:
@@ -25,14 +27,13 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    for sent in context.sent().filter(|sent| is_in_string_map(*sent)) {
+    let in_maps = context.sent().filter(|sent| is_in_string_map(*sent)).map(|sent| (sent, "is in a map of strings"));
+    let in_fields = in_text_fields(context).into_iter().map(|sent| (sent, "must reach the API as a string"));
+    for (sent, demand) in in_maps.chain(in_fields) {
         let value = &sent.part.value;
         let origin = value.origin();
         let finding = report
-            .about_value(
-                sent,
-                format!("{} is in a map of strings, but this is {}", sent.title(), context.describe(value)),
-            )
+            .about_value(sent, format!("{} {demand}, but this is {}", sent.title(), context.describe(value)))
             .explains(origin)
             .rests_on(origin);
 
