@@ -5,6 +5,7 @@ mod assignable;
 mod budget;
 mod builtins;
 mod catalog;
+pub mod checker;
 mod components;
 mod config;
 pub mod credentials;

@@ -52,6 +52,8 @@ pub struct Field {
 pub struct Reference {
     pub span: Span,
     pub root: Literal,
+    /// Whether the root is written `["name"]`.
+    pub is_root_quoted: bool,
     pub path: Vec<Segment>,
     /// Whether it is the whole string. The engine checks only those.
     pub is_whole: bool,

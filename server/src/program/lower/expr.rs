@@ -7,7 +7,7 @@ use super::{Lowering, literal};
 use crate::base::Span;
 use crate::program::language::{self, Record};
 use crate::program::{Expr, ExprKind, Field, Literal, LoadProblem, Part, Reference, Segment};
-use crate::syntax::interpolation::{self, Piece};
+use crate::syntax::interpolation::{self, Accessor, Piece};
 use crate::syntax::{Entry, Node, NodeKind, Scalar, ScalarValue};
 
 /// Where an expression stands, which decides whether a default provider reaches an invoke.
@@ -128,8 +128,10 @@ impl Lowering<'_> {
                     let mut path: Vec<Segment> = path.into_iter().map(segment).collect();
                     let first = path.remove(0);
                     let root = Literal { text: first.accessor.name().cloned().unwrap_or_default(), span: first.span };
+                    let is_root_quoted = matches!(first.accessor, Accessor::Quoted(_));
 
-                    let reference = Arc::new(Reference { span: scalar.locate(span, range), root, path, is_whole });
+                    let span = scalar.locate(span, range);
+                    let reference = Arc::new(Reference { span, root, is_root_quoted, path, is_whole });
                     self.mentions.references.push(reference.clone());
                     parts.push(Part::Reference(reference));
                 }
