@@ -1,0 +1,11 @@
+name: std
+functions:
+  std:index:substr:
+    inputs:
+      properties:
+        input: {type: string}
+        length: {type: integer}
+        offset: {type: integer}
+    outputs:
+      properties:
+        result: {type: string}
