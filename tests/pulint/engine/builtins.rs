@@ -38,6 +38,19 @@ fn a_regular_expression_is_computed() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_file_url_into_the_project_is_looked_up() {
+    let sandbox = with_outputs("  page: {fn::remoteAsset: 'file://${pulumi.cwd}/www'}\n");
+    sandbox.run("check").exits(1).says("missing-file");
+
+    sandbox.write("www/index.html", "hello\n");
+    sandbox.run("check").exits(1).says("this is a folder");
+
+    sandbox.replace("Pulumi.yaml", "/www", "/www/index.html");
+    sandbox.run("check").exits(0);
+}
+
+#[test]
 fn a_failure_does_not_show_a_secret_argument() {
     let sandbox =
         with_outputs("  block:\n    fn::std:cidrsubnet: {input: {fn::secret: hunter2}, newbits: 1, netnum: 1}\n");

@@ -19,7 +19,9 @@ impl Evaluator<'_> {
             // The engine takes an empty path or URL for an empty asset.
             _ if argument.string().is_some_and(|text| text.is_empty()) => None,
             Builtin::FileAsset | Builtin::FileArchive => self.fault_of_path(builtin, argument),
-            Builtin::RemoteAsset | Builtin::RemoteArchive => fault_of_url(builtin, argument),
+            Builtin::RemoteAsset | Builtin::RemoteArchive => {
+                fault_of_url(builtin, argument).or_else(|| self.fault_of_path(builtin, &local_path(argument)?))
+            }
             _ => None,
         };
         if let Some(why) = fault {
@@ -34,7 +36,9 @@ impl Evaluator<'_> {
         let path = self.find_file(written, PathUse::File)?;
         let is_named_as_archive = has_archive_ending(&path.to_string_lossy());
         match (builtin, self.inputs.files.kind(&path)?) {
-            (Builtin::FileAsset, FileKind::Folder) => Some("this is a folder, which takes `fn::fileArchive`"),
+            (Builtin::FileAsset | Builtin::RemoteAsset, FileKind::Folder) => {
+                Some("this is a folder, which takes `fn::fileArchive`")
+            }
             (Builtin::FileArchive, FileKind::Folder) if is_named_as_archive => {
                 Some("the engine takes a folder with such a name for an archive file; rename it")
             }
@@ -73,6 +77,18 @@ fn fault_of_url(builtin: Builtin, url: &Value) -> Option<&'static str> {
         return Some("the URL's path must end in .zip, .jar, .tar, .tgz or .tar.gz");
     }
     None
+}
+
+/// The path of a `file` URL, if it is written plainly.
+fn local_path(url: &Value) -> Option<Value> {
+    let path = url.string()?.strip_prefix("file://")?;
+    if !path.starts_with('/') || path.contains(['%', '?', '#']) {
+        return None;
+    }
+
+    let mut local = url.clone();
+    local.kind = ValueKind::String(path.into());
+    Some(local)
 }
 
 /// A string's text, up to its first gap.
