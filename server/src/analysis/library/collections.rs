@@ -37,7 +37,7 @@ pub fn call(name: &str, arguments: &Arguments) -> Answer {
             let lists = arguments.lists("input")?;
             lists.into_iter().find(|list| !list.is_empty()).ok_or(Fails("all its lists are empty"))?.into()
         }
-        "merge" => Json::Object(arguments.maps("input")?.into_iter().cloned().flatten().collect()),
+        "merge" => Json::Object(arguments.maps("input")?.into_iter().flat_map(Map::clone).collect()),
         "keys" => sorted(arguments.map("input")?).into_keys().collect(),
         "values" => sorted(arguments.map("input")?).into_values().cloned().collect(),
         "lookup" => lookup(arguments)?,
