@@ -22,7 +22,7 @@ fn any_encoding_or_line_ending_gives_the_same_findings_at_the_same_places() {
     for (form, bytes) in forms {
         assert_eq!(findings("Pulumi.yaml", bytes), expected, "with {form}");
     }
-    assert_eq!(findings("mon projet é/Pulumi.yml", &original), expected);
+    assert_eq!(findings("mon projet é/Pulumi.yaml", &original), expected);
 }
 
 #[test]

@@ -5,9 +5,12 @@ use std::sync::Arc;
 use super::evaluator::Evaluator;
 use super::{Derivation, Extent, Secrecy, Supplier, Value, ValueKind, go};
 use crate::base::{Span, Text};
-use crate::program::{ConfigKey, Declaration, DeclaredType, is_secure};
+use crate::program::{ConfigKey, Declaration, DeclaredType, Reference, is_secure};
 use crate::schema::Type;
 use crate::syntax::{Node, ScalarValue, scalar};
+
+/// Turns an unquoted date into the text that the program gets.
+type PrintDate = fn(&str) -> Option<String>;
 
 impl Evaluator<'_> {
     pub fn config(&mut self, declaration: &Declaration, key: &ConfigKey) -> Value {
@@ -20,14 +23,17 @@ impl Evaluator<'_> {
 
         // The engine does not mark a plain value that is supplied for a secret key.
         let unmarked = marked.min(Secrecy::Withheld);
-        if let Some(value) = declaration.stack_keys().find_map(|name| self.supplied(name, declaration.key)) {
+        if let Some(value) = self.supplied(&declaration.name, declaration.key) {
             return value.with_secrecy(unmarked);
+        }
+        if let Some(value) = self.read_under_other_name(declaration, key) {
+            return value.with_secrecy(marked);
         }
         if self.stack().is_some_and(|stack| stack.is_open()) {
             return unset(declaration, key).with_secrecy(marked);
         }
         if let Some(node) = &key.supplied {
-            return self.stored(node, &declaration.name, Extent::Complete).with_secrecy(unmarked);
+            return self.stored(node, &declaration.name, Extent::Complete, json_date).with_secrecy(unmarked);
         }
 
         let is_own = default.as_ref().is_none_or(|default| default.derivation == Derivation::Literal);
@@ -36,6 +42,49 @@ impl Evaluator<'_> {
             value.derivation = Derivation::Config(declaration.name.clone());
         }
         value.with_secrecy(marked)
+    }
+
+    /// The runtime reads such a key by its declared type, and guesses nothing.
+    fn read_under_other_name(&mut self, declaration: &Declaration, key: &ConfigKey) -> Option<Value> {
+        let name = key.stack_name.as_ref()?;
+        let mut value = self.supplied(name, declaration.key)?;
+        let is_string = match &key.declared {
+            Some(declared) => *declared == DeclaredType::String,
+            None => key.default.as_ref().is_some_and(|default| default.string().is_some()),
+        };
+
+        let given = self.inputs.scenario.config.iter().rfind(|(given, _)| given == name);
+        let text = match given {
+            Some((_, text)) => Some(text.to_string()),
+            None => cli_text(&self.stack()?.get(name)?.value, scalar::timestamp),
+        };
+        match (text, &key.declared) {
+            (Some(text), _) if is_string => value.kind = ValueKind::String(text.into()),
+            (Some(text), Some(DeclaredType::Boolean)) => {
+                value.kind = go::parse_bool(&text).map_or(value.kind, ValueKind::Bool);
+            }
+            _ => {}
+        }
+        Some(value)
+    }
+
+    /// A value as it goes into a string. An `Integer` that the runtime reads itself is no float, so it has no exponent.
+    pub fn for_interpolation(&self, mut value: Value, reference: &Reference) -> Value {
+        let ValueKind::Number(number) = value.kind else { return value };
+        let read = self.template.declaration(&reference.root.text).filter(|read| read.config().is_some());
+        let declaration = match &value.derivation {
+            Derivation::Config(name) => read.or_else(|| self.template.declaration(name)),
+            _ => read,
+        };
+        let Some(declaration) = declaration.filter(|_| self.template.component.is_none()) else { return value };
+
+        let is_integer = |key: &ConfigKey| !key.in_project && key.declared == Some(DeclaredType::Integer);
+        let is_supplied = self.inputs.scenario.config.iter().any(|(given, _)| *given == declaration.name)
+            || self.stack().is_some_and(|stack| stack.get(&declaration.name).is_some());
+        if declaration.config().is_some_and(is_integer) && !is_supplied {
+            value.kind = ValueKind::String(number.to_string().into());
+        }
+        value
     }
 
     /// The value that the command line or the stack gives a key.
@@ -55,13 +104,13 @@ impl Evaluator<'_> {
         let stack = self.stack()?;
         // An environment may merge more fields into any object.
         let extent = if stack.has_environment { Extent::Open } else { Extent::Complete };
-        let value = self.stored(&stack.get(name)?.value, name, extent);
+        let value = self.stored(&stack.get(name)?.value, name, extent, scalar::timestamp);
         Some(self.admit(value))
     }
 
-    fn stored(&self, node: &Node, name: &Text, extent: Extent) -> Value {
+    fn stored(&self, node: &Node, name: &Text, extent: Extent, print_date: PrintDate) -> Value {
         let derivation = Derivation::Config(name.clone());
-        if let Some(text) = cli_text(node) {
+        if let Some(text) = cli_text(node, print_date) {
             return self.withhold_if_flagged(retyped(&text, node.span, &derivation));
         }
 
@@ -72,8 +121,12 @@ impl Evaluator<'_> {
                     Value::unknown(Type::Any, Supplier::EncryptedConfig { key: name.clone(), ciphertext }, node.span);
                 return Some(encrypted.with_secrecy(Secrecy::Secret));
             }
-            node.scalar()?;
-            Some(self.withhold_if_flagged(Value::from_node(node, &derivation, &|_| None)))
+            let scalar = node.scalar()?;
+            let mut value = Value::from_node(node, &derivation, &|_| None);
+            if scalar.value == ScalarValue::Timestamp {
+                value.kind = ValueKind::String(print_date(&scalar.text)?.into());
+            }
+            Some(self.withhold_if_flagged(value))
         };
         let value = Value::from_node(node, &derivation, &leaf);
         let value = if extent == Extent::Open { opened(&value) } else { value };
@@ -109,16 +162,26 @@ pub fn schema_type(declared: &DeclaredType) -> Type {
 }
 
 /// The text that the CLI keeps for a scalar.
-fn cli_text(node: &Node) -> Option<String> {
+fn cli_text(node: &Node, print_date: PrintDate) -> Option<String> {
     let scalar = node.scalar()?;
     Some(match scalar.value {
         ScalarValue::Null => String::new(),
         ScalarValue::Bool(value) => value.to_string(),
         ScalarValue::Integer(value) => value.to_string(),
-        ScalarValue::Float(value) => go::float(value),
-        ScalarValue::Timestamp => scalar::timestamp(&scalar.text)?,
+        ScalarValue::Float(value) => {
+            go::json_number(value).map_or_else(|| go::float(value), |json| go::marshalled(&json))
+        }
+        ScalarValue::Timestamp => print_date(&scalar.text)?,
         ScalarValue::String => scalar.text.to_string(),
     })
+}
+
+/// A date as Go writes it in JSON, which is how the CLI passes on one from the project file.
+fn json_date(written: &str) -> Option<String> {
+    let printed = scalar::timestamp(written)?;
+    let [date, time, offset, _] = printed.split(' ').collect::<Vec<_>>()[..] else { return None };
+    let (hours, minutes) = offset.split_at_checked(3)?;
+    Some(if offset == "+0000" { format!("{date}T{time}Z") } else { format!("{date}T{time}{hours}:{minutes}") })
 }
 
 fn retyped(text: &str, span: Span, derivation: &Derivation) -> Value {
@@ -154,6 +217,8 @@ mod tests {
             ("\"0123\"", json!("0123")),
             ("\"t\"", json!(true)),
             ("F", json!(false)),
+            ("\"1_000\"", json!(1000)),
+            ("\"1__0\"", json!("1__0")),
             ("yes", json!("yes")),
             ("\"1234e56\"", json!(1.234e59)),
             ("\"1234e567\"", json!("1234e567")),
@@ -164,7 +229,9 @@ mod tests {
         for (written, seen) in rows {
             let node = crate::syntax::parse(written, Default::default(), None).root.unwrap();
             assert_eq!(
-                retyped(&cli_text(&node).unwrap(), node.span, &Derivation::Literal).reveal().unwrap(),
+                retyped(&cli_text(&node, scalar::timestamp).unwrap(), node.span, &Derivation::Literal)
+                    .reveal()
+                    .unwrap(),
                 seen,
                 "{written}"
             );

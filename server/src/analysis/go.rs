@@ -41,8 +41,14 @@ pub fn parse_bool(text: &str) -> Option<bool> {
     }
 }
 
-/// Go refuses a number that overflows, but takes `inf` and `nan` by name.
+/// Go refuses a number that overflows, but takes `inf` and `nan` by name, and `_` between digits.
 pub fn parse_float(text: &str) -> Option<f64> {
+    let is_digit_at = |index: usize| text.as_bytes().get(index).is_some_and(u8::is_ascii_digit);
+    if text.contains('_') {
+        let are_between_digits =
+            text.match_indices('_').all(|(index, _)| is_digit_at(index.wrapping_sub(1)) && is_digit_at(index + 1));
+        return if are_between_digits { parse_float(&text.replace('_', "")) } else { None };
+    }
     text.parse().ok().filter(|value: &f64| value.is_finite() || !text.contains(|found: char| found.is_ascii_digit()))
 }
 

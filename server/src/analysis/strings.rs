@@ -23,6 +23,7 @@ impl Evaluator<'_> {
                 Part::Text(text) => values.push(Value::new(ValueKind::String(text.clone()), span, Derivation::Literal)),
                 Part::Reference(reference) => {
                     let value = self.reference(reference);
+                    let value = self.for_interpolation(value, reference);
                     if value.string().is_none() || value.is_from_config() {
                         self.facts.push(Fact::Interpolated(value.clone()));
                     }

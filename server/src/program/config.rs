@@ -12,6 +12,7 @@ use crate::syntax::{Node, NodeKind, Scalar, ScalarValue};
 pub struct ConfigKey {
     /// Declared under `config` in the project file, where the CLI checks it and supplies its default.
     pub in_project: bool,
+    pub form: KeyForm,
     pub declared: Option<DeclaredType>,
     /// The name of a type that the runtime does not know. It matters only if no value is supplied.
     pub unknown_type: Option<Literal>,
@@ -25,6 +26,16 @@ pub struct ConfigKey {
     pub default: Option<Expr>,
     /// Something is wrong with it that has been reported.
     pub is_faulty: bool,
+}
+
+/// How a key of the project file is written.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum KeyForm {
+    /// `NAME: VALUE`
+    Short,
+    WithDefault,
+    #[default]
+    WithoutDefault,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,27 +83,52 @@ impl DeclaredType {
         }
     }
 
-    /// The part of `value` that the CLI would refuse. It judges scalars by their text.
-    pub fn misfit<'a>(&self, value: &'a Node) -> Option<&'a Node> {
-        if is_secure(value) || matches!(value.kind, NodeKind::Broken) {
-            return None;
+    /// Whether it is a string, or a list whose innermost items are.
+    pub fn holds_strings(&self) -> bool {
+        match self {
+            Self::List(Some(item)) => item.holds_strings(),
+            _ => *self == Self::String,
         }
-        if let Self::List(item_type) = self
-            && let NodeKind::List { items, .. } = &value.kind
-        {
-            let item_type = item_type.as_ref()?;
-            return items.iter().find_map(|item| item_type.misfit(item));
-        }
+    }
 
-        let fits = match self {
-            Self::String => value.scalar().is_some(),
-            Self::Boolean => value.scalar().is_some_and(reads_as_boolean),
-            Self::Integer => value.scalar().is_some_and(reads_as_integer),
-            Self::Number => value.scalar().is_some_and(reads_as_number),
-            Self::Object => value.mapping().is_some() || holds_json(value, '{'),
-            Self::List(_) => holds_json(value, '['),
+    /// The part of a stack's value that the CLI would refuse. It keeps a whole scalar as text.
+    pub fn stored_misfit<'a>(&self, value: &'a Node) -> Option<&'a Node> {
+        if *self == Self::String && value.scalar().is_some() { None } else { self.misfit(value) }
+    }
+
+    /// The part of a default, or of an item, that the CLI would refuse. What is encrypted is text.
+    pub fn misfit<'a>(&self, value: &'a Node) -> Option<&'a Node> {
+        let fits = match (self, &value.kind) {
+            (_, NodeKind::Broken) => true,
+            (Self::List(item_type), NodeKind::List { items, .. }) => {
+                let item_type = item_type.as_ref()?;
+                return items.iter().find_map(|item| item_type.misfit(item));
+            }
+            (Self::List(_), _) => false,
+            (Self::Object, _) => value.mapping().is_some() && !is_secure(value),
+            (Self::String, NodeKind::Scalar(scalar)) => {
+                matches!(scalar.value, ScalarValue::String | ScalarValue::Timestamp)
+            }
+            (Self::Boolean, NodeKind::Scalar(scalar)) => reads_as_boolean(scalar),
+            (Self::Integer, NodeKind::Scalar(scalar)) => reads_as_integer(scalar),
+            (Self::Number, NodeKind::Scalar(scalar)) => reads_as_number(scalar),
+            _ => is_secure(value),
         };
         if fits { None } else { Some(value) }
+    }
+
+    /// The part of a value that nobody could mean as this type, for a key that the CLI does not check.
+    pub fn unchecked_misfit<'a>(&self, value: &'a Node) -> Option<&'a Node> {
+        match (self, &value.kind) {
+            _ if is_secure(value) => None,
+            (Self::String, NodeKind::Scalar(_)) => None,
+            (Self::Object, _) if holds_json(value, '{') => None,
+            (Self::List(_), _) if holds_json(value, '[') => None,
+            (Self::List(Some(item_type)), NodeKind::List { items, .. }) => {
+                items.iter().find_map(|item| item_type.unchecked_misfit(item))
+            }
+            _ => self.misfit(value),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the CLI makes of the project file, before any program runs.
 
 use super::lower::{blame, literal};
-use super::{Area, LoadProblem};
+use super::{Area, LoadProblem, VERSION_RANGE, is_version_range};
 use crate::syntax::{Entry, Mapping, Node, NodeKind, expand_aliases, validation};
 
 /// The sections that only the runtime reads.
@@ -15,6 +15,7 @@ pub fn read(root: &Node, problems: &mut Vec<LoadProblem>) -> Node {
     if let Some(mapping) = root.mapping() {
         check_name(&settings, problems);
         check_stack_folder(&settings, problems);
+        check_required_version(&settings, problems);
         check_runtime(&settings, mapping, problems);
     }
     settings
@@ -61,6 +62,17 @@ fn check_stack_folder(settings: &Node, problems: &mut Vec<LoadProblem>) {
     if config.value.string().is_some() && settings.get("stackConfigDir").is_some() {
         let expected = "a mapping: as a string it is the old spelling of `stackConfigDir`, which is set too";
         problems.push(wrong_value(config, expected));
+    }
+}
+
+fn check_required_version(settings: &Node, problems: &mut Vec<LoadProblem>) {
+    let Some(entry) = settings.entry("requiredPulumiVersion") else { return };
+    let is_range = match &entry.value.kind {
+        NodeKind::Scalar(scalar) => entry.value.is_null() || is_version_range(&scalar.text),
+        kind => matches!(kind, NodeKind::Broken),
+    };
+    if !is_range {
+        problems.push(wrong_value(entry, VERSION_RANGE));
     }
 }
 

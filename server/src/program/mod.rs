@@ -1,5 +1,6 @@
 //! A project as the Pulumi CLI and the YAML runtime read it. Nothing here knows provider schemas.
 
+mod cli_settings;
 mod config;
 mod declaration;
 mod expr;
@@ -13,6 +14,7 @@ mod packages;
 mod problem;
 mod stack;
 mod template;
+mod version_range;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -25,6 +27,7 @@ pub use packages::{PackageUse, Packages, RequestDefaults};
 pub use problem::*;
 pub use stack::*;
 pub use template::*;
+pub use version_range::*;
 
 use crate::base::{Span, Text};
 use crate::syntax::source::Sources;

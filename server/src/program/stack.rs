@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::language::STACK_FILE;
 use super::lower::literal;
-use super::{Area, Declaration, Literal, LoadProblem};
+use super::{Area, Body, Declaration, Literal, LoadProblem, cli_settings};
 use crate::base::{FileId, Text, limits};
 use crate::syntax::source::Source;
 use crate::syntax::{Entry, Node, NodeKind, expand_aliases, validation};
@@ -73,12 +73,40 @@ impl Stack {
         }
 
         let name = config_name(&key.text, project);
+        if &*name == "pulumi" {
+            problems.push(LoadProblem::DuplicateName { later: key.clone(), first: None });
+        }
+        cli_settings::check(&name, key.span, &entry.value, problems);
+
         self.by_name.insert(name.clone(), self.entries.len());
         self.entries.push(StackEntry { name, key, value: stored_value(&entry.value, problems) });
     }
 
     pub fn get(&self, name: &str) -> Option<&StackEntry> {
         self.by_name.get(name).map(|&index| &self.entries[index])
+    }
+
+    /// The value that the CLI finds for a declared name with a dot. It stops at what it cannot see into.
+    pub fn at_path(&self, name: &str) -> Option<&Node> {
+        let (root, fields) = config_path(name)?;
+        let mut value = &self.get(root)?.value;
+        for field in fields.split('.') {
+            if matches!(value.kind, NodeKind::Broken) || field.contains('[') {
+                break;
+            }
+            value = value.get(field)?;
+        }
+        Some(value)
+    }
+
+    /// Whether it has a value for a name, as a key or as a path.
+    pub fn sets(&self, name: &str) -> bool {
+        self.get(name).is_some() || self.at_path(name).is_some()
+    }
+
+    /// Whether it has a key in place of which the engine passes over this variable of a program.
+    pub fn overrides(&self, declaration: &Declaration) -> bool {
+        matches!(declaration.body, Body::Variable(_)) && self.get(&declaration.name).is_some()
     }
 
     pub fn entry_for(&self, declaration: &Declaration) -> Option<&StackEntry> {
@@ -118,6 +146,13 @@ pub fn config_name(key: &str, project: &str) -> Text {
     let Some((namespace, name)) = key.split_once(':') else { return key.into() };
     let name = name.strip_prefix("config:").unwrap_or(name);
     if namespace == project { name.into() } else { format!("{namespace}:{name}").into() }
+}
+
+/// The CLI reads a declared name with a dot as a path. This gives its key, and the fields after that.
+pub fn config_path(name: &str) -> Option<(&str, &str)> {
+    let start = name.find(':').map_or(0, |colon| colon + 1);
+    let dot = start + name[start..].find('.')?;
+    Some((&name[..dot], &name[dot + 1..]))
 }
 
 /// Whether a stack could have a key of this name.

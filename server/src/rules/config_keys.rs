@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use crate::base::{Text, names};
-use crate::program::{Target, Template};
+use crate::files;
+use crate::program::{Target, Template, config_path};
 use crate::rules::Context;
 
 pub struct ReadKeys<'a> {
@@ -11,6 +12,10 @@ pub struct ReadKeys<'a> {
     pub names: HashSet<Text>,
     project: &'a str,
     packages: Vec<&'a str>,
+    /// The namespaces of the keys that it reads.
+    namespaces: HashSet<Text>,
+    /// Whether a component may use packages that cannot be seen, or another project the same stack files.
+    has_unseen_readers: bool,
 }
 
 impl<'a> ReadKeys<'a> {
@@ -24,7 +29,14 @@ impl<'a> ReadKeys<'a> {
         }
 
         let packages = context.analysis.packages().into_iter().map(|(binding, _)| binding.request.name.as_str());
-        Self { names, project: &context.project.name, packages: packages.collect() }
+        let namespaces = names.iter().filter_map(|name| Some(name.split_once(':')?.0.into())).collect();
+        Self {
+            names,
+            project: &context.project.name,
+            packages: packages.collect(),
+            namespaces,
+            has_unseen_readers: has_unseen_readers(context),
+        }
     }
 
     /// Whether a stack's key is a slip for `wanted`, in its name or in the project's namespace.
@@ -35,13 +47,28 @@ impl<'a> ReadKeys<'a> {
             let is_of_package = self.packages.iter().any(|package| package.starts_with(namespace));
             let is_meant_as_project =
                 names::related(namespace, [self.project]).is_some() || is_abbreviation(namespace, self.project);
-            return name == wanted && is_meant_as_project && !is_of_package;
+            let is_nobodys = namespace != "pulumi" && !self.namespaces.contains(namespace) && !self.has_unseen_readers;
+            return name == wanted && (is_meant_as_project || is_nobodys) && !is_of_package;
         }
 
         // `subnet2` beside `subnet1` is another key, not a slip.
         let without_digits = |name: &str| name.replace(char::is_numeric, "");
         names::nearest(written, [wanted]).is_some() && without_digits(written) != without_digits(wanted)
     }
+}
+
+/// The objects that the CLI makes for the project file's keys with a dot: `db`, for `db.host`.
+pub fn path_roots(program: &Template) -> HashSet<&str> {
+    let in_project = program.config_keys().filter(|(_, key)| key.in_project);
+    in_project.filter_map(|(declaration, _)| Some(config_path(&declaration.name)?.0)).collect()
+}
+
+fn has_unseen_readers(context: &Context) -> bool {
+    let project = context.project;
+    let folder = files::parent(&project.manifest);
+    let may_be_shared = project.stacks.iter().any(|stack| !project.sources.get(stack.file).path.starts_with(folder));
+    let mut members = context.instances().map(|(_, instance)| instance.handle.member.as_ref());
+    may_be_shared || members.any(|member| member.is_none_or(|member| member.is_component))
 }
 
 /// As `db` is of `database`. A word of the name, as `aws` is of `aws-site`, may well be a provider's.

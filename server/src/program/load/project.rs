@@ -8,7 +8,7 @@ use crate::base::Span;
 use crate::files;
 use crate::program::locate::{self, MAIN_FILES, PROGRAM_FILES, PROJECT_FILES};
 use crate::program::lower::{Lowering, blame};
-use crate::program::{LoadProblem, SkipReason, Template, graph, manifest};
+use crate::program::{Area, LoadProblem, SkipReason, Template, graph, manifest};
 use crate::syntax::Node;
 use crate::syntax::source::Sources;
 
@@ -102,6 +102,15 @@ impl Loader<'_> {
         let program = self.open(program_path);
         if program.is_skipped {
             return;
+        }
+        if program.source.root().is_none() && program.is_sound() {
+            let expected = "a program, or be removed";
+            self.project.problems.push(LoadProblem::shape(
+                program.start(),
+                Area::Structure,
+                "this empty file",
+                expected,
+            ));
         }
         let packages = self.load_packages(&layout.manifest, Some(settings), &layout.program_folder);
 

@@ -2,8 +2,9 @@
 
 use super::{KnownField, Lowering, Mentions, literal};
 use crate::program::stack::stored_value;
-use crate::program::{Area, Body, ConfigKey, DeclaredType, LoadProblem, config_name, language};
-use crate::syntax::{Entry, Node};
+use crate::program::{Area, Body, ConfigKey, DeclaredType, KeyForm, LoadProblem, cli_settings, config_name, language};
+use crate::syntax::validation::{Violation, ViolationKind};
+use crate::syntax::{Entry, Node, ScalarValue};
 
 impl Lowering<'_> {
     /// Declares the keys under `config` in the project file, which the CLI reads and has validated.
@@ -13,6 +14,9 @@ impl Lowering<'_> {
             let mut key = project_key(&entry.value);
             if let Some(problem) = project_key_problem(entry, &key, &self.project) {
                 self.problems.push(problem);
+            }
+            if let Some(value) = &key.supplied {
+                cli_settings::check(entry.name(), entry.key.span, value, self.problems);
             }
             key.supplied = key.supplied.map(|value| stored_value(&value, self.problems));
             self.declare(entry, Body::Config(Box::new(key)));
@@ -70,8 +74,14 @@ impl Lowering<'_> {
 }
 
 fn project_key(body: &Node) -> ConfigKey {
+    let form = match body.get("default") {
+        Some(_) => KeyForm::WithDefault,
+        None if body.mapping().is_some() => KeyForm::WithoutDefault,
+        None => KeyForm::Short,
+    };
     ConfigKey {
         in_project: true,
+        form,
         declared: DeclaredType::read(body),
         is_secret: body.get("secret").and_then(Node::boolean) == Some(true),
         description: body.get_string("description").cloned(),
@@ -102,8 +112,29 @@ fn project_key_problem(entry: &Entry, key: &ConfigKey, project: &str) -> Option<
         return problem(value.key.span, "given either `default` or `value`, not both");
     }
 
-    let misfit = key.declared.as_ref()?.misfit(key.supplied.as_ref()?)?;
+    let supplied = key.supplied.as_ref()?;
+    let is_date = |node: &Node| node.scalar().is_some_and(|scalar| scalar.value == ScalarValue::Timestamp);
+    if is_date(supplied) && (key.form == KeyForm::Short || key.declared == Some(DeclaredType::String)) {
+        return Some(not_a_string(entry, supplied));
+    }
+
+    let declared = key.declared.as_ref()?;
+    // A `value` is checked only once it stands in for a stack's.
+    let misfit =
+        if key.form == KeyForm::WithDefault { declared.misfit(supplied) } else { declared.stored_misfit(supplied) }?;
+    if declared.holds_strings() && misfit.scalar().is_some() && !misfit.is_null() && misfit.string().is_none() {
+        return Some(not_a_string(entry, misfit));
+    }
     problem(misfit.span, "given a default that fits its `type`")
+}
+
+fn not_a_string(entry: &Entry, value: &Node) -> LoadProblem {
+    LoadProblem::Refused(Violation {
+        span: value.span,
+        message: format!("the CLI wants a string here, in the default of `{}`", entry.name()),
+        suggestion: None,
+        kind: ViolationKind::NotAString,
+    })
 }
 
 /// The value of a key in the project file, in the long form or the short `NAME: VALUE`.

@@ -27,6 +27,9 @@ impl Lowering<'_> {
     }
 
     pub fn program_in_own_file(&mut self, root: &Node) {
+        if let Some(name) = root.entry("name").filter(|name| name.value.string().is_none()) {
+            self.misshapen(name, Area::Structure, "a string");
+        }
         let fields = self.program_fields(root);
         self.sections(&fields);
     }
@@ -73,6 +76,10 @@ impl Lowering<'_> {
                     self.misplaced(entry, "in a plugin's `PulumiPlugin.yaml`, not in a program");
                 }
                 "description" => self.check_description(entry),
+                "version" => {
+                    self.literal_string(entry, Area::Structure);
+                    self.mentions.references.clear();
+                }
                 _ => {}
             }
         }

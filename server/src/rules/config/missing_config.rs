@@ -6,7 +6,7 @@ use crate::base::{Span, Text, wording};
 use crate::diagnostics::{Remedy, Rule, Severity};
 use crate::knowledge::providers::{UNSHARED_SETTINGS, UnsharedSetting};
 use crate::program::{Stack, Target, Template, is_config_key};
-use crate::rules::config_keys::ReadKeys;
+use crate::rules::config_keys::{ReadKeys, path_roots};
 use crate::rules::{Context, Report};
 
 pub static RULE: Rule = Rule {
@@ -49,7 +49,7 @@ pub fn check(context: &Context, report: &mut Report) {
     let Some(program) = &context.project.program else { return };
     let read = LazyCell::new(|| ReadKeys::new(context, program));
     let mut require = |key: Required| {
-        let lacks_it = |stack: &Stack| !stack.is_open() && key.names.iter().all(|name| stack.get(name).is_none());
+        let lacks_it = |stack: &Stack| !stack.is_open() && key.names.iter().all(|name| !stack.sets(name));
         let lacking: Vec<_> = context.stacks().filter(|(_, stack)| lacks_it(stack)).collect();
         if !lacking.is_empty() && !key.names.iter().any(|name| context.is_given(name)) {
             add(report, &read, &key, &lacking);
@@ -67,13 +67,16 @@ pub fn check(context: &Context, report: &mut Report) {
         }
     }
 
+    let path_roots = path_roots(program);
     let mut seen = HashSet::default();
     let evaluated = program.declarations.iter().filter(|declaration| !declaration.is_shadowed);
+    let stacks = &context.project.stacks;
+    let evaluated = evaluated.filter(|declaration| !stacks.iter().all(|stack| stack.overrides(declaration)));
     for reference in evaluated.flat_map(|declaration| &declaration.references) {
         let Target::Outside(name) = program.resolve(&reference.root.text) else { continue };
         let is_namespaced = name.contains(':') && is_config_key(&name);
         let is_set_somewhere = context.project.stacks.iter().any(|stack| stack.get(&name).is_some());
-        if (is_namespaced || is_set_somewhere) && seen.insert(name.clone()) {
+        if (is_namespaced || is_set_somewhere) && !path_roots.contains(&*name) && seen.insert(name.clone()) {
             require(Required { names: vec![&name], span: reference.root.span, is_secret: false });
         }
     }

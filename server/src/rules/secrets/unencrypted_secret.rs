@@ -64,7 +64,10 @@ fn check_default(context: &Context, report: &mut Report, declaration: &Declarati
     let Some(default) = &key.supplied else { return };
     let span = site(default, declaration.key);
     if context.stacks().next().is_none() && !is_blank(default) {
-        add(report, name, span).help(&help);
+        let finding = add(report, name, span).help(&help);
+        if is_enforced(key) {
+            refuse(finding);
+        }
     }
     for (place, stack) in context.stacks() {
         if is_enforced(key) && stack.lacks(declaration) {

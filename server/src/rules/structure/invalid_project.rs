@@ -1,9 +1,10 @@
 use crate::base::{Span, names};
 use crate::diagnostics::{Fix, Rule, Safety, Severity};
-use crate::program::{Area, LoadProblem};
+use crate::program::{Area, Body, ExprKind, LoadProblem, VERSION_RANGE, is_version_range};
 use crate::rules::{Context, Report};
 use crate::syntax::source::Trouble;
 use crate::syntax::validation::{Violation, ViolationKind};
+use crate::syntax::{ScalarValue, scalar};
 
 pub static RULE: Rule = Rule {
     name: "invalid-project",
@@ -23,7 +24,7 @@ pub static RULE: Rule = Rule {
 
 const DOCS: &str = r#"What the Pulumi CLI refuses in `Pulumi.yaml` or a stack file, and a file that cannot be read.
 
-`${PROJECT}` and `${DESCRIPTION}` are fine in a template.
+That includes the range of `requiredPulumiVersion`, and the CLI's own keys: `pulumi:autonaming`, `pulumi:tags` and `pulumi:disable-default-providers`. `${PROJECT}` and `${DESCRIPTION}` are fine in a template.
 
 ```yaml
 config:
@@ -53,11 +54,26 @@ pub fn check(context: &Context, report: &mut Report) {
             _ => {}
         }
     }
+    check_required_version(context, report);
+}
+
+fn check_required_version(context: &Context, report: &mut Report) {
+    for declaration in context.project.program.iter().flat_map(|program| &program.declarations) {
+        let Body::Setting(range) = &declaration.body else { continue };
+        let is_refused = match &range.kind {
+            ExprKind::String(text) => !is_version_range(text),
+            kind => matches!(kind, ExprKind::Number(_) | ExprKind::Bool(_) | ExprKind::List(_)),
+        };
+        if is_refused {
+            report.add(range.span, format!("`{}` must be {VERSION_RANGE}", declaration.name));
+        }
+    }
 }
 
 fn refused(context: &Context, report: &mut Report, violation: &Violation) {
     let span = violation.span;
     let written = context.text(span);
+    let is_unquoted = !matches!(scalar::resolve(written), ScalarValue::String | ScalarValue::Null);
     let finding = report.add(span, &violation.message).explains(span);
 
     if let Some(name) = &violation.suggestion {
@@ -65,7 +81,7 @@ fn refused(context: &Context, report: &mut Report, violation: &Violation) {
         if !written.starts_with(['"', '\'']) && names::is_slip(written, name) {
             finding.fix(Fix::replace(span, name, Safety::of_respelling(written, name)));
         }
-    } else if violation.kind == ViolationKind::NotAString && written.parse::<f64>().is_ok() {
+    } else if violation.kind == ViolationKind::NotAString && is_unquoted {
         finding.help("put it in quotes").fix(Fix::quote(context.source(span), span));
     } else if violation.kind == ViolationKind::UnknownKey && is_in_config_key(context, span) {
         finding.help("to give the key an object, put the object under `value` or `default`");

@@ -5,15 +5,17 @@ use foldhash::HashSet;
 use crate::base::names::NameIndex;
 use crate::base::{Span, Text};
 use crate::diagnostics::{Finding, Fix, Remedy, Rule, Safety, Severity};
-use crate::program::{Declaration, Literal, Reference, Target, Template, is_config_key};
+use crate::program::language::Takes;
+use crate::program::{Declaration, Expr, Literal, Reference, Stack, Target, Template, is_config_key};
+use crate::rules::config_keys::path_roots;
 use crate::rules::{Context, Report};
 use crate::syntax::interpolation::{self, Piece};
 
 pub static RULE: Rule = Rule { name: "undefined-reference", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
 
-const DOCS: &str = r#"A name in `${...}` that neither the program nor any stack has, or a variable read from a config default.
+const DOCS: &str = r#"A name in `${...}` that neither the program nor any stack has, or one that a config default cannot read.
 
-It is a warning if no name is near and a stack or environment that pulint cannot see could supply it. Shell variables need a doubled dollar.
+It is a warning if no name is near and a stack or environment that pulint cannot see could supply it, unless it is used as only a resource can be. Shell variables need a doubled dollar.
 
 ```yaml
 resources:
@@ -51,6 +53,7 @@ struct VisibleNames<'a> {
     template: &'a Template,
     /// The words in text that could not be parsed, which may declare anything.
     lost_words: HashSet<&'a str>,
+    path_roots: HashSet<&'a str>,
     names: OnceCell<NameIndex<'a>>,
     /// The keys that have been reported as merely undeclared. That is one mistake, however often the key is read.
     undeclared: HashSet<Text>,
@@ -60,7 +63,14 @@ impl<'a> VisibleNames<'a> {
     fn new(context: &'a Context<'a>, template: &'a Template) -> Self {
         let lost = &context.project.sources.get(template.file).document.lost;
         let words = lost.iter().flat_map(|&span| context.text(span).split([' ', ':', '\n', '\r', '\t', '"', '{', ',']));
-        Self { context, template, lost_words: words.collect(), names: OnceCell::new(), undeclared: HashSet::default() }
+        Self {
+            context,
+            template,
+            lost_words: words.collect(),
+            path_roots: path_roots(template),
+            names: OnceCell::new(),
+            undeclared: HashSet::default(),
+        }
     }
 
     fn is_program(&self) -> bool {
@@ -72,6 +82,7 @@ impl<'a> VisibleNames<'a> {
         let project = self.context.project;
         (project.is_template && matches!(key, "PROJECT" | "DESCRIPTION"))
             || self.lost_words.contains(key)
+            || self.path_roots.contains(key)
             || project.stacks_of(self.template).iter().any(|stack| stack.get(key).is_some())
             || self.context.is_given(key)
             || (self.is_program() && key.contains(':') && is_config_key(key))
@@ -83,7 +94,8 @@ impl<'a> VisibleNames<'a> {
             let stored = self.context.project.stacks_of(self.template).iter().flat_map(|stack| &stack.entries);
             NameIndex::new(declared.chain(["pulumi"]).chain(stored.map(|entry| &*entry.name)).collect())
         };
-        self.names.get_or_init(index).nearest(key, &reader.name)
+        let itself = if reader.is_named() { &reader.name } else { "" };
+        self.names.get_or_init(index).nearest(key, itself)
     }
 
     fn undefined(&mut self, report: &mut Report, reader: &Declaration, reference: &Reference, key: Text) {
@@ -100,12 +112,28 @@ impl<'a> VisibleNames<'a> {
         } else {
             self.advise(&mut finding, reference, near);
         }
-        if near.is_some() || !self.is_program() || !is_config_key(name) {
+
+        let is_overridden = |stack| self.is_program() && Stack::overrides(stack, reader);
+        let (overriding, evaluating): (Vec<_>, Vec<_>) =
+            self.context.stacks().partition(|&(_, stack)| is_overridden(stack));
+        if !overriding.is_empty() && evaluating.is_empty() {
+            return;
+        }
+
+        let is_no_config = near.is_some()
+            || !self.is_program()
+            || !is_config_key(name)
+            || stands_for_resource(reader, reference)
+            || (evaluating.is_empty() && reads_identifier(reference));
+        if is_no_config {
+            if !overriding.is_empty() {
+                finding.stacks = evaluating.iter().map(|(place, _)| *place).collect();
+            }
             report.push(finding);
             return;
         }
 
-        let (open, closed): (Vec<_>, Vec<_>) = self.context.stacks().partition(|(_, stack)| stack.is_open());
+        let (open, closed): (Vec<_>, Vec<_>) = evaluating.into_iter().partition(|(_, stack)| stack.is_open());
         for &(place, _) in &closed {
             report.push(finding.clone()).in_stack(place);
         }
@@ -147,6 +175,20 @@ impl<'a> VisibleNames<'a> {
     }
 }
 
+/// Whether it is the value of an option that takes resources, or an item of one.
+fn stands_for_resource(reader: &Declaration, reference: &Reference) -> bool {
+    let Some(resource) = reader.resource() else { return false };
+    let takes_resources =
+        |takes: Takes| matches!(takes, Takes::Resource | Takes::Resources | Takes::Provider | Takes::Providers);
+    let holds_it = |value: &Expr| reference.is_whole && value.span.contains(reference.span);
+    resource.options.0.iter().any(|(option, _, value)| takes_resources(option.takes) && holds_it(value))
+}
+
+fn reads_identifier(reference: &Reference) -> bool {
+    let [only] = &reference.path[..] else { return false };
+    only.accessor.name().is_some_and(|name| matches!(&**name, "id" | "arn" | "urn"))
+}
+
 fn check_read_from_config(report: &mut Report, span: Span, target: &Declaration) {
     if target.config().is_some() {
         return;
@@ -174,17 +216,11 @@ fn check_project_default(report: &mut Report, template: &Template, declaration: 
         let (root, range) = &path[0];
         let name = root.name().map_or("", |name| name);
         let span = scalar.locate(node.span, range.clone());
-        match template.resolve(name) {
-            Target::Outside(_) => {}
-            Target::Declaration(index) if template.declarations[index].config().is_none() => {
-                check_read_from_config(report, span, &template.declarations[index]);
-            }
-            Target::Declaration(_) | Target::Pulumi => {
-                report
-                    .add(span, format!("`{name}` is not filled in here: the CLI passes a default on as plain text"))
-                    .level(Severity::Warning)
-                    .help("make this key a variable, or build the string where it is used");
-            }
+        if !matches!(template.resolve(name), Target::Outside(_)) {
+            report
+                .add(span, format!("`{name}` is not filled in here: the CLI passes a default on as plain text"))
+                .level(Severity::Warning)
+                .help("make this key a variable, or build the string where it is used");
         }
     }
 }
