@@ -15,7 +15,6 @@ pub fn check(name: &str, key: Span, value: &Node, problems: &mut Vec<LoadProblem
     match name {
         "pulumi:autonaming" => setting.autonaming(value),
         "pulumi:disable-default-providers" => setting.package_names(value),
-        "pulumi:tags" => setting.tags(value),
         _ => {}
     }
 }
@@ -42,15 +41,6 @@ impl Setting<'_> {
         };
         if !is_list {
             self.refuse_whole("a list of packages' names, such as `[aws]` or `[\"*\"]`");
-        }
-    }
-
-    fn tags(&mut self, value: &Node) {
-        if value.mapping().is_none() {
-            self.refuse_whole("a mapping of names to strings");
-        }
-        for tag in value.entries().iter().filter(|tag| !may_be_string(&tag.value) && !is_secure(&tag.value)) {
-            self.refuse(tag, "a string, since it is a stack's tag");
         }
     }
 

@@ -65,8 +65,7 @@ impl Stack {
 
     fn add(&mut self, entry: &Entry, project: &str, problems: &mut Vec<LoadProblem>) {
         let key = literal(&entry.key);
-        let namespaces = key.text.replacen(":config:", ":", 1).matches(':').count();
-        if namespaces > 1 {
+        if has_several_namespaces(&key.text) {
             let subject = format!("the key `{}`", key.text);
             problems.push(LoadProblem::shape(key.span, Area::Project, subject, "`NAME` or `NAMESPACE:NAME`"));
             return;
@@ -139,6 +138,10 @@ pub(super) fn stored_value(node: &Node, problems: &mut Vec<LoadProblem>) -> Node
         return Node::new(node.span, NodeKind::Broken);
     }
     node.clone()
+}
+
+pub(super) fn has_several_namespaces(key: &str) -> bool {
+    key.replacen(":config:", ":", 1).matches(':').count() > 1
 }
 
 /// A config key without the project's own namespace, and without the old `:config:` infix.

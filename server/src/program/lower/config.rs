@@ -1,7 +1,7 @@
 //! Declarations of config keys and of components' inputs.
 
 use super::{KnownField, Lowering, Mentions, literal};
-use crate::program::stack::stored_value;
+use crate::program::stack::{has_several_namespaces, stored_value};
 use crate::program::{Area, Body, ConfigKey, DeclaredType, KeyForm, LoadProblem, cli_settings, config_name, language};
 use crate::syntax::validation::{Violation, ViolationKind};
 use crate::syntax::{Entry, Node, ScalarValue};
@@ -96,6 +96,9 @@ fn project_key_problem(entry: &Entry, key: &ConfigKey, project: &str) -> Option<
     let body = &entry.value;
     let problem = |span, expected| Some(LoadProblem::shape_of_key(span, Area::Project, entry.name(), expected));
 
+    if has_several_namespaces(entry.name()) {
+        return problem(entry.key.span, "written as `NAME` or `NAMESPACE:NAME`");
+    }
     let has_other_namespace = config_name(entry.name(), project).contains(':');
     if has_other_namespace {
         if let Some(field) = body.entry("type").or(body.entry("items")).or(body.entry("default")) {

@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
 
 const DOCS: &str = r#"What the Pulumi CLI refuses in `Pulumi.yaml` or a stack file, and a file that cannot be read.
 
-That includes the range of `requiredPulumiVersion`, and the CLI's own keys: `pulumi:autonaming`, `pulumi:tags` and `pulumi:disable-default-providers`. `${PROJECT}` and `${DESCRIPTION}` are fine in a template.
+That includes the range of `requiredPulumiVersion`, and the CLI's own keys: `pulumi:autonaming` and `pulumi:disable-default-providers`. `${PROJECT}` and `${DESCRIPTION}` are fine in a template.
 
 ```yaml
 config:
