@@ -28,14 +28,15 @@ pub struct ConfigKey {
     pub is_faulty: bool,
 }
 
-/// How a key of the project file is written.
+/// How a key is written.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum KeyForm {
     /// `NAME: VALUE`
     Short,
     WithDefault,
+    WithValue,
     #[default]
-    WithoutDefault,
+    Bare,
 }
 
 #[derive(Clone, Debug, PartialEq)]

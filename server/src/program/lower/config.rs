@@ -51,7 +51,7 @@ impl Lowering<'_> {
     }
 
     fn key_fields(&mut self, body: &Node, is_known_type: fn(&str, Option<&DeclaredType>) -> bool) -> ConfigKey {
-        let mut key = ConfigKey { declared: DeclaredType::read(body), ..ConfigKey::default() };
+        let mut key = ConfigKey { form: form(body), declared: DeclaredType::read(body), ..ConfigKey::default() };
         let earlier_problems = self.problems.len();
 
         for KnownField { keyword, entry } in self.known_fields(body, &language::CONFIG_KEY) {
@@ -74,20 +74,28 @@ impl Lowering<'_> {
 }
 
 fn project_key(body: &Node) -> ConfigKey {
-    let form = match body.get("default") {
-        Some(_) => KeyForm::WithDefault,
-        None if body.mapping().is_some() => KeyForm::WithoutDefault,
-        None => KeyForm::Short,
-    };
     ConfigKey {
         in_project: true,
-        form,
+        form: form(body),
         declared: DeclaredType::read(body),
         is_secret: body.get("secret").and_then(Node::boolean) == Some(true),
         description: body.get_string("description").cloned(),
         supplied: written_value(body).filter(|value| !value.is_null()).cloned(),
         is_faulty: is_damaged(body),
         ..ConfigKey::default()
+    }
+}
+
+fn form(body: &Node) -> KeyForm {
+    let has = |field: &str| body.get(field).is_some_and(|value| !value.is_null());
+    if has("default") {
+        KeyForm::WithDefault
+    } else if has("value") {
+        KeyForm::WithValue
+    } else if body.mapping().is_some() || body.is_null() {
+        KeyForm::Bare
+    } else {
+        KeyForm::Short
     }
 }
 
@@ -109,8 +117,8 @@ fn project_key_problem(entry: &Entry, key: &ConfigKey, project: &str) -> Option<
         }
     }
 
-    if body.entry("default").is_some()
-        && let Some(value) = body.entry("value")
+    if key.form == KeyForm::WithDefault
+        && let Some(value) = body.entry("value").filter(|value| !value.value.is_null())
     {
         return problem(value.key.span, "given either `default` or `value`, not both");
     }
@@ -146,7 +154,7 @@ fn written_value(body: &Node) -> Option<&Node> {
 }
 
 fn default_or_value(body: &Node) -> Option<&Node> {
-    body.get("default").or(body.get("value"))
+    body.get("default").filter(|default| !default.is_null()).or(body.get("value"))
 }
 
 fn is_damaged(body: &Node) -> bool {

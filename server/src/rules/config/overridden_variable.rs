@@ -1,10 +1,12 @@
 use crate::diagnostics::{Finding, Rule, Severity};
-use crate::program::{Body, Declaration};
+use crate::program::{Body, Declaration, config_name};
 use crate::rules::{Context, Report};
 
 pub static RULE: Rule = Rule { name: "overridden-variable", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
 
 const DOCS: &str = r#"A variable that the engine never evaluates, since a config key has its name.
+
+One that only repeats that key, as `size: ${size}` does, changes nothing and is not reported.
 
 ```yaml
 variables:
@@ -20,7 +22,12 @@ config:
 
 pub fn check(context: &Context, report: &mut Report) {
     let Some(program) = &context.project.program else { return };
-    for variable in program.declarations.iter().filter(|each| matches!(each.body, Body::Variable(_))) {
+    for variable in &program.declarations {
+        let Body::Variable(value) = &variable.body else { continue };
+        if value.bare_reference().is_some_and(|read| config_name(read, &program.project) == variable.name) {
+            continue;
+        }
+
         if variable.is_shadowed
             && let Some(key) = program.declaration(&variable.name)
         {

@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule { name: "duplicate-name", severity: Severity::Error
 
 const DOCS: &str = r#"One name for two declarations. Config keys, variables and resources share their names.
 
-A variable named like a key that the CLI supplies is ignored by the engine, and is not reported.
+A variable named like a key that the CLI supplies is ignored by the engine: see `overridden-variable`.
 
 ```yaml
 variables:

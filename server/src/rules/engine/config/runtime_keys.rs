@@ -2,7 +2,7 @@
 
 use crate::base::Span;
 use crate::program::language::Builtin;
-use crate::program::{Body, Call, ConfigKey, Declaration, DeclaredType, Expr, ExprKind, Template};
+use crate::program::{Body, Call, ConfigKey, Declaration, DeclaredType, Expr, ExprKind, KeyForm, Template};
 use crate::rules::{Context, Report};
 
 /// How many variables are looked through for the key that a built-in is given.
@@ -15,19 +15,36 @@ pub fn check(context: &Context, report: &mut Report, program: &Template) {
     for (declaration, key) in program.config_keys().filter(|(_, key)| !key.in_project && !key.is_faulty) {
         check_default(context, report, declaration, key);
         check_order(context, report, program, declaration, first_section);
-        if is_list_of(key, &DeclaredType::Integer) {
-            for place in stacks_setting_other_name(context, declaration) {
-                report
-                    .add(declaration.key, "pulumi-yaml panics on a `List<Integer>` that it reads under another `name`")
-                    .in_stack(place)
-                    .help("declare it as `List<Number>`");
-            }
+        check_other_name(context, report, declaration, key);
+        // A stack that lacks the key is told so.
+        let is_unset = context.project.stacks.is_empty() && !context.is_given(&declaration.name);
+        if is_unset && matches!(key.form, KeyForm::Short | KeyForm::WithValue) {
+            report
+                .add(
+                    declaration.key,
+                    format!("pulumi-yaml ignores the value that `{}` is given here", declaration.name),
+                )
+                .help("write it as `{default: VALUE}`, or move the key under `config` in `Pulumi.yaml`");
         }
     }
 
     let evaluated = program.declarations.iter().filter(|declaration| !declaration.is_shadowed);
     for call in evaluated.flat_map(|declaration| &declaration.calls) {
         check_call(context, report, program, call);
+    }
+}
+
+fn check_other_name(context: &Context, report: &mut Report, declaration: &Declaration, key: &ConfigKey) {
+    let (what, help) = if is_list_of(key, &DeclaredType::Integer) {
+        ("a `List<Integer>`", "declare it as `List<Number>`")
+    } else if key.unknown_type.is_some() || (key.declared.is_none() && !key.has_default()) {
+        ("a key with no type that it knows", "give it a `type` such as `String`, `Number` or `List<String>`")
+    } else {
+        return;
+    };
+    for stack in stacks_setting_other_name(context, declaration) {
+        let message = format!("pulumi-yaml cannot read {what} under another `name`");
+        report.add(declaration.key, message).in_stack(stack).help(help);
     }
 }
 
