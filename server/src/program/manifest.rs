@@ -65,7 +65,7 @@ fn check_stack_folder(settings: &Node, problems: &mut Vec<LoadProblem>) {
     }
 }
 
-fn check_required_version(settings: &Node, problems: &mut Vec<LoadProblem>) {
+pub(super) fn check_required_version(settings: &Node, problems: &mut Vec<LoadProblem>) {
     let Some(entry) = settings.entry("requiredPulumiVersion") else { return };
     let is_range = match &entry.value.kind {
         NodeKind::Scalar(scalar) => entry.value.is_null() || is_version_range(&scalar.text),

@@ -16,12 +16,15 @@ impl<'a> Evaluator<'a> {
     /// What the caller gives, else what config sets, else the default.
     pub fn input(&mut self, input: &Declaration, key: &ConfigKey, default: Option<Value>) -> Value {
         let Some(caller) = self.caller else { return unknown(input, key) };
-        // That fault has been noted at the caller, and must not draw more inside.
-        if caller.misfits.contains(&input.name) || caller.inputs.is_unknown() {
+        if caller.inputs.is_unknown() {
             return unknown(input, key);
         }
 
         if let Some(given) = given_field(caller.inputs, input) {
+            // That fault has been noted at the caller, and must not draw more inside.
+            if caller.misfits.contains(&input.name) {
+                return unknown(input, key);
+            }
             return hand_over(given, caller.handle, input.key, &input_type(key));
         }
         let configured =
@@ -50,6 +53,11 @@ impl<'a> Evaluator<'a> {
         }
 
         let Some(sink) = self.sinks.iter_mut().rfind(|sink| matches!(sink.kind, SinkKind::Resource)) else { return };
+        for part in &mut sink.parts {
+            if matches!(part.fit, Fit::Blank) && part.name().is_some_and(|name| excused.contains(&name)) {
+                part.fit = Fit::Fits;
+            }
+        }
         let whole = &mut sink.parts[0];
         let Fit::Lacks(lacking) = &mut whole.fit else { return };
         lacking.retain(|property| !excused.contains(&&property.name));

@@ -103,6 +103,7 @@ impl Loader<'_> {
             _ => {}
         }
 
+        manifest::check_required_version(root, &mut self.project.problems);
         if let Some(version) = root.get("version")
             && version
                 .string()
