@@ -124,8 +124,13 @@ fn project_key_problem(entry: &Entry, key: &ConfigKey, project: &str) -> Option<
     }
 
     let supplied = key.supplied.as_ref()?;
-    let is_date = |node: &Node| node.scalar().is_some_and(|scalar| scalar.value == ScalarValue::Timestamp);
-    if is_date(supplied) && (key.form == KeyForm::Short || key.declared == Some(DeclaredType::String)) {
+    // The CLI makes text only of a string, an integer or a boolean.
+    let is_date_or_float = match supplied.scalar().map(|scalar| &scalar.value) {
+        // Our schema has refused a fraction in the short form.
+        Some(ScalarValue::Float(number)) => key.form != KeyForm::Short || number.fract() == 0.0,
+        value => value == Some(&ScalarValue::Timestamp),
+    };
+    if is_date_or_float && (key.form == KeyForm::Short || key.declared == Some(DeclaredType::String)) {
         return Some(not_a_string(entry, supplied));
     }
 

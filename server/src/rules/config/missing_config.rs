@@ -8,6 +8,7 @@ use crate::knowledge::providers::{UNSHARED_SETTINGS, UnsharedSetting};
 use crate::program::{Stack, Target, Template, is_config_key};
 use crate::rules::config_keys::{ReadKeys, path_roots};
 use crate::rules::{Context, Report};
+use crate::syntax::Node;
 
 pub static RULE: Rule = Rule {
     name: "missing-config",
@@ -81,8 +82,36 @@ pub fn check(context: &Context, report: &mut Report) {
         }
     }
 
+    check_naming_patterns(context, report, program);
     for setting in &UNSHARED_SETTINGS {
         check_unshared(context, report, program, setting);
+    }
+}
+
+/// The CLI fills in `${config.NAME}` in a pattern of `pulumi:autonaming`.
+fn check_naming_patterns(context: &Context, report: &mut Report, program: &Template) {
+    const AUTONAMING: &str = "pulumi:autonaming";
+
+    let in_project = |name: &str| program.declaration(name)?.config().filter(|key| key.in_project);
+    for (place, stack) in context.stacks().filter(|(_, stack)| !stack.is_open()) {
+        let naming = stack.get(AUTONAMING).map(|entry| &entry.value);
+        let mut pending: Vec<&Node> =
+            naming.or_else(|| in_project(AUTONAMING)?.supplied.as_ref()).into_iter().collect();
+        while let Some(node) = pending.pop() {
+            pending.extend(node.entries().iter().map(|entry| &entry.value));
+            let Some(pattern) = node.get("pattern") else { continue };
+            let Some(text) = pattern.string() else { continue };
+
+            for (name, _) in text.split("${config.").skip(1).filter_map(|rest| rest.split_once('}')) {
+                let key = name.split(['.', '[']).next().unwrap_or(name);
+                if stack.get(key).is_none() && in_project(key).is_none() && !context.is_given(key) {
+                    report
+                        .add(pattern.span, format!("this pattern reads config key `{key}`, which is not set"))
+                        .in_stack(place)
+                        .help(format!("run `pulumi config set --stack {} {key} VALUE`", stack.name));
+                }
+            }
+        }
     }
 }
 
