@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::budget::{self, Budget};
 use super::components::Caller;
+use super::outputs::{OutputSource, Outputs};
 use super::value::{Certainty, SchemaType, Summary};
 use super::{
     Attribute, Catalog, Derivation, Evaluated, Extent, Fact, Failure, FieldValue, Inputs, Instance, Run, Secrecy, Sink,
@@ -100,11 +101,15 @@ impl<'a> Evaluator<'a> {
         self.varies = declaration.varies || declaration.dependencies.iter().any(varies);
 
         let mut instance = None;
+        let mut variable = None;
         let value = match &declaration.body {
             Body::Config(key) => self.config(declaration, key),
             Body::Variable(expr) => match self.supplied(&declaration.name, declaration.key) {
                 Some(overriding) => overriding,
-                None => self.expr(expr),
+                None => {
+                    variable = Some(expr);
+                    self.expr(expr)
+                }
             },
             Body::Setting(expr) => self.expr(expr),
             Body::Output(expr) => self.output(expr, declaration.key),
@@ -118,17 +123,23 @@ impl<'a> Evaluator<'a> {
         if declaration.config().is_some_and(|key| key.supplied.is_some()) {
             self.budget.hold(value.summary().size);
         }
-        Evaluated {
-            is_output: self.declares_output(declaration, &value),
-            ..self.conclude(value, instance, declaration.key)
-        }
+        let output = match (variable, &declaration.body) {
+            (Some(expr), _) => self.outputs().in_value(expr, &value),
+            (None, Body::Config(_) | Body::Variable(_)) => OutputSource::of_supplied(&value, declaration.key),
+            (None, _) => None,
+        };
+        Evaluated { output, ..self.conclude(value, instance, declaration.key) }
+    }
+
+    pub(super) fn outputs(&self) -> Outputs<'_> {
+        Outputs { template: self.template, results: &self.results }
     }
 
     /// Gathers what was found out about the declaration at `key`.
     fn conclude(&mut self, value: Value, instance: Option<Arc<Instance>>, key: Span) -> Evaluated {
         let facts = std::mem::take(&mut self.facts);
         let sinks = std::mem::take(&mut self.sinks);
-        let mut result = Evaluated { value, facts, sinks, instance, varies: self.varies, is_output: false };
+        let mut result = Evaluated { value, facts, sinks, instance, varies: self.varies, output: None };
         result.facts.shrink_to_fit();
         result.sinks.shrink_to_fit();
 

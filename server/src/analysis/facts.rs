@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Instance, Missed, OptionWants, PathUse, Sink, SnakeCase, Value, Wants};
+use super::{Instance, Missed, OptionWants, OutputSource, PathUse, Sink, SnakeCase, Value, Wants};
 use crate::base::{Span, Text};
 use crate::program::language::{Builtin, Keyword};
 use crate::schema::Binding;
@@ -17,8 +17,8 @@ pub struct Evaluated {
     pub instance: Option<Arc<Instance>>,
     /// Whether it can differ between stacks, itself or in a component that it uses.
     pub varies: bool,
-    /// Whether the runtime holds its value as an output, even if all of it is known.
-    pub is_output: bool,
+    /// Why the runtime holds its value as an output, if it does.
+    pub output: Option<OutputSource>,
 }
 
 pub enum Fact {

@@ -1,7 +1,7 @@
 //! The `fn::` built-ins, other than `fn::invoke`.
 
 mod assets;
-mod outputs;
+mod unawaited;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;

@@ -80,6 +80,10 @@ impl Checker<'_> {
             self.expr(expr);
         }
         self.demand("get.id", resource.get_id.as_ref(), Type::String);
+        for field in resource.options.get("aliases").iter().flat_map(|aliases| aliases.items()).flat_map(Expr::fields) {
+            let is_flag = field.key.string().is_some_and(|name| &**name == "noParent");
+            self.demand("aliases", Some(&field.value), if is_flag { Type::Bool } else { Type::String });
+        }
 
         let Some(token) = TokenUse::of_resource(resource) else { return Shape::Unchecked };
         let subject = self.catalog.subject(self.template, token, self.schemas);

@@ -1,10 +1,11 @@
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use crate::analysis::Instance;
-use crate::base::names;
+use crate::base::{Span, names};
 use crate::diagnostics::{Fix, Rule, Severity};
 use crate::program::language::{Keyword, Takes};
 use crate::program::{Expr, Resource};
@@ -38,9 +39,9 @@ pub fn check(context: &Context, report: &mut Report) {
     for (outcome, instance) in context.instances().filter(|(outcome, _)| outcome.user.is_none()) {
         let Some(resource) = outcome.declaration.resource() else { continue };
         let refused = refused_paths(resource);
-        for path in &refused {
+        for &path in &refused {
             report
-                .add(path.span, "the engine refuses this, since it is not a property path")
+                .add(path, "the engine refuses this, since it is not a property path")
                 .level(Severity::Error)
                 .help("write it as `name.field`, `name[0]` or `name[\"any key\"]`");
         }
@@ -57,7 +58,7 @@ pub fn check(context: &Context, report: &mut Report) {
                 "additionalSecretOutputs" => vec![member.outputs.clone()],
                 _ => vec![Type::Object(member.inputs.clone()), member.outputs.clone()],
             };
-            for item in paths.items().iter().filter(|item| refused.iter().all(|path| path.span != item.span)) {
+            for item in paths.items().iter().filter(|item| !refused.contains(&item.span)) {
                 check_path(context, report, option, item, &roots, instance);
             }
         }
@@ -65,16 +66,16 @@ pub fn check(context: &Context, report: &mut Report) {
 }
 
 /// The engine parses the paths of `hideDiffs` at once, and the others only when it has a change to hold them against.
-fn refused_paths(resource: &Resource) -> Vec<&Expr> {
+fn refused_paths(resource: &Resource) -> BTreeSet<Span> {
     static PATH: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"^(?:[^.\[]|\.+[^.\[]|\.*\[(?:\*|\+?[0-9]+|"(?:\\"|[^"])*")\])+$"#).expect("the pattern is valid")
     });
 
     let Some(paths) = resource.options.get("hideDiffs").filter(|_| resource.get_id.is_none()) else {
-        return Vec::new();
+        return BTreeSet::new();
     };
     let is_refused = |path: &&Expr| path.string().is_some_and(|text| text.starts_with('.') || !PATH.is_match(text));
-    paths.items().iter().filter(is_refused).collect()
+    paths.items().iter().filter(is_refused).map(|path| path.span).collect()
 }
 
 fn check_path(context: &Context, report: &mut Report, option: &Keyword, item: &Expr, roots: &[Type], of: &Instance) {
