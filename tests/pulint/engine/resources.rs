@@ -91,3 +91,18 @@ resources:
     });
     assert_eq!(planned(&sandbox.run("eval --format json").json(), "pet")["options"], expected);
 }
+
+#[test]
+fn an_alias_that_is_withheld_is_not_described() {
+    let sandbox = sandbox(
+        "resources:
+  pet:
+    type: random:RandomPet
+    options:
+      aliases:
+        - fn::secret: hunter2
+",
+    );
+    let report = sandbox.run("check --format json").exits(1).json();
+    assert_eq!(report["diagnostics"][0]["message"], "an alias that is a string must be a whole URN");
+}

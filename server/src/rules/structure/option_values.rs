@@ -122,7 +122,9 @@ impl Options<'_> {
     }
 
     fn refuse(&mut self, value: &Value, demand: &str) -> &mut Finding {
-        let message = format!("{demand}, not {}", self.context.describe(value));
+        let is_withheld = value.string().is_some() && self.context.quote(value).is_none();
+        let message =
+            if is_withheld { demand.into() } else { format!("{demand}, not {}", self.context.describe(value)) };
         self.report.add_in(self.outcome, value.site(None), message).trace(value)
     }
 }
