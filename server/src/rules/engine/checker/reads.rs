@@ -7,6 +7,7 @@ use crate::analysis::checker::{BadRead, ReadCause, Typing};
 use crate::base::Span;
 use crate::rules::path_fixes::with_dot;
 use crate::rules::{Context, Report};
+use crate::syntax::interpolation::Accessor;
 
 const UNCHECKED_WAYS: &str = "inside a longer string it is not checked, nor after `fn::singleOrNone` of a list of one";
 
@@ -30,10 +31,11 @@ pub fn check(context: &Context, typing: &Typing, faults: &HashSet<Span>, report:
         match cause {
             ReadCause::QuotedKey => {
                 let name = segment.accessor.name().map_or("", |name| name);
-                match with_dot(context, segment.span, name) {
-                    Some(fix) => finding.help(format!("write `.{name}`")).fix(fix),
-                    None => finding.help(format!("keep the value in a variable of its own; {UNCHECKED_WAYS}")),
-                };
+                if matches!(Accessor::of(name), Accessor::Name(_)) {
+                    finding.help(format!("write `.{name}`")).fix(with_dot(context, segment.span, name));
+                } else {
+                    finding.help(format!("keep the value in a variable of its own; {UNCHECKED_WAYS}"));
+                }
             }
             ReadCause::NotInEveryItem => {
                 finding.help("give every item the same fields, null where there is no value; or use a mapping by name");
