@@ -1,5 +1,6 @@
 //! Reads the files of a project.
 
+mod bystander;
 mod local_package;
 mod open;
 mod packages;

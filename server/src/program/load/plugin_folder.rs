@@ -1,10 +1,8 @@
 //! The files of a plugin. The runtime merges every `.yaml` file in its folder, whatever the file is for.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use memchr::memmem;
-
+use super::bystander::{breaks_plugin, is_bystander};
 use super::{Loader, OpenFile};
 use crate::base::FileId;
 use crate::files::FileKind;
@@ -16,10 +14,7 @@ use crate::syntax::source::Source;
 use crate::syntax::{Entry, Node, NodeKind};
 
 /// The fields that only one of the files may have.
-const SINGLE_FIELDS: [&str; 3] = ["name", "description", "namespace"];
-
-/// The sections that the runtime refuses in every file but the first.
-const PROGRAM_SECTIONS: [&str; 5] = ["config", "configuration", "variables", "resources", "outputs"];
+pub(super) const SINGLE_FIELDS: [&str; 3] = ["name", "description", "namespace"];
 
 const MOVED_OUT: &str =
     "moved out of the plugin's folder, since the runtime takes every `.yaml` file there for a part of it";
@@ -52,13 +47,23 @@ impl Loader<'_> {
             }
 
             let path = folder.join(name);
-            match self.files.read(&path) {
-                Ok(bytes) if memmem::find(&bytes, b"components").is_some() => opened.declaring.push(self.open(&path)),
-                Ok(bytes) => {
-                    let refused: &[&str] = if name == names[0] { &[] } else { &PROGRAM_SECTIONS };
-                    opened.describing.extend(self.open_bystander(&path, bytes, refused));
+            let bytes = match self.files.read(&path) {
+                Ok(bytes) => bytes,
+                Err(cause) => {
+                    opened.declaring.push(self.open_skipped(&path, cause));
+                    continue;
                 }
-                Err(cause) => opened.declaring.push(self.open_skipped(&path, cause)),
+            };
+
+            // A bystander joins the sources only if it matters to the plugin.
+            let source = Source::new(&path, Ok(bytes), FileId::default(), self.cache);
+            if !is_bystander(&source) {
+                opened.declaring.push(self.open(&path));
+            } else if breaks_plugin(&source, name == names[0]) {
+                let file = self.open(&path);
+                self.refuse(file.start(), "this file", MOVED_OUT);
+            } else if describes_plugin(&source) {
+                opened.describing.push(self.open(&path));
             }
         }
         opened
@@ -66,22 +71,6 @@ impl Loader<'_> {
 
     pub(super) fn holds_project(&self, folder: &Path) -> bool {
         self.files.is_file(&folder.join("Pulumi.yaml"))
-    }
-
-    /// A file with no components joins the sources only if it matters to the plugin. It is returned if it describes that.
-    fn open_bystander(&mut self, path: &Path, bytes: Arc<[u8]>, refused_sections: &[&str]) -> Option<OpenFile> {
-        let source = Source::new(path, Ok(bytes), FileId::default(), self.cache);
-        if !source.is_sound() {
-            return None;
-        }
-
-        if source.root().is_none_or(|root| breaks_plugin(root, refused_sections)) {
-            let file = self.open(path);
-            self.refuse(file.start(), "this file", MOVED_OUT);
-            return None;
-        }
-        let root = source.root()?;
-        if SINGLE_FIELDS.iter().any(|name| field(root, name).is_some()) { Some(self.open(path)) } else { None }
     }
 
     /// Checks what a file says of the plugin as a whole.
@@ -142,16 +131,15 @@ impl PluginFiles {
     }
 }
 
-fn breaks_plugin(root: &Node, refused_sections: &[&str]) -> bool {
-    let has_entries = |name: &&str| field(root, name).is_some_and(|section| !section.value.entries().is_empty());
-    root.mapping().is_none() || refused_sections.iter().any(has_entries)
+fn describes_plugin(source: &Source) -> bool {
+    source.is_sound() && source.root().is_some_and(|root| SINGLE_FIELDS.iter().any(|name| field(root, name).is_some()))
 }
 
 /// The runtime does not mind a key's case.
-fn field<'n>(owner: &'n Node, name: &str) -> Option<&'n Entry> {
+pub(super) fn field<'n>(owner: &'n Node, name: &str) -> Option<&'n Entry> {
     owner.entries().iter().find(|entry| entry.name().eq_ignore_ascii_case(name))
 }
 
-fn is_computed(text: &str) -> bool {
+pub(super) fn is_computed(text: &str) -> bool {
     manifest::without_placeholders(text).replace("$$", "").contains("${")
 }
