@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use crate::base::{Text, names};
+use crate::base::{Span, Text, names};
 use crate::files;
-use crate::program::{Target, Template, config_path};
+use crate::program::{Stack, Target, Template, config_path};
 use crate::rules::Context;
 
 pub struct ReadKeys<'a> {
@@ -61,6 +61,40 @@ impl<'a> ReadKeys<'a> {
 pub fn path_roots(program: &Template) -> HashSet<&str> {
     let in_project = program.config_keys().filter(|(_, key)| key.in_project);
     in_project.filter_map(|(declaration, _)| Some(config_path(&declaration.name)?.0)).collect()
+}
+
+/// The keys that the CLI fills in for `${config.NAME}` in `pulumi:autonaming`, each with its pattern.
+pub fn keys_in_naming_patterns<'a>(program: &'a Template, stack: Option<&'a Stack>) -> Vec<(&'a str, Span)> {
+    const AUTONAMING: &str = "pulumi:autonaming";
+
+    let in_stack = stack.and_then(|stack| stack.get(AUTONAMING)).map(|entry| &entry.value);
+    let naming = in_stack.or_else(|| program.declaration(AUTONAMING)?.config()?.supplied.as_ref());
+
+    let mut keys = Vec::new();
+    let mut pending = Vec::from_iter(naming);
+    while let Some(node) = pending.pop() {
+        pending.extend(node.entries().iter().map(|entry| &entry.value));
+        let Some(pattern) = node.get("pattern") else { continue };
+        let Some(text) = pattern.string() else { continue };
+
+        for (path, _) in text.split("${config.").skip(1).filter_map(|rest| rest.split_once('}')) {
+            keys.push((path.split(['.', '[']).next().unwrap_or(path), pattern.span));
+        }
+    }
+    keys
+}
+
+/// The keys that a naming pattern reads, or that a component's input may.
+pub fn keys_read_outside<'a>(context: &Context<'a>) -> HashSet<&'a str> {
+    let project = context.project;
+    let inputs = project.component_inputs().flat_map(|(input, _)| input.stack_keys());
+    let mut keys: HashSet<&str> = inputs.map(|name| &**name).collect();
+    if let Some(program) = &project.program {
+        for stack in project.stacks.iter().map(Some).chain([None]) {
+            keys.extend(keys_in_naming_patterns(program, stack).into_iter().map(|(key, _)| key));
+        }
+    }
+    keys
 }
 
 fn has_unseen_readers(context: &Context) -> bool {

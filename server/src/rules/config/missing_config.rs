@@ -5,10 +5,9 @@ use foldhash::HashSet;
 use crate::base::{Span, Text, wording};
 use crate::diagnostics::{Remedy, Rule, Severity};
 use crate::knowledge::providers::{UNSHARED_SETTINGS, UnsharedSetting};
-use crate::program::{Stack, Target, Template, is_config_key};
-use crate::rules::config_keys::{ReadKeys, path_roots};
+use crate::program::{Declaration, Stack, Target, Template, is_config_key};
+use crate::rules::config_keys::{ReadKeys, keys_in_naming_patterns, path_roots};
 use crate::rules::{Context, Report};
-use crate::syntax::Node;
 
 pub static RULE: Rule = Rule {
     name: "missing-config",
@@ -88,28 +87,16 @@ pub fn check(context: &Context, report: &mut Report) {
     }
 }
 
-/// The CLI fills in `${config.NAME}` in a pattern of `pulumi:autonaming`.
 fn check_naming_patterns(context: &Context, report: &mut Report, program: &Template) {
-    const AUTONAMING: &str = "pulumi:autonaming";
-
-    let in_project = |name: &str| program.declaration(name)?.config().filter(|key| key.in_project);
+    let is_in_project =
+        |name: &str| program.declaration(name).and_then(Declaration::config).is_some_and(|key| key.in_project);
     for (place, stack) in context.stacks().filter(|(_, stack)| !stack.is_open()) {
-        let naming = stack.get(AUTONAMING).map(|entry| &entry.value);
-        let mut pending: Vec<&Node> =
-            naming.or_else(|| in_project(AUTONAMING)?.supplied.as_ref()).into_iter().collect();
-        while let Some(node) = pending.pop() {
-            pending.extend(node.entries().iter().map(|entry| &entry.value));
-            let Some(pattern) = node.get("pattern") else { continue };
-            let Some(text) = pattern.string() else { continue };
-
-            for (name, _) in text.split("${config.").skip(1).filter_map(|rest| rest.split_once('}')) {
-                let key = name.split(['.', '[']).next().unwrap_or(name);
-                if stack.get(key).is_none() && in_project(key).is_none() && !context.is_given(key) {
-                    report
-                        .add(pattern.span, format!("this pattern reads config key `{key}`, which is not set"))
-                        .in_stack(place)
-                        .help(format!("run `pulumi config set --stack {} {key} VALUE`", stack.name));
-                }
+        for (key, pattern) in keys_in_naming_patterns(program, Some(stack)) {
+            if stack.get(key).is_none() && !is_in_project(key) && !context.is_given(key) {
+                report
+                    .add(pattern, format!("this pattern reads config key `{key}`, which is not set"))
+                    .in_stack(place)
+                    .help(format!("run `pulumi config set --stack {} {key} VALUE`", stack.name));
             }
         }
     }

@@ -4,7 +4,7 @@ use crate::analysis::credentials::ProviderSettings;
 use crate::base::Span;
 use crate::base::names::{self, NameIndex};
 use crate::diagnostics::{Fix, Rule, Severity};
-use crate::rules::config_keys::ReadKeys;
+use crate::rules::config_keys::{ReadKeys, keys_read_outside};
 use crate::rules::{Context, Report};
 
 pub static RULE: Rule = Rule { name: "unknown-config", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
@@ -33,10 +33,10 @@ pub fn check(context: &Context, report: &mut Report) {
     let read = ReadKeys::new(context, program);
     let index = NameIndex::new(read.names.iter().map(|name| &**name).collect());
     let settings = ProviderSettings::new(context.project, context.analysis);
-    let inputs: HashSet<_> = context.project.component_inputs().flat_map(|(input, _)| input.stack_keys()).collect();
+    let read_outside = keys_read_outside(context);
 
     for (place, stack) in context.stacks() {
-        for entry in stack.entries.iter().filter(|entry| !inputs.contains(&entry.name)) {
+        for entry in stack.entries.iter().filter(|entry| !read_outside.contains(&*entry.name)) {
             if read.names.contains(&entry.name) || program.names.contains_key(&entry.name) {
                 continue;
             }

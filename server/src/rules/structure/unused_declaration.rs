@@ -1,5 +1,6 @@
 use crate::diagnostics::{Rule, Severity, Tag};
 use crate::program::{Body, ExprKind, LoadProblem, Target};
+use crate::rules::config_keys::keys_read_outside;
 use crate::rules::{Context, Report};
 
 pub static RULE: Rule = Rule {
@@ -27,6 +28,7 @@ pub fn check(context: &Context, report: &mut Report) {
         return;
     }
 
+    let read_outside = keys_read_outside(context);
     for template in context.project.templates() {
         if !context.project.sources.get(template.file).is_sound() {
             continue;
@@ -43,6 +45,7 @@ pub fn check(context: &Context, report: &mut Report) {
                 _ if is_used || declaration.is_shadowed => continue,
                 Body::Variable(value) if !matches!(value.kind, ExprKind::Invalid) => "variable",
                 Body::Config(_) if template.component.is_some() => "input",
+                Body::Config(key) if key.in_project && read_outside.contains(&*declaration.name) => continue,
                 Body::Config(_) if !declaration.name.contains(':') => "config key",
                 _ => continue,
             };
