@@ -97,7 +97,11 @@ struct Places<'a> {
 impl<'a> Places<'a> {
     fn new(project: &'a Project, known: &KnownSecrets) -> Self {
         let mut known = known.clone();
-        for (declaration, key) in project.program.iter().flat_map(|program| program.config_keys()) {
+        let configured_inputs =
+            project.component_inputs().filter(|(input, _)| input.stack_keys().any(|name| may_be_set(project, name)));
+        for (declaration, key) in
+            project.program.iter().flat_map(|program| program.config_keys()).chain(configured_inputs)
+        {
             if key.is_secret {
                 known.keys.extend(declaration.stack_keys().map(|name| bare(name).into()));
             }
@@ -175,6 +179,13 @@ impl<'a> Places<'a> {
         values.dedup();
         values
     }
+}
+
+/// Whether a stack or the project file may give a key a value, which a component's input of that name then reads.
+fn may_be_set(project: &Project, name: &str) -> bool {
+    let declared = project.program.as_ref().and_then(|program| program.declaration(name)?.config());
+    declared.is_some_and(|key| key.supplied.is_some())
+        || project.stacks.iter().any(|stack| stack.is_partial || stack.get(name).is_some())
 }
 
 /// A config key without its namespace.
