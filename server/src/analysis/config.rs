@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::evaluator::Evaluator;
 use super::{Derivation, Extent, Secrecy, Supplier, Value, ValueKind, go};
 use crate::base::{Span, Text};
-use crate::program::{ConfigKey, Declaration, DeclaredType, Reference, is_secure};
+use crate::program::{ConfigKey, Declaration, DeclaredType, is_secure};
 use crate::schema::Type;
 use crate::syntax::{Node, ScalarValue, scalar};
 
 /// Turns an unquoted date into the text that the program gets.
-type PrintDate = fn(&str) -> Option<String>;
+pub(super) type PrintDate = fn(&str) -> Option<String>;
 
 impl Evaluator<'_> {
     pub fn config(&mut self, declaration: &Declaration, key: &ConfigKey) -> Value {
@@ -27,7 +27,7 @@ impl Evaluator<'_> {
             return value.with_secrecy(unmarked);
         }
         if let Some(value) = self.read_under_other_name(declaration, key) {
-            return value.with_secrecy(marked);
+            return as_declared(value, key).with_secrecy(marked);
         }
         if self.stack().is_some_and(|stack| stack.is_open()) {
             return unset(declaration, key).with_secrecy(marked);
@@ -37,7 +37,7 @@ impl Evaluator<'_> {
         }
 
         let is_own = default.as_ref().is_none_or(|default| default.derivation == Derivation::Literal);
-        let mut value = default.unwrap_or_else(|| unset(declaration, key));
+        let mut value = default.map_or_else(|| unset(declaration, key), |default| as_declared(default, key));
         if is_own {
             value.derivation = Derivation::Config(declaration.name.clone());
         }
@@ -66,25 +66,6 @@ impl Evaluator<'_> {
             _ => {}
         }
         Some(value)
-    }
-
-    /// A value as it goes into a string. An `Integer` that the runtime reads itself is no float, so it has no exponent.
-    pub fn for_interpolation(&self, mut value: Value, reference: &Reference) -> Value {
-        let ValueKind::Number(number) = value.kind else { return value };
-        let read = self.template.declaration(&reference.root.text).filter(|read| read.config().is_some());
-        let declaration = match &value.derivation {
-            Derivation::Config(name) => read.or_else(|| self.template.declaration(name)),
-            _ => read,
-        };
-        let Some(declaration) = declaration.filter(|_| self.template.component.is_none()) else { return value };
-
-        let is_integer = |key: &ConfigKey| !key.in_project && key.declared == Some(DeclaredType::Integer);
-        let is_supplied = self.inputs.scenario.config.iter().any(|(given, _)| *given == declaration.name)
-            || self.stack().is_some_and(|stack| stack.get(&declaration.name).is_some());
-        if declaration.config().is_some_and(is_integer) && !is_supplied {
-            value.kind = ValueKind::String(number.to_string().into());
-        }
-        value
     }
 
     /// The value that the command line or the stack gives a key.
@@ -134,6 +115,11 @@ impl Evaluator<'_> {
     }
 }
 
+/// A value that the runtime reads for a key by itself. Only so does it ever hold an integer.
+pub(super) fn as_declared(value: Value, key: &ConfigKey) -> Value {
+    if key.declared == Some(DeclaredType::Integer) { value.into_go_integer() } else { value }
+}
+
 /// A key whose value cannot be seen. A supplied string may turn into anything.
 fn unset(declaration: &Declaration, key: &ConfigKey) -> Value {
     let ty = match &key.declared {
@@ -162,7 +148,7 @@ pub fn schema_type(declared: &DeclaredType) -> Type {
 }
 
 /// The text that the CLI keeps for a scalar.
-fn cli_text(node: &Node, print_date: PrintDate) -> Option<String> {
+pub(super) fn cli_text(node: &Node, print_date: PrintDate) -> Option<String> {
     let scalar = node.scalar()?;
     Some(match scalar.value {
         ScalarValue::Null => String::new(),
@@ -177,7 +163,7 @@ fn cli_text(node: &Node, print_date: PrintDate) -> Option<String> {
 }
 
 /// A date as Go writes it in JSON, which is how the CLI passes on one from the project file.
-fn json_date(written: &str) -> Option<String> {
+pub(super) fn json_date(written: &str) -> Option<String> {
     let printed = scalar::timestamp(written)?;
     let [date, time, offset, _] = printed.split(' ').collect::<Vec<_>>()[..] else { return None };
     let (hours, minutes) = offset.split_at_checked(3)?;

@@ -51,6 +51,8 @@ pub enum Fact {
     },
     /// A config value that a component takes for an input, whose type it does not fit.
     InputMisconfigured(Span),
+    /// An index of `fn::select` that the runtime holds as an integer, where it wants a float.
+    IntegerIndex(Value),
     MissingFile(MissingFile),
     /// A path that starts at the home folder, in a way that only a shell understands.
     HomePath(Value),

@@ -22,8 +22,7 @@ impl Evaluator<'_> {
             match part {
                 Part::Text(text) => values.push(Value::new(ValueKind::String(text.clone()), span, Derivation::Literal)),
                 Part::Reference(reference) => {
-                    let value = self.reference(reference);
-                    let value = self.for_interpolation(value, reference);
+                    let value = with_integer_as_digits(self.reference(reference));
                     if value.string().is_none() || value.is_from_config() {
                         self.facts.push(Fact::Interpolated(value.clone()));
                     }
@@ -116,6 +115,16 @@ impl Evaluator<'_> {
             self.note_dropped_secrets(child, reached_by);
         }
     }
+}
+
+/// Unlike a float, an integer has no exponent in a string.
+fn with_integer_as_digits(mut value: Value) -> Value {
+    if let ValueKind::Number(number) = value.kind
+        && value.is_go_integer()
+    {
+        value.kind = ValueKind::String(number.to_string().into());
+    }
+    value
 }
 
 /// The runtime writes an asset or an archive as `{}`.

@@ -83,3 +83,54 @@ fn a_component_that_uses_itself_ends_at_the_limit() {
 
     sandbox.run("check").exits(1).says("nested past the limit");
 }
+
+#[test]
+fn an_integer_that_the_caller_leaves_out_prints_as_digits_until_it_is_sent() {
+    let components = "  Site:
+    inputs:
+      size: {type: integer, default: 10000000}
+    outputs: {text: 'n${size}', size: '${size}'}
+";
+    let sandbox = with_components(components, "outputs: {inside: '${site.text}', outside: 'n${site.size}'}\n");
+    assert_eq!(outputs(&sandbox, ""), json!({"inside": "n10000000", "outside": "n1e+07"}));
+
+    sandbox.write("Pulumi.dev.yaml", "config:\n  demo:size: 30000000\n");
+    assert_eq!(outputs(&sandbox, "")["inside"], "n30000000");
+}
+
+#[test]
+fn a_date_in_the_stack_reaches_an_input_as_go_prints_it() {
+    let sandbox = with_components(SIZED, "outputs:\n  code: ${site.code}\n");
+    sandbox.write("Pulumi.dev.yaml", "config:\n  demo:code: 2024-01-02\n");
+
+    assert_eq!(outputs(&sandbox, ""), json!({"code": "2024-01-02 00:00:00 +0000 UTC"}));
+}
+
+#[test]
+fn a_key_that_sets_an_input_is_used() {
+    let sandbox = with_components(SIZED, "config:\n  size: 3\n  spare: 1\n");
+
+    sandbox.run("check").says("`spare` is never used").omits("`size` is never used");
+}
+
+#[test]
+fn an_integer_input_takes_gos_spellings_from_config() {
+    let sandbox = with_components(SIZED, "outputs:\n  size: ${site.size}\n");
+
+    for (written, read) in [("0x10", 16), ("010", 8), ("1_000", 1000)] {
+        assert_eq!(outputs(&sandbox, &format!("--config size={written}")), json!({"size": read}));
+    }
+}
+
+#[test]
+fn config_for_a_secret_input_is_hidden_where_it_does_not_fit() {
+    let components = "  Site:\n    inputs:\n      pin: {type: integer, default: 1, secret: true}\n";
+    for (program, stack) in
+        [("", "config:\n  demo:pin: open-sesame\n"), ("config:\n  pin: open-sesame\n", "config: {}\n")]
+    {
+        let sandbox = with_components(components, program);
+        sandbox.write("Pulumi.dev.yaml", stack);
+
+        sandbox.run("check").exits(1).says("config-type").omits("open-sesame");
+    }
+}

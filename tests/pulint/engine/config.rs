@@ -74,3 +74,11 @@ outputs: {size: '${size}', port: '${port}', ports: '${ports}'}
     assert!(sandbox.read("Pulumi.yaml").contains("\n  size: small\n  port: {type: string, default: \"8080\"}\n"));
     assert_eq!(sandbox.read("Pulumi.dev.yaml"), "config:\n  demo:ports: [\"443\"]\n");
 }
+
+#[test]
+fn a_key_that_a_naming_pattern_reads_is_used() {
+    let program =
+        "config:\n  team: web\n  spare: 1\n  pulumi:autonaming: {value: {pattern: '${config.team}-${name}'}}\n";
+
+    Sandbox::with_program(program).run("check").says("`spare` is never used").omits("`team` is never used");
+}

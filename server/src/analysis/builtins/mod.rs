@@ -143,6 +143,9 @@ impl Evaluator<'_> {
 
     fn select(&mut self, arguments: &[Value], span: Span) -> Value {
         let (index, list) = (&arguments[0], &arguments[1]);
+        if index.is_go_integer() {
+            self.facts.push(Fact::IntegerIndex(index.clone()));
+        }
         let ValueKind::Number(number) = index.kind else { return derive_unknown(Type::Any, arguments, span) };
         if number.fract() != 0.0 || number < 0.0 {
             return self.fail_on(index, index.span, Failure::FractionalIndex);

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::analysis::config::schema_type;
+use crate::analysis::config::{PrintDate, as_declared, cli_text, json_date, schema_type};
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::{
     Derivation, Fact, FieldValue, Fit, Handle, Handover, Secrecy, SinkKind, Supplier, Value, ValueKind, go,
 };
 use crate::base::{Span, Text};
-use crate::program::{ConfigKey, Declaration, DeclaredType, Stack, Template};
+use crate::program::{ConfigKey, Declaration, DeclaredType, Stack, Template, is_secure};
 use crate::schema::Type;
-use crate::syntax::{Node, ScalarValue};
+use crate::syntax::{Node, NodeKind, ScalarValue, scalar};
 
 impl<'a> Evaluator<'a> {
     /// What the caller gives, else what config sets, else the default.
@@ -29,7 +29,7 @@ impl<'a> Evaluator<'a> {
         }
         let configured =
             self.configured(input, key).map(|value| value.with_secrecy(self.secrecy_in_program(input, key)));
-        configured.or(default).unwrap_or_else(|| unknown(input, key))
+        configured.or(default).map_or_else(|| unknown(input, key), |value| as_declared(value, key))
     }
 
     /// Whether some stack may set an input that the caller leaves out.
@@ -82,21 +82,36 @@ impl<'a> Evaluator<'a> {
     fn configured(&mut self, input: &Declaration, key: &ConfigKey) -> Option<Value> {
         let name = setting_name(input, key);
         let (text, span) = match self.command_line_setting(name) {
-            Some(text) => (Some(text.clone()), input.key),
-            None => self.written_setting(name).map(|node| (scalar_text(node), node.span))?,
+            Some(text) => (text.clone(), input.key),
+            None => {
+                let (node, print_date) = self.written_setting(name)?;
+                let Some(text) = cli_text(node, print_date) else {
+                    return Some(self.set_by_no_scalar(input, key, node));
+                };
+                (text, node.span)
+            }
         };
 
-        let Some(text) = text else {
-            let secrecy = self.stack_setting(name, span).map(|value| value.summary().secrecy);
-            return Some(unknown(input, key).with_secrecy(secrecy.unwrap_or_default()));
-        };
         let Some(kind) = cast(&text, key.declared.as_ref()?) else {
-            if matches!(key.declared, Some(DeclaredType::Integer | DeclaredType::Boolean)) {
-                self.facts.push(Fact::InputMisconfigured(span));
-            }
+            self.note_misconfigured(key, span);
             return Some(unknown(input, key));
         };
         Some(self.admit(Value::new(kind, span, Derivation::Config(name.clone()))))
+    }
+
+    /// The runtime gets a list or an object as JSON text, which will do only for a string.
+    fn set_by_no_scalar(&mut self, input: &Declaration, key: &ConfigKey, node: &Node) -> Value {
+        if matches!(node.kind, NodeKind::List { .. } | NodeKind::Map(_)) && !is_secure(node) {
+            self.note_misconfigured(key, node.span);
+        }
+        let secrecy = self.stack_setting(setting_name(input, key), node.span).map(|value| value.summary().secrecy);
+        unknown(input, key).with_secrecy(secrecy.unwrap_or_default())
+    }
+
+    fn note_misconfigured(&mut self, key: &ConfigKey, span: Span) {
+        if matches!(key.declared, Some(DeclaredType::Integer | DeclaredType::Boolean)) {
+            self.facts.push(Fact::InputMisconfigured(span));
+        }
     }
 
     /// The engine does not mark a plain value for a key that the program declares secret, but it must not be shown.
@@ -114,11 +129,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The stack's value, else the project file's.
-    fn written_setting(&self, name: &Text) -> Option<&'a Node> {
+    fn written_setting(&self, name: &Text) -> Option<(&'a Node, PrintDate)> {
         if let Some(entry) = self.stack().and_then(|stack| stack.get(name)) {
-            return Some(&entry.value);
+            return Some((&entry.value, scalar::timestamp));
         }
-        self.key_of_program(name)?.supplied.as_ref()
+        Some((self.key_of_program(name)?.supplied.as_ref()?, json_date))
     }
 }
 
@@ -154,22 +169,15 @@ fn hand_over(given: &FieldValue, user: &Handle, input: Span, ty: &Type) -> Value
     given.value.clone().with_handover(Arc::new(handover))
 }
 
-fn scalar_text(node: &Node) -> Option<String> {
-    let scalar = node.scalar()?;
-    Some(match scalar.value {
-        ScalarValue::Null => String::new(),
-        ScalarValue::Bool(value) => value.to_string(),
-        ScalarValue::Integer(value) => value.to_string(),
-        ScalarValue::Float(value) => go::float(value),
-        ScalarValue::Timestamp | ScalarValue::String => scalar.text.to_string(),
-    })
-}
-
 fn cast(text: &str, declared: &DeclaredType) -> Option<ValueKind> {
     match declared {
         DeclaredType::String => Some(ValueKind::String(text.into())),
         DeclaredType::Boolean => go::parse_bool(text).map(ValueKind::Bool),
-        DeclaredType::Integer => text.parse::<i64>().ok().map(|integer| ValueKind::Number(integer as f64)),
+        // Go's prefixes for a base are those of YAML.
+        DeclaredType::Integer => match scalar::resolve(text) {
+            ScalarValue::Integer(integer) => Some(ValueKind::Number(integer as f64)),
+            _ => None,
+        },
         _ => None,
     }
 }

@@ -16,6 +16,7 @@ pub(super) struct Annotations {
     exposes: Option<Attribute>,
     document: Option<Value>,
     handover: Option<Arc<Handover>>,
+    is_go_integer: bool,
 }
 
 /// A type that a schema or declaration gives, rather than the content. An unknown always has one.
@@ -157,6 +158,17 @@ impl Value {
             return recoded;
         }
         recoded.annotate(|all| (all.document, all.read_from) = (None, None))
+    }
+
+    /// Whether the runtime holds it as an integer, not a float. What has been sent anywhere comes back as a float.
+    pub fn is_go_integer(&self) -> bool {
+        self.annotations
+            .as_ref()
+            .is_some_and(|all| all.is_go_integer && all.read_from.is_none() && all.handover.is_none())
+    }
+
+    pub fn into_go_integer(self) -> Self {
+        self.annotate(|all| all.is_go_integer = true)
     }
 
     pub fn handover(&self) -> Option<&Arc<Handover>> {

@@ -30,7 +30,7 @@ pub fn check(context: &Context, report: &mut Report, program: &Template) {
 
     let evaluated = program.declarations.iter().filter(|declaration| !declaration.is_shadowed);
     for call in evaluated.flat_map(|declaration| &declaration.calls) {
-        check_call(context, report, program, call);
+        check_join(context, report, program, call);
     }
 }
 
@@ -111,41 +111,19 @@ fn check_order(
     }
 }
 
-/// The runtime gives such keys Go types that its own built-ins do not take.
-fn check_call(context: &Context, report: &mut Report, program: &Template, call: &Call) {
-    match (call.builtin, &call.arguments[..]) {
-        (Builtin::Select, [index, _]) => {
-            let Some((declaration, key)) = runtime_key(program, index) else { return };
-            if key.declared != Some(DeclaredType::Integer) {
-                return;
-            }
-            let stacks = if key.has_default() {
-                stacks_evaluating(context, declaration)
-            } else {
-                stacks_setting_other_name(context, declaration)
-            };
-            for stack in stacks {
-                report
-                    .add(index.span, "pulumi-yaml does not take an `Integer` key as the index of `fn::select`")
-                    .in_stack(stack)
-                    .related(declaration.key, "it is declared here")
-                    .help("declare it as `Number`, or under `config` in `Pulumi.yaml`");
-            }
-        }
-        (Builtin::Join, [_, list]) => {
-            let Some((declaration, key)) = runtime_key(program, list) else { return };
-            if key.declared.is_some() && !is_list_of(key, &DeclaredType::String) {
-                return;
-            }
-            for stack in stacks_setting_other_name(context, declaration) {
-                report
-                    .add(list.span, "pulumi-yaml cannot join a list that it reads under another `name`")
-                    .in_stack(stack)
-                    .related(declaration.key, "it is declared here")
-                    .help("call the key as the stack does, and leave out its `name`");
-            }
-        }
-        _ => {}
+/// Such a list has a Go type that `fn::join` does not take.
+fn check_join(context: &Context, report: &mut Report, program: &Template, call: &Call) {
+    let (Builtin::Join, [_, list]) = (call.builtin, &call.arguments[..]) else { return };
+    let Some((declaration, key)) = runtime_key(program, list) else { return };
+    if key.declared.is_some() && !is_list_of(key, &DeclaredType::String) {
+        return;
+    }
+    for stack in stacks_setting_other_name(context, declaration) {
+        report
+            .add(list.span, "pulumi-yaml cannot join a list that it reads under another `name`")
+            .in_stack(stack)
+            .related(declaration.key, "it is declared here")
+            .help("call the key as the stack does, and leave out its `name`");
     }
 }
 
