@@ -10,6 +10,7 @@ mod constraints;
 mod distribution;
 mod editors;
 mod engine;
+mod environments;
 mod eval;
 mod eval_against;
 mod fix_promises;

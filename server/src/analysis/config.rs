@@ -7,7 +7,7 @@ use super::{Derivation, Extent, Secrecy, Supplier, Value, ValueKind, go};
 use crate::base::{Span, Text};
 use crate::program::{ConfigKey, Declaration, DeclaredType, is_secure};
 use crate::schema::Type;
-use crate::syntax::{Node, ScalarValue, scalar};
+use crate::syntax::{Node, NodeKind, ScalarValue, scalar};
 
 /// Turns an unquoted date into the text that the program gets.
 pub(super) type PrintDate = fn(&str) -> Option<String>;
@@ -24,7 +24,8 @@ impl Evaluator<'_> {
         // The engine does not mark a plain value that is supplied for a secret key.
         let unmarked = marked.min(Secrecy::Withheld);
         if let Some(value) = self.supplied(&declaration.name, declaration.key) {
-            return value.with_secrecy(unmarked);
+            let secrecy = if value.is_unknown() { marked } else { unmarked };
+            return value.with_secrecy(secrecy);
         }
         if let Some(value) = self.read_under_other_name(declaration, key) {
             return as_declared(value, key).with_secrecy(marked);
@@ -101,6 +102,9 @@ impl Evaluator<'_> {
                 let encrypted =
                     Value::unknown(Type::Any, Supplier::EncryptedConfig { key: name.clone(), ciphertext }, node.span);
                 return Some(encrypted.with_secrecy(Secrecy::Secret));
+            }
+            if matches!(node.kind, NodeKind::Broken) && self.stack().is_some_and(|stack| stack.environment.is_some()) {
+                return Some(Value::unknown(Type::Any, Supplier::Config(name.clone()), node.span));
             }
             let scalar = node.scalar()?;
             let mut value = Value::from_node(node, &derivation, &|_| None);

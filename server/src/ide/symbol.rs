@@ -76,6 +76,7 @@ impl<'a> Symbol<'a> {
             };
             if let Some(entry) = entry {
                 found.push(Occurrence { span: entry.key.span, role: Role::StackKey });
+                found.extend(entry.overridden_key.map(|span| Occurrence { span, role: Role::StackKey }));
             }
         }
 

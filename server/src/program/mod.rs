@@ -3,6 +3,7 @@
 mod cli_settings;
 mod config;
 mod declaration;
+mod environment;
 mod expr;
 mod graph;
 pub mod language;

@@ -2,10 +2,11 @@
 
 use foldhash::HashMap;
 
+use super::environment::{self, Environment};
 use super::language::STACK_FILE;
 use super::lower::literal;
 use super::{Area, Body, Declaration, Literal, LoadProblem, cli_settings};
-use crate::base::{FileId, Text, limits};
+use crate::base::{FileId, Span, Text, limits};
 use crate::syntax::source::Source;
 use crate::syntax::{Entry, Node, NodeKind, expand_aliases, validation};
 
@@ -13,7 +14,12 @@ use crate::syntax::{Entry, Node, NodeKind, expand_aliases, validation};
 pub struct Stack {
     pub name: Text,
     pub file: FileId,
+    /// Its own keys, then those that only its environment's inline values set.
     pub entries: Vec<StackEntry>,
+    /// The ESC environment, as it is written.
+    pub environment: Option<Node>,
+    /// The environments that it imports, in order.
+    pub imports: Vec<Text>,
     /// An ESC environment may supply keys that cannot be seen.
     pub has_environment: bool,
     /// A syntax error may hide keys.
@@ -26,6 +32,8 @@ pub struct StackEntry {
     pub name: Text,
     pub key: Literal,
     pub value: Node,
+    /// The key in the environment's inline values, if the stack's own config has it too.
+    pub overridden_key: Option<Span>,
 }
 
 impl Stack {
@@ -52,15 +60,41 @@ impl Stack {
             }
         }
 
-        if let Some(environment) = root.get("environment") {
-            stack.has_environment = !environment.items().is_empty() || !environment.entries().is_empty();
+        for entry in root.get("config").map_or(&[][..], Node::entries) {
+            stack.add(entry, project, problems);
         }
-        if let Some(config) = root.get("config") {
-            for entry in config.entries() {
-                stack.add(entry, project, problems);
-            }
+        let own_keys = stack.entries.len();
+        if let Some(environment) = root.get("environment") {
+            stack.add_environment(environment, project, problems);
+        }
+
+        // An import may complete what the inline values begin.
+        let judged = if stack.has_environment { &stack.entries[..own_keys] } else { &stack.entries };
+        for entry in judged {
+            cli_settings::check(&entry.name, entry.key.span, &entry.value, problems);
         }
         stack
+    }
+
+    fn add_environment(&mut self, node: &Node, project: &str, problems: &mut Vec<LoadProblem>) {
+        let Environment { imports, config, is_open } = Environment::read(node);
+        self.environment = Some(node.clone());
+        self.imports = imports;
+        self.has_environment = is_open;
+
+        for mut inline in config {
+            if let Some(&index) = self.by_name.get(&config_name(inline.name(), project)) {
+                let own = &mut self.entries[index];
+                own.value = environment::merged(&own.value, &inline.value);
+                own.overridden_key = Some(literal(&inline.key).span);
+                continue;
+            }
+            // ESC's null is not the empty string that a stack's own is.
+            if inline.value.is_null() {
+                inline.value.kind = NodeKind::Broken;
+            }
+            self.add(&inline, project, problems);
+        }
     }
 
     fn add(&mut self, entry: &Entry, project: &str, problems: &mut Vec<LoadProblem>) {
@@ -75,10 +109,9 @@ impl Stack {
         if &*name == "pulumi" {
             problems.push(LoadProblem::DuplicateName { later: key.clone(), first: None });
         }
-        cli_settings::check(&name, key.span, &entry.value, problems);
 
         self.by_name.insert(name.clone(), self.entries.len());
-        self.entries.push(StackEntry { name, key, value: stored_value(&entry.value, problems) });
+        self.entries.push(StackEntry { name, key, value: stored_value(&entry.value, problems), overridden_key: None });
     }
 
     pub fn get(&self, name: &str) -> Option<&StackEntry> {
@@ -93,7 +126,10 @@ impl Stack {
             if matches!(value.kind, NodeKind::Broken) || field.contains('[') {
                 break;
             }
-            value = value.get(field)?;
+            match value.get(field) {
+                None if value.mapping().is_some_and(|mapping| mapping.damaged) => break,
+                found => value = found?,
+            }
         }
         Some(value)
     }

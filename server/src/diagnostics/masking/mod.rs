@@ -36,6 +36,9 @@ pub fn analyze(inputs: Inputs, known: &KnownSecrets) -> (Analysis, Redactor) {
         written::find(&mut places, file, source);
         lines::find(&mut places, file, source, &HashSet::default());
     }
+    for stack in project.stacks.iter().filter(|stack| stack.environment.is_some()) {
+        written::find_in_environment(&mut places, stack);
+    }
 
     sources::find(&mut places);
 

@@ -3,6 +3,7 @@
 use super::{Places, bare};
 use crate::base::{FileId, Span, names};
 use crate::knowledge::credentials::{SECRET_SECTIONS, is_password_name};
+use crate::program::Stack;
 use crate::program::language::{self, Builtin};
 use crate::schema::request::package_of;
 use crate::syntax::source::Source;
@@ -15,6 +16,17 @@ pub(super) fn find(places: &mut Places, file: FileId, source: &Source) {
     if let Some(root) = source.root() {
         let is_stack = places.is_stack_file(file);
         Walk { places, is_stack }.node(root, "", 0);
+    }
+}
+
+/// An inline environment's secret key may take its value from elsewhere in the file.
+pub(super) fn find_in_environment(places: &mut Places, stack: &Stack) {
+    for entry in &stack.entries {
+        if is_password_name(&entry.key.text) || places.is_secret_key(&entry.name) {
+            hide_given(places, &entry.value);
+        } else {
+            Walk { places, is_stack: true }.node(&entry.value, "", SECTION_DEPTH + 1);
+        }
     }
 }
 

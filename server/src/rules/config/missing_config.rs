@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
 
 const DOCS: &str = r#"A required key that a stack lacks.
 
-It is silent with no stack file, and for a stack with an `environment`, which may supply any key. A region that is set for `aws` but not for `aws-native`, or the reverse, is a warning.
+It is silent with no stack file, and for a stack whose `environment` imports another, which may supply any key. A region that is set for `aws` but not for `aws-native`, or the reverse, is a warning.
 
 ```yaml
 config:

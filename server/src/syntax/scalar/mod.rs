@@ -14,7 +14,7 @@ pub(super) use self::block::decode_block;
 pub(super) use self::inline::decode_inline;
 pub use self::resolve::{resolve, timestamp};
 pub use self::write::{quote, write};
-use crate::base::{Span, Text};
+use crate::base::{Span, Text, limits};
 
 #[derive(Clone, Debug)]
 pub struct Scalar {
@@ -55,6 +55,12 @@ pub enum Layout {
 impl Scalar {
     pub(super) fn null() -> Self {
         Self { text: Text::default(), value: ScalarValue::Null, style: Style::Plain, shifts: None }
+    }
+
+    /// A string that is not written anywhere, so that every part of it is located at the end of its node.
+    pub fn computed(text: &str) -> Self {
+        let shifts = Some(Arc::new(vec![Shift { text: 0, source: limits::FILE_BYTES as u32 }]));
+        Self { text: text.into(), value: ScalarValue::String, style: Style::DoubleQuoted, shifts }
     }
 
     pub fn is_string(&self) -> bool {
