@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::diagnostics::Rule;
 use crate::rules;
+use crate::store::Wish;
 
 /// A linter, language server and offline dry run for Pulumi YAML programs.
 #[derive(Parser)]
@@ -54,6 +55,9 @@ pub struct SchemaSources {
     /// A folder of NAME-VERSION.json files, tried first; may be repeated
     #[arg(long, value_name = "DIR")]
     pub schemas: Vec<PathBuf>,
+    /// Take this version of a provider, whatever is pinned or locked; `aws@6` is the newest 6; may be repeated
+    #[arg(long = "use", value_name = "NAME@VERSION")]
+    pub wishes: Vec<Wish>,
     /// Download nothing (also PULINT_OFFLINE=1)
     #[arg(long)]
     pub offline: bool,
@@ -201,8 +205,11 @@ pub struct LockArguments {
     /// Choose versions anew, in place of keeping the locked ones
     #[arg(long)]
     pub update: bool,
+    /// Folders to search for projects, and versions for the programs that pin none [default: the whole repository]
+    #[arg(value_name = "PATH|NAME@VERSION")]
+    pub wanted: Vec<PathBuf>,
     #[command(flatten)]
-    pub projects: ProjectArguments,
+    pub sources: SchemaSources,
 }
 
 #[derive(Args)]
