@@ -36,3 +36,4 @@ mod signals;
 mod structure;
 mod support;
 mod typing;
+mod versions;

@@ -6,3 +6,8 @@ resources:
       name: {type: string}
       type: {type: string}
       allowOverwrite: {type: boolean}
+  cloudflare:index/zone:Zone:
+    inputProperties:
+      accountId: {type: string}
+      zone: {type: string}
+    requiredInputs: [accountId, zone]

@@ -87,6 +87,9 @@ fn report_troubles(store: &Store, troubles: &[anyhow::Error]) {
     for trouble in store.troubles() {
         terminal::complain(Severity::Warning, trouble);
     }
+    for wish in store.idle_wishes() {
+        terminal::complain(Severity::Warning, format!("{wish} changes nothing: no project here uses `{}`", wish.name));
+    }
 
     // Projects that share a faulty file, or lack the same schema, each bring the same trouble.
     let mut told = HashSet::default();

@@ -7,6 +7,7 @@ use super::uses::InUse;
 use super::{Fix, Rule, Safety};
 use crate::analysis::{Outcome, Value};
 use crate::base::{Span, Text};
+use crate::schema::request::PackageRequest;
 use crate::schema::{Binding, Choice};
 
 #[derive(Clone)]
@@ -182,6 +183,10 @@ impl Finding {
     pub fn by_schema(&mut self, binding: Option<&Arc<Binding>>) -> &mut Self {
         self.schemas.extend(binding.cloned());
         self
+    }
+
+    pub fn is_by_schema_of(&self, request: &PackageRequest) -> bool {
+        self.schemas.iter().any(|binding| binding.request == *request)
     }
 
     /// Its place in a component, if it has gone from there to the caller.

@@ -7,6 +7,7 @@ use crate::base::{Text, wording};
 use crate::diagnostics::masking::{self, KnownSecrets, Redactor};
 use crate::diagnostics::suppression::Suppressions;
 use crate::diagnostics::{self, Diagnostic, Finding, Policy, Topic};
+use crate::driver::older;
 use crate::files::Files;
 use crate::program::{Project, Stack};
 use crate::rules::{self, Context};
@@ -53,6 +54,7 @@ pub fn judge(inputs: Inputs, analysis: &Analysis, redactor: Redactor, policy: &P
     let context = Context::new(inputs, analysis, &suppressions, &redactor);
 
     let mut findings = diagnostics::settle(rules::run(&context), analysis, policy, inputs.stacks);
+    findings.extend(older::notes(inputs, analysis, &findings, &suppressions, policy));
     findings.extend(rules::review(&context, &findings));
     findings.sort_by_key(|finding| finding.span);
     findings.retain(|finding| {

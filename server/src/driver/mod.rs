@@ -9,6 +9,7 @@ mod coverage;
 pub mod dry_run;
 pub mod evaluate;
 pub mod fix;
+mod older;
 pub mod preview;
 pub mod sift;
 pub mod totals;

@@ -24,6 +24,7 @@ use report::Report;
 use sent::{Presence, Resource, Sent};
 pub use structure::unknown_rule::about_name as unknown_rule_finding;
 use structure::{not_checked, unused_suppression};
+pub use types::unpinned_provider;
 
 use crate::base::names::related;
 use crate::diagnostics::{Finding, Rule};
@@ -72,7 +73,7 @@ fn into_findings(Report { mut findings, overflow, .. }: Report) -> Vec<Finding> 
 }
 
 fn all() -> impl Iterator<Item = &'static Rule> + Clone {
-    GROUPS.into_iter().flatten().map(|(rule, _)| *rule).chain([&unused_suppression::RULE])
+    GROUPS.into_iter().flatten().map(|(rule, _)| *rule).chain([&unused_suppression::RULE, &unpinned_provider::RULE])
 }
 
 pub fn find(name: &str) -> Option<&'static Rule> {

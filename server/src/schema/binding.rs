@@ -28,6 +28,8 @@ pub struct Binding {
 pub enum Choice {
     /// The program pins it, or the package has no versions to choose from.
     Exact,
+    /// The command line asks for this version, or for the newest of a series.
+    Wished(Option<Version>),
     Locked,
     Newest,
     /// In place of this version, which could not be had.
@@ -79,6 +81,11 @@ impl Binding {
             publisher: None,
             is_provisional: false,
         }
+    }
+
+    /// The one version that was sought, if the program or the command line names it.
+    pub fn sought_version(&self) -> Option<&Version> {
+        if let Choice::Wished(version) = &self.choice { version.as_ref() } else { self.request.version.as_ref() }
     }
 
     pub fn package(&self) -> Option<&Arc<Package>> {

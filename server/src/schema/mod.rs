@@ -27,8 +27,27 @@ pub trait Schemas: Sync {
     fn obtain(&self, request: &PackageRequest) -> Arc<Binding>;
     /// Any schema of the same major version that needs no download, for a `$ref` into another package.
     fn at_hand(&self, name: &str, like: Option<&Version>) -> Option<Arc<Package>>;
+    /// The newest version that needs no download, among those of an earlier major (for 0.x, minor) than a binding's.
+    fn before(&self, _binding: &Binding) -> Option<Arc<Binding>> {
+        None
+    }
     /// The packages that need no download.
     fn names_at_hand(&self) -> Vec<String>;
+}
+
+/// The newest version at hand of the last few majors before a binding's. Each is opened only when it is reached.
+pub fn older_series<'a>(
+    schemas: &'a dyn Schemas,
+    binding: &Arc<Binding>,
+) -> impl Iterator<Item = Arc<Binding>> + use<'a> {
+    const TRIED: usize = 3;
+
+    let mut last = binding.clone();
+    let next = move || {
+        last = schemas.before(&last)?;
+        Some(last.clone())
+    };
+    std::iter::from_fn(next).take(TRIED)
 }
 
 /// Whether two versions share a major, or for 0.x a minor.

@@ -14,6 +14,7 @@ mod proxy;
 mod pulumi_home;
 mod registry;
 mod resolver;
+mod wish;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -32,6 +33,7 @@ use pulumi_home::{InstalledPlugin, PulumiHome};
 use registry::Registry;
 pub use resolver::{Resolver, Scope};
 use semver::Version;
+pub use wish::Wish;
 
 use crate::base::locked;
 use crate::files::{Disk, Files};
@@ -58,6 +60,8 @@ pub struct Store {
 
     packages: Mutex<Vec<Weak<Package>>>,
     troubles: Mutex<BTreeSet<String>>,
+    /// The names of the wishes that some request has been held against.
+    heeded_wishes: Mutex<BTreeSet<String>>,
     watched: Mutex<HashMap<PathBuf, Option<Stamp>>>,
     first_failed_download: OnceLock<Instant>,
 }
@@ -69,6 +73,8 @@ pub struct StoreOptions {
     pub offline: bool,
     /// Whether `pulumi package get-schema` may run.
     pub run_plugins: bool,
+    /// At most one for each package. They come before pins and the lock.
+    pub wishes: Vec<Wish>,
 }
 
 type PackageResult = Result<Arc<Package>, Unavailable>;
@@ -113,6 +119,7 @@ impl Store {
             downloads: OnceMap::default(),
             packages: Mutex::default(),
             troubles: Mutex::default(),
+            heeded_wishes: Mutex::default(),
             watched: Mutex::default(),
             first_failed_download: OnceLock::new(),
         });
@@ -144,6 +151,12 @@ impl Store {
             troubles.insert(error.to_string());
         }
         Vec::from_iter(troubles)
+    }
+
+    /// The wishes for packages that nothing has asked for so far.
+    pub fn idle_wishes(&self) -> Vec<&Wish> {
+        let heeded = locked(&self.heeded_wishes);
+        self.options.wishes.iter().filter(|wish| !heeded.contains(&wish.name)).collect()
     }
 
     /// Notes a file or folder that answers depend on, as it is now.

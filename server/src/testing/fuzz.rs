@@ -30,7 +30,10 @@ const PROJECT_FILES: [&str; 3] =
 static SCHEMAS: LazyLock<Resolver> = LazyLock::new(|| {
     let folders = ["corpus/website/schemas", "corpus/talos-secret-object/schemas", "tests/schemas"];
     let folders = folders.map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).into();
-    Resolver::new(Store::new(StoreOptions { folders, offline: true, run_plugins: false }, None), Scope::default())
+    Resolver::new(
+        Store::new(StoreOptions { folders, offline: true, ..StoreOptions::default() }, None),
+        Scope::default(),
+    )
 });
 
 /// Every span lies on character boundaries, and the cache changes nothing.

@@ -30,8 +30,10 @@ fn every_planted_fault_is_reported_on_its_line() {
     let shared = crate::files::normalize(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared"));
     assert!(shared.exists(), "../shared is absent");
     let folders = vec![shared.join("schemas"), shared.join("schemas/conformance")];
-    let schemas =
-        Resolver::new(Store::new(StoreOptions { folders, offline: true, run_plugins: false }, None), Scope::default());
+    let schemas = Resolver::new(
+        Store::new(StoreOptions { folders, offline: true, ..StoreOptions::default() }, None),
+        Scope::default(),
+    );
     let mut manifests = workspace::manifests_below(&shared.join("programs"), &mut Vec::new());
     manifests.sort();
 

@@ -3,25 +3,34 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::needs::{self, Need, SearchArea};
-use super::{finish, lasting};
+use super::{finish, lasting, split_version};
 use crate::base::wording::count;
 use crate::cli::args::LockArguments;
 use crate::cli::{Status, working_folder};
 use crate::files;
-use crate::store::Scope;
+use crate::schema::request::is_package_name;
 use crate::store::lock::{LOCK_FILE, Lock};
+use crate::store::{Scope, Wish};
 use crate::workspace::Workspace;
 
 pub fn run(arguments: &LockArguments) -> Result<Status> {
-    let workspace = workspace(arguments)?;
-    let area = SearchArea::new(&arguments.projects.paths)?;
+    let (paths, wishes) = paths_and_wishes(&arguments.wanted)?;
+    let workspace = workspace(arguments, &wishes)?;
+    let area = SearchArea::new(&paths)?;
 
     let mut troubles = Vec::new();
     let mut locks = BTreeMap::<PathBuf, Lock>::new();
-    for need in needs::below(&area.paths, &workspace, &mut troubles) {
+    let needs = needs::below(&area.paths, &workspace, &mut troubles);
+    for wish in &wishes {
+        let heeds_it = |need: &Need| need.binding.request.name == wish.name && need.binding.request.version.is_none();
+        if !needs.iter().any(heeds_it) {
+            troubles.push(anyhow!("cannot lock {wish}: no project here uses `{}` without pinning it", wish.name));
+        }
+    }
+    for need in needs {
         let path = need.surroundings.places.lock.clone().unwrap_or_else(|| area.top.join(LOCK_FILE));
         if let Err(trouble) = add(&need, locks.entry(path).or_default()) {
             troubles.push(trouble);
@@ -44,9 +53,24 @@ pub fn run(arguments: &LockArguments) -> Result<Status> {
     finish(lines, &workspace.store, &[])
 }
 
-fn workspace(arguments: &LockArguments) -> Result<Workspace> {
-    let store = arguments.projects.sources.store()?;
-    let scope = Scope { shuns_pulumi_cache: true, ..Scope::default() };
+/// An argument that could be either is a path if that exists.
+fn paths_and_wishes(arguments: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Wish>)> {
+    let mut paths = Vec::new();
+    let mut wishes = Vec::new();
+    for argument in arguments {
+        let text = argument.to_string_lossy();
+        if matches!(split_version(&text), (name, Some(_)) if is_package_name(name)) && !argument.exists() {
+            wishes.push(text.parse()?);
+        } else {
+            paths.push(argument.clone());
+        }
+    }
+    Ok((paths, wishes))
+}
+
+fn workspace(arguments: &LockArguments, wishes: &[Wish]) -> Result<Workspace> {
+    let store = arguments.sources.store_with(wishes)?;
+    let scope = Scope { shuns_pulumi_cache: true, keeps_pins: true, ..Scope::default() };
     let workspace = Workspace::new(store, scope);
     if !arguments.update {
         return Ok(workspace);

@@ -4,6 +4,7 @@ mod deprecated;
 mod invalid_enum;
 mod missing_property;
 mod name_casing;
+mod removed;
 mod schema_casing;
 mod schema_unavailable;
 mod type_mismatch;
@@ -11,6 +12,7 @@ mod unknown_attribute;
 mod unknown_path;
 mod unknown_property;
 mod unknown_type;
+pub mod unpinned_provider;
 
 use super::RuleAndCheck;
 

@@ -29,7 +29,7 @@ pub fn check(context: &Context, report: &mut Report) {
         let span = subject.token.span;
         match &binding.outcome {
             Err(Unavailable::Failed { cause, advice }) => {
-                let version = binding.request.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+                let version = binding.sought_version().map(|version| format!(" {version}")).unwrap_or_default();
                 let guess = near_package(context, name).map(|near| format!("did you mean `{near}`? If not, "));
                 report
                     .add(span, format!("no schema for package `{name}{version}`, so its uses are not checked: {cause}"))

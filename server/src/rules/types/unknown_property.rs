@@ -1,3 +1,4 @@
+use super::removed::Removed;
 use crate::analysis::{Fit, Hint, SentPart, SinkKind, Strictness, take_apart};
 use crate::base::wording;
 use crate::diagnostics::{Fix, Rule, Severity};
@@ -14,6 +15,8 @@ pub static RULE: Rule = Rule {
 };
 
 const DOCS: &str = r#"An input or invoke argument, at any depth, that the schema does not have.
+
+If an older major version at hand has it, the help repeats the advice that it gives.
 
 ```yaml
 resources:
@@ -37,6 +40,11 @@ pub fn check(context: &Context, report: &mut Report) {
             .explains(sent.key_mistake())
             .rests_on(sent.key_mistake())
             .by_schema(sent.sink.binding());
+        let removed = Removed::input(context, sent);
+        if let Some(removed) = removed.as_ref().filter(|removed| removed.has_advice()) {
+            finding.help(removed.explanation());
+            continue;
+        }
         if is_top && let Some(help) = misplaced(sent, name) {
             finding.help(help);
             continue;
@@ -51,6 +59,9 @@ pub fn check(context: &Context, report: &mut Report) {
             Hint::None if object.properties.is_empty() => finding.help("it takes none"),
             Hint::None => finding.help(format!("it has {}", wording::list(object.names(), "and"))),
         };
+        if let (Some(removed), Some(help)) = (removed, &mut finding.help) {
+            *help = format!("{}; {help}", removed.explanation());
+        }
     }
 }
 

@@ -2,13 +2,14 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::removed::Removed;
 use crate::analysis::{SentPart, Sink, Strictness, Subject, take_apart};
 use crate::base::names;
 use crate::diagnostics::{Finding, Rule, Severity};
 use crate::knowledge::providers;
 use crate::program::Literal;
 use crate::rules::{Context, Report};
-use crate::schema::{Lookup, Member, MemberKind, Package, Type, token};
+use crate::schema::{Choice, Lookup, Member, MemberKind, Package, Type, token};
 
 pub static RULE: Rule = Rule {
     name: "unknown-type",
@@ -95,7 +96,8 @@ fn advise(
 ) {
     let written = &*subject.token.text;
     let is_a = |kind| package.member(written, kind).found().is_some();
-    let is_unpinned = subject.binding.as_ref().is_some_and(|binding| binding.request.version.is_none());
+    let is_unpinned = subject.binding.as_ref().is_some_and(|binding| binding.choice == Choice::Newest);
+    let removed = Removed::member(context, subject);
 
     if is_a(MemberKind::Resource) {
         finding.help("that is a resource: declare it under `resources`");
@@ -110,6 +112,8 @@ fn advise(
             "since version 3 an API version is a package of its own: leave out `/{version}`, \
              run `pulumi package add azure-native {module} {version}`, or pin an older provider with `options.version`"
         ));
+    } else if let Some(removed) = removed.filter(|removed| removed.has_advice() || near.is_none()) {
+        finding.help(removed.explanation());
     } else if let Some(near) = near {
         finding.did_you_mean(&token::in_style_of(near, written));
         let is_suitable =

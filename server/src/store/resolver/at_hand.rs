@@ -14,15 +14,19 @@ use crate::store::{Located, SchemaFile, pulumi_home};
 
 impl Resolver {
     pub(super) fn newest_at_hand(&self, request: &PackageRequest, fits: impl Fn(&Version) -> bool) -> Option<Located> {
+        let mut files = self.files_at_hand(request);
+        files.retain(|file| fits(&file.version));
+        files.sort_by_key(|file| Reverse(preference(&file.version)));
+        files.iter().find_map(|file| self.open_at_hand(request, file))
+    }
+
+    pub(super) fn files_at_hand(&self, request: &PackageRequest) -> Vec<SchemaFile> {
         let mut files = self.files_in_folders(request);
         files.extend(self.files_in_own_cache(request));
         if request.base.is_none() {
             files.extend(self.files_in_pulumi_cache(request));
         }
-
-        files.retain(|file| fits(&file.version));
-        files.sort_by_key(|file| Reverse(preference(&file.version)));
-        files.iter().find_map(|file| self.open_at_hand(request, file))
+        files
     }
 
     /// A file that tells no publisher serves whoever asks for its name, unless the vendored ones show a namesake.

@@ -27,6 +27,9 @@ impl Resolver {
             return (Choice::Exact, opened.map(|package| Located::new(package, SchemaSource::LocalPlugin, None)));
         }
 
+        if let Some(wish) = self.wish_for(request) {
+            return (Choice::Wished(wish.exact().cloned()), self.as_wished(request, wish, patience));
+        }
         if let Some(pinned) = &request.version {
             return self.version_or_stand_in(request, pinned, Choice::Exact, patience);
         }
@@ -133,7 +136,7 @@ fn is_out_of_reach(found: &LocatedResult) -> bool {
     matches!(found, Err(Unavailable::Failed { .. } | Unavailable::NeedsPlugin))
 }
 
-fn most_preferred<'a>(versions: impl Iterator<Item = &'a Version>) -> Option<&'a Version> {
+pub(super) fn most_preferred<'a>(versions: impl Iterator<Item = &'a Version>) -> Option<&'a Version> {
     versions.max_by_key(|version| preference(version))
 }
 

@@ -4,6 +4,7 @@ mod at_hand;
 mod choose;
 mod locate;
 mod locking;
+mod wished;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -17,7 +18,7 @@ use super::once_map::OnceMap;
 use super::{Located, SchemaFile, Store};
 use crate::base::locked;
 use crate::schema::request::{PackageRequest, is_package_name};
-use crate::schema::{Binding, Choice, Package, SchemaSource, Schemas, Unavailable};
+use crate::schema::{Binding, Choice, Package, SchemaSource, Schemas, Unavailable, is_compatible};
 
 /// The store, as the projects under one lock and one settings file see it.
 pub struct Resolver {
@@ -26,6 +27,8 @@ pub struct Resolver {
     bindings: Mutex<HashMap<PackageRequest, Arc<Binding>>>,
     /// The answers of [`Schemas::at_hand`], by its arguments.
     referred_to: OnceMap<(String, Option<Version>), Option<Arc<Package>>>,
+    /// The answers of [`Schemas::before`], by the request and the version that it has got.
+    predecessors: OnceMap<(PackageRequest, Version), Option<Arc<Binding>>>,
 }
 
 /// What a repository adds to the store's options.
@@ -37,6 +40,8 @@ pub struct Scope {
     pub defers: bool,
     /// Pulumi's copy of a schema may differ from the registry's, so it is a poor one to lock.
     pub shuns_pulumi_cache: bool,
+    /// Whether a wish is only for the programs that pin no version, as the lock's default is.
+    pub keeps_pins: bool,
 }
 
 /// What to do when a schema needs the network or a plugin.
@@ -74,6 +79,16 @@ impl Schemas for Resolver {
         })
     }
 
+    fn before(&self, binding: &Binding) -> Option<Arc<Binding>> {
+        let version = binding.package()?.version.as_ref().filter(|_| binding.request.is_published())?;
+        let request = &binding.request;
+        self.predecessors.get_or_compute((request.clone(), version.clone()), || {
+            let is_older = |other: &Version| other < version && !is_compatible(other, version);
+            let located = self.newest_at_hand(&self.with_locked_publisher(request), is_older)?;
+            Some(new_binding(request, Choice::Newest, Ok(located)))
+        })
+    }
+
     fn names_at_hand(&self) -> Vec<String> {
         let mut names: Vec<String> = self.everything_at_hand().into_iter().map(|file| file.name).collect();
         names.sort();
@@ -84,7 +99,13 @@ impl Schemas for Resolver {
 
 impl Resolver {
     pub fn new(store: Arc<Store>, scope: Scope) -> Self {
-        Self { store, scope, bindings: Mutex::default(), referred_to: OnceMap::default() }
+        Self {
+            store,
+            scope,
+            bindings: Mutex::default(),
+            referred_to: OnceMap::default(),
+            predecessors: OnceMap::default(),
+        }
     }
 
     /// Obtains a package, waiting for the network if need be.
@@ -113,19 +134,22 @@ impl Resolver {
 
     fn bind(&self, request: &PackageRequest, patience: Patience) -> Arc<Binding> {
         let (choice, found) = self.choose(&self.with_locked_publisher(request), patience);
-        let located = found.as_ref().ok();
-        let binding = Binding {
-            request: request.clone(),
-            choice,
-            found_in: located.map(|located| located.source),
-            publisher: located.and_then(|located| located.publisher.clone()),
-            is_provisional: located.is_some_and(|located| located.is_provisional),
-            outcome: found.map(|located| located.package),
-        };
-
+        let binding = new_binding(request, choice, found);
         log_binding(&binding);
-        Arc::new(binding)
+        binding
     }
+}
+
+fn new_binding(request: &PackageRequest, choice: Choice, found: LocatedResult) -> Arc<Binding> {
+    let located = found.as_ref().ok();
+    Arc::new(Binding {
+        request: request.clone(),
+        choice,
+        found_in: located.map(|located| located.source),
+        publisher: located.and_then(|located| located.publisher.clone()),
+        is_provisional: located.is_some_and(|located| located.is_provisional),
+        outcome: found.map(|located| located.package),
+    })
 }
 
 /// Of the request, only the name and version are logged: its URL and arguments may hold anything.
@@ -141,6 +165,7 @@ fn log_binding(binding: &Binding) {
         Ok(chosen) => {
             let why = match binding.choice {
                 Choice::Exact => "pinned, or the only one",
+                Choice::Wished(_) => "asked for on the command line",
                 Choice::Locked => "locked",
                 Choice::Newest => "the newest",
                 Choice::StandIn(_) => "stands in for a version that cannot be had",
