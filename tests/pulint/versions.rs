@@ -120,4 +120,12 @@ fn a_wished_version_is_downloaded() {
     let sandbox = Sandbox::with_program(WIDGET);
     registry.run(&sandbox, "check --use gadgets@1").says("Schemas: gadgets 1.2.0.");
     registry.run(&sandbox, "check --use gadgets@1.0.0").says("Schemas: gadgets 1.0.0.");
+
+    // An older major is found among the registry's versions, and remembered.
+    registry.publish("pulumi", "pulumi", "gadgets", "2.0.0");
+    let fresh = Sandbox::with_program(WIDGET);
+    registry.run(&fresh, "check --use gadgets@1").says("Schemas: gadgets 1.2.0.");
+    let asked = registry.requests().len();
+    registry.run(&fresh, "check --use gadgets@1").says("Schemas: gadgets 1.2.0.");
+    assert_eq!(registry.requests().len(), asked);
 }

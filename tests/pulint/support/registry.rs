@@ -166,6 +166,11 @@ impl Registry {
             return Some(self.search(visible, query).to_string());
         }
 
+        if let Some(id) = rest.strip_prefix('/')?.strip_suffix("/versions?limit=499") {
+            let versions: Vec<_> = visible.filter(|each| each.id() == id).map(|each| self.metadata(each)).collect();
+            return Some(json!({"packages": versions}).to_string());
+        }
+
         let (id, version) = rest.strip_prefix('/')?.split_once("/versions/")?;
         let package = visible.rfind(|each| each.id() == id && (version == "latest" || each.version == version))?;
         Some(self.metadata(package).to_string())

@@ -10,7 +10,7 @@ use crate::schema::{Member, Property, Type, docs, older_series};
 /// Something that an older major version still has.
 pub struct Removed {
     /// That version, as in `aws 6.83.4`.
-    last_in: String,
+    pub last_in: String,
     deprecation: Option<Text>,
 }
 

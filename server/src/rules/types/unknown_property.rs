@@ -60,7 +60,7 @@ pub fn check(context: &Context, report: &mut Report) {
             Hint::None => finding.help(format!("it has {}", wording::list(object.names(), "and"))),
         };
         if let (Some(removed), Some(help)) = (removed, &mut finding.help) {
-            *help = format!("{}; {help}", removed.explanation());
+            *help = format!("{help} (`{name}` was removed after {})", removed.last_in);
         }
     }
 }

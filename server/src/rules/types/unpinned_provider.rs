@@ -29,7 +29,7 @@ pub fn about(subject: &Subject, older: &Binding) -> Option<Finding> {
     let message = format!("`{name}` is not pinned; the program fails on {why} {taken}, but fits {fitting}");
     let mut finding = Finding::new(&RULE, subject.token.span, message);
     finding.help(format!(
-        "pin it with `{name}: {name}@{fitting}` under `packages:`; \
+        "pin it with `{name}: {name}@{fitting}` under `packages:`, and run `pulumi install`; \
          or, for pulint alone, pass `--use {name}@{fitting}` or run `pulint schema lock {name}@{fitting}`"
     ));
     Some(finding)

@@ -1,4 +1,4 @@
-//! The two questions that the registry's API answers.
+//! The questions that the registry's API answers.
 
 use std::io::Read;
 
@@ -46,10 +46,24 @@ struct RegistryPage {
 impl Registry {
     /// The latest version of each package with this name.
     pub(super) fn entries_named(&self, api: &Api, name: &str) -> Result<Vec<RegistryEntry>, RegistryError> {
+        self.entries_at(api, &format!("?limit=499&name={name}"), name)
+    }
+
+    /// Every version of the package that an entry is of.
+    pub(super) fn entries_of_versions(
+        &self,
+        api: &Api,
+        of: &RegistryEntry,
+    ) -> Result<Vec<RegistryEntry>, RegistryError> {
+        let [source, owner, name] = [&of.source, &of.publisher, &of.name].map(|part| path_segment(part));
+        self.entries_at(api, &format!("/{source}/{owner}/{name}/versions?limit=499"), &of.name)
+    }
+
+    fn entries_at(&self, api: &Api, path_and_query: &str, name: &str) -> Result<Vec<RegistryEntry>, RegistryError> {
         let mut entries = Vec::new();
         let mut continuation = String::new();
         for _ in 0..MOST_PAGES {
-            let page: RegistryPage = self.ask(api, &format!("?limit=499&name={name}{continuation}"))?;
+            let page: RegistryPage = self.ask(api, &format!("{path_and_query}{continuation}"))?;
             entries.extend(page.packages.into_iter().flatten().filter(|entry| entry.name == name));
 
             let next = page.continuation_token.unwrap_or_default();

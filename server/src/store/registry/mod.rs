@@ -78,6 +78,23 @@ impl Registry {
         Ok(fetched)
     }
 
+    /// Whose the package is, and its versions that `fits` accepts. If the latest is one, it is the only one given.
+    pub fn versions(
+        &self,
+        request: &PackageRequest,
+        fits: impl Fn(&Version) -> bool,
+    ) -> Result<(Publisher, Vec<Version>), RegistryError> {
+        let latest = self.find(request, &Wanted::by(request))?.entry;
+        let fitting = |entry: &RegistryEntry| parse_version(&entry.version).filter(&fits);
+        if let Some(version) = fitting(&latest) {
+            return Ok((latest.publisher(), vec![version]));
+        }
+
+        let login = self.login(request).filter(|_| latest.publisher().is_private());
+        let all = self.entries_of_versions(&login.unwrap_or_else(|| self.backends.public()), &latest)?;
+        Ok((latest.publisher(), all.iter().filter_map(fitting).collect()))
+    }
+
     /// Everything that the answer to a request depends on. It holds a token, so only its hash is ever stored.
     pub fn question(&self, request: &PackageRequest) -> String {
         let wanted = Wanted::by(request);

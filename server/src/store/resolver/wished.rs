@@ -3,11 +3,13 @@
 use semver::Version;
 
 use super::choose::most_preferred;
+use super::locate::is_generated;
 use super::{LocatedResult, Patience, Resolver};
 use crate::base::locked;
 use crate::schema::Unavailable;
 use crate::schema::request::PackageRequest;
-use crate::store::Wish;
+use crate::store::cache::RegistryAnswer;
+use crate::store::{Store, Wish};
 
 impl Resolver {
     pub(super) fn wish_for(&self, request: &PackageRequest) -> Option<&Wish> {
@@ -25,7 +27,7 @@ impl Resolver {
         }
     }
 
-    /// The registry tells only the latest version, so an older series must be at hand, installed or locked.
+    /// As with no wish, a schema folder comes before the registry.
     fn newest_in_series(
         &self,
         request: &PackageRequest,
@@ -44,19 +46,40 @@ impl Resolver {
         let locked = self.scope.lock.packages.iter().filter(|entry| entry.name == request.name);
         known.extend(locked.map(|entry| entry.version.clone()));
 
-        let is_past = known.iter().any(|version| *version > wish.lowest && !wish.admits(version));
         let mut cause = format!("no version of {wish} is at hand");
-        if !is_past {
-            match self.download_or_run_plugin(request, patience) {
-                Ok(latest) => known.extend(latest.package.version.clone()),
-                Err(Unavailable::Failed { cause: failure, .. }) => cause = format!("{cause}, and {failure}"),
-                Err(Unavailable::Pending) => return Err(Unavailable::Pending),
-                Err(_) => {}
-            }
+        match self.newest_published(request, wish, patience) {
+            Ok(published) => known.extend(published),
+            Err(Unavailable::Failed { cause: failure, .. }) => cause = format!("{cause}, and {failure}"),
+            Err(pending) => return Err(pending),
         }
 
-        let advice = "name the whole version, as NAME@MAJOR.MINOR.PATCH, so that it can be downloaded";
+        let advice = "check the version, or name the whole of it, as NAME@MAJOR.MINOR.PATCH";
         let newest = most_preferred(known.iter().filter(|version| wish.admits(version)));
         newest.cloned().ok_or_else(|| Unavailable::failed(cause, advice))
+    }
+
+    fn newest_published(
+        &self,
+        request: &PackageRequest,
+        wish: &Wish,
+        patience: Patience,
+    ) -> Result<Option<Version>, Unavailable> {
+        let Store { registry, cache, .. } = &*self.store;
+        if self.store.is_offline() || !request.is_published() || is_generated(request) {
+            return Ok(None);
+        }
+        let question = format!("{} {wish}", registry.question(request));
+        if let Some(RegistryAnswer::Found { version, .. }) = cache.recall(&question) {
+            return Ok(Some(version));
+        }
+        if let Patience::Defer = patience {
+            return Err(Unavailable::Pending);
+        }
+
+        let answer = registry.versions(request, |version| wish.admits(version));
+        let (publisher, versions) = answer.map_err(|error| error.explain(request))?;
+        let Some(newest) = most_preferred(versions.iter()) else { return Ok(None) };
+        cache.remember(&question, &RegistryAnswer::Found { publisher, version: newest.clone() });
+        Ok(Some(newest.clone()))
     }
 }
