@@ -125,7 +125,7 @@ fn a_wished_version_is_downloaded() {
     registry.publish("pulumi", "pulumi", "gadgets", "2.0.0");
     let fresh = Sandbox::with_program(WIDGET);
     registry.run(&fresh, "check --use gadgets@1").says("Schemas: gadgets 1.2.0.");
-    let asked = registry.requests().len();
+    assert!(!registry.requests().is_empty());
     registry.run(&fresh, "check --use gadgets@1").says("Schemas: gadgets 1.2.0.");
-    assert_eq!(registry.requests().len(), asked);
+    assert!(registry.requests().is_empty());
 }
