@@ -2,7 +2,6 @@
 
 pub mod build;
 pub mod diff;
-mod identity;
 pub mod mermaid;
 pub mod text;
 

@@ -1,7 +1,8 @@
 //! How two plans differ. This compares programs, not the cloud's state.
 
+mod identity;
 mod renames;
-mod update;
+mod steps;
 mod values;
 
 use foldhash::HashSet;
@@ -9,8 +10,8 @@ use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
 use self::renames::RenameFinder;
-use self::update::UpdateFinder;
-use super::{Plan, PlannedResource, identity};
+use self::steps::UpdateFinder;
+use super::{Plan, PlannedResource};
 use crate::schema::Schemas;
 use crate::syntax::interpolation::Accessor;
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use serde_json::Value as Json;
 
-use super::{Plan, PlannedResource, marker};
+use crate::plan::{Plan, PlannedResource, marker};
 use crate::schema::token;
 
 /// For each resource of `new`, its place in `old`.
