@@ -5,6 +5,7 @@ mod bad_messages;
 mod baseline;
 mod capabilities;
 mod cases;
+mod changes;
 mod check;
 mod constraints;
 mod distribution;

@@ -77,7 +77,7 @@ fn the_saved_plan_still_shows_a_change_inside_partly_known_json() {
 
     let changes = changes(&sandbox, "--against plan.json");
     assert_eq!(changes["resources"][0]["key"], "logs");
-    assert_eq!(changes["resources"][0]["changes"][0]["path"], "tags.policy");
+    assert_eq!(changes["resources"][0]["changes"][0]["path"], r#"tags.policy["app.example.com/url"]"#);
     assert_eq!(changes["unchanged"], 8);
 }
 

@@ -226,7 +226,7 @@ impl Evaluator<'_> {
             binding: handle.binding.clone(),
             certainty: if mocked.is_some() { Certainty::Answer } else { Certainty::Guess },
         };
-        let attribute = Attribute { of: Supplier::Resource(handle.clone()), path: vec![accessor.clone()] };
+        let attribute = Attribute::from(Supplier::Resource(handle.clone())).then(accessor.clone());
         let value = described_value(content, schema_type, attribute.clone(), *span)
             .with_read_from(Some(attribute))
             .with_secrecy(if is_secret { Secrecy::Secret } else { Secrecy::Public });
@@ -363,7 +363,8 @@ pub fn described_value(content: Option<Value>, schema_type: SchemaType, attribut
     if let ValueKind::Unknown(unknown) = &mut kind
         && !is_output
     {
-        Arc::make_mut(unknown).awaits = attribute;
+        let awaits = attribute.standing_for(&unknown.awaits);
+        Arc::make_mut(unknown).awaits = awaits;
     }
     Value::new(kind, span, Derivation::External).with_type(schema_type).with_secrecy(content.secrecy)
 }

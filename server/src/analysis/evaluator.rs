@@ -8,8 +8,8 @@ use super::components::Caller;
 use super::outputs::{OutputSource, Outputs};
 use super::value::{Certainty, SchemaType, Summary};
 use super::{
-    Attribute, Catalog, Derivation, Evaluated, Extent, Fact, Failure, FieldValue, Inputs, Instance, Run, Secrecy, Sink,
-    SinkKind, Strictness, Subject, Supplier, Value, ValueKind, take_apart,
+    Attribute, Catalog, Derivation, Evaluated, Extent, Fact, Failure, FieldValue, Inputs, Instance, Purpose, Run,
+    Secrecy, Sink, SinkKind, Strictness, Subject, Supplier, Value, ValueKind, take_apart,
 };
 use crate::base::{Span, limits};
 use crate::program::language::Builtin;
@@ -81,6 +81,10 @@ impl<'a> Evaluator<'a> {
 
     pub fn stack(&self) -> Option<&'a Stack> {
         self.stack.map(|stack| &self.inputs.project.stacks[stack])
+    }
+
+    pub fn is_compared(&self) -> bool {
+        self.inputs.scenario.purpose == Purpose::Compared
     }
 
     /// Whether a program runs this template, so that its project, stack and folder are known.
@@ -211,7 +215,7 @@ impl<'a> Evaluator<'a> {
 
         let mut known: Vec<FieldValue> = Vec::with_capacity(fields.len());
         let mut key_secrecy = Secrecy::Public;
-        let mut awaited_key = None;
+        let mut awaited = Vec::new();
 
         for field in fields {
             let mut key = self.expr(&field.key);
@@ -221,7 +225,7 @@ impl<'a> Evaluator<'a> {
                 key = self.fail_on(&key, field.key.span, Failure::KeyNotString);
             }
             let Some(name) = key.string() else {
-                awaited_key = awaited_key.or_else(|| key.waits_for().cloned());
+                awaited.extend([key, value]);
                 continue;
             };
             // A computed key may repeat an earlier one.
@@ -232,12 +236,11 @@ impl<'a> Evaluator<'a> {
         }
 
         let object = Value::new(ValueKind::object(known, extent), span, Derivation::Literal).with_secrecy(key_secrecy);
-        match awaited_key {
-            Some(awaits) => {
-                Value::unknown(Type::Map(Arc::default()), awaits, span).with_secrecy(object.summary().secrecy)
-            }
-            None => self.admit(object),
+        let Some(mut awaits) = awaited.first().and_then(Value::waits_for).cloned() else { return self.admit(object) };
+        if self.is_compared() {
+            awaits = awaits.computed("object", awaited.iter().chain([&object]));
         }
+        Value::unknown(Type::Map(Arc::default()), awaits, span).with_secrecy(object.summary().secrecy)
     }
 
     /// Refuses a value that is over a limit.

@@ -24,7 +24,7 @@ impl Evaluator<'_> {
             may_be_absent: false,
         };
 
-        self.options(&invoke.options);
+        let options = self.options(&invoke.options);
         let arguments = self.expr(&invoke.arguments);
         let recipient = Recipient {
             kind: SinkKind::Invoke(invoke.clone()),
@@ -42,7 +42,11 @@ impl Evaluator<'_> {
 
         // A mock's answer is not made from a withheld argument. A computed one is, and says so itself.
         let secrecy = Summary::of(content.iter().chain([&arguments])).secrecy.as_marked();
-        let attribute = Attribute::from(Supplier::Function(function.as_str().into()));
+        let mut attribute = Attribute::from(Supplier::Function(function.as_str().into()));
+        if self.is_compared() {
+            let provider = options.iter().find(|(option, _)| option.name == "provider").map(|(_, provider)| provider);
+            attribute = attribute.computed(&function, provider.into_iter().chain([&arguments]));
+        }
         let result = described_value(content, result_type, attribute.clone(), invoke.key)
             .with_read_from(Some(attribute))
             .with_secrecy(secrecy)

@@ -107,8 +107,18 @@ pub struct Scenario {
     /// Keys, as the program reads them, and their text.
     pub config: Vec<(Text, String)>,
     pub mocks: Mocks,
-    /// Whether the plan will be held against another.
-    pub is_compared: bool,
+    pub purpose: Purpose,
+}
+
+/// What a plan is made for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Purpose {
+    #[default]
+    Shown,
+    /// A later plan may be held against it.
+    Saved,
+    /// It is held against another now.
+    Compared,
 }
 
 pub struct Analysis {

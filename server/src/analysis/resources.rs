@@ -31,6 +31,8 @@ pub struct Instance {
     pub mock: Option<Value>,
     /// For a component written in YAML.
     pub expansion: Option<Expansion>,
+    /// Whether it may exist already, with other values for the inputs whose changes it ignores.
+    is_redeployed: bool,
 }
 
 impl Evaluator<'_> {
@@ -76,6 +78,7 @@ impl Evaluator<'_> {
             mock: self.inputs.scenario.mocks.of_resource(&handle).map(|mock| mock.value.clone()),
             expansion: plugin.and_then(|plugin| self.expand(plugin, &handle, &inputs, &misfits, declaration.key)),
             default_provider: self.default_provider(resource),
+            is_redeployed: self.is_compared(),
             ignored_aliases,
             parent,
             handle,
@@ -152,6 +155,13 @@ impl Instance {
         if package == package_of(&member.token) { None } else { Some(option) }
     }
 
+    /// Its options by name, but for a provider that the engine ignores.
+    pub fn applied_options(&self) -> impl Iterator<Item = (&'static str, &Value)> {
+        let has_foreign_provider = self.foreign_provider().is_some();
+        let options = self.options.iter().map(|(option, value)| (option.name, value));
+        options.filter(move |(name, _)| *name != "provider" || !has_foreign_provider)
+    }
+
     /// What an output will probably be, going by the program alone.
     pub(super) fn echo(&self, name: &str) -> Option<Value> {
         if let Some(expansion) = &self.expansion {
@@ -160,11 +170,19 @@ impl Instance {
         match name {
             "id" => self.read.clone(),
             "urn" => None,
+            _ if self.is_redeployed && self.ignores_changes_in(name) => None,
             _ => {
                 let input = self.inputs.get(name).filter(|input| !input.is_null())?;
                 Some(input.clone().with_secrecy(self.inputs.secrecy))
             }
         }
+    }
+
+    /// Whether `ignoreChanges` names an input, or a part of it.
+    pub fn ignores_changes_in(&self, input: &str) -> bool {
+        let paths = self.option("ignoreChanges").map_or(&[][..], Value::items);
+        let mut roots = paths.iter().filter_map(|path| path.string()?.split(['.', '[']).next());
+        roots.any(|root| root == input || root == "*") && self.inputs.get(input).is_some()
     }
 
     pub(super) fn marks_secret(&self, output: &str) -> bool {

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::args::{EvalArguments, Format, PlanFormat};
 use super::output::{self, Detail, Results};
 use super::{Status, report_troubles, terminal, working_folder};
+use crate::analysis::Purpose;
 use crate::base::{names, wording};
 use crate::diagnostics::Severity;
 use crate::diagnostics::masking::KnownSecrets;
@@ -15,7 +16,7 @@ use crate::driver::evaluate::{self, ConfigOverride, EvaluateOptions};
 use crate::driver::totals::Totals;
 use crate::files::git::Revision;
 use crate::files::{self, Disk, FileKind, Files};
-use crate::plan::diff::{self, Difference};
+use crate::plan::diff::{self, Difference, Side};
 use crate::plan::{self, Plan};
 use crate::program::{self, Project, config_name, locate};
 use crate::workspace::{self, Surroundings};
@@ -47,7 +48,7 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
         } else {
             let options = EvaluateOptions { known_secrets: now.secrets.clone(), ..options };
             let earlier = plan_at_revision(against, &repository, files::parent(&manifest), &surroundings, &options)?;
-            diff::compare(&earlier, &now.fingerprinted, &surroundings.resolver)
+            diff::compare(&earlier, &now.side, &surroundings.resolver, &|_, _| false)
         };
         comparison = Some(Comparison { against, difference });
     }
@@ -106,7 +107,11 @@ fn evaluate_options<'a>(arguments: &'a EvalArguments, stack: Option<&'a str>) ->
         stack,
         config,
         mocks: arguments.mocks.as_deref(),
-        is_compared: arguments.against.is_some(),
+        purpose: match (&arguments.against, arguments.format) {
+            (Some(_), _) => Purpose::Compared,
+            (None, PlanFormat::Json) => Purpose::Saved,
+            (None, _) => Purpose::Shown,
+        },
         known_secrets: KnownSecrets::default(),
     })
 }
@@ -130,33 +135,35 @@ fn warn_of_unread_keys(project: &Project, config: &[ConfigOverride]) {
 }
 
 fn since_saved_plan(path: &Path, now: &DryRun, surroundings: &Surroundings) -> Result<Difference> {
-    terminal::complain(
-        Severity::Note,
-        "a saved plan holds no secrets, so a change to a secret or withheld value does not show",
-    );
-    let mut saved = evaluate::read_saved_plan(path)?;
-    saved.withhold(&|text| now.secrets.is_in(text));
-    Ok(diff::compare(&saved, &now.fingerprinted, &surroundings.resolver))
+    let saved = evaluate::read_saved_plan(path)?;
+    let mut note = "a saved plan holds no secrets, nor how a built-in computes an unknown".to_owned();
+    if saved.settings.is_none() {
+        note += ", and this one has no provider config and no files' contents";
+    }
+    terminal::complain(Severity::Note, format!("{note}, so a change to those does not show"));
+
+    let saved = Side::of_saved_plan(&saved, &|text| now.secrets.is_in(text));
+    Ok(diff::compare(&saved, &now.side, &surroundings.resolver, &|_, _| false))
 }
 
-/// The plan with its secrets' fingerprints. It is empty if the project did not exist then.
+/// It is empty if the project did not exist then.
 fn plan_at_revision(
     name: &str,
     repository: &Path,
     folder: &Path,
     surroundings: &Surroundings,
     options: &EvaluateOptions,
-) -> Result<Plan> {
+) -> Result<Side> {
     let revision = Revision::load(repository, name).map_err(|cause| anyhow!("--against: {cause}"))?;
     let Some(earlier) = evaluate::evaluate_at(&revision, folder, surroundings, options)? else {
-        return Ok(Plan::default());
+        return Ok(Side::default());
     };
 
     if earlier.diagnostics.iter().any(|each| each.finding.severity == Severity::Error) {
         let message = format!("the program has errors at {name}, so some of its values may be unknown");
         terminal::complain(Severity::Warning, message);
     }
-    Ok(earlier.fingerprinted)
+    Ok(earlier.side)
 }
 
 fn print(

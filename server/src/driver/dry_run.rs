@@ -1,16 +1,16 @@
 //! A project evaluated for one stack.
 
-use crate::analysis::{Inputs, Scenario};
+use crate::analysis::{Inputs, Purpose, Scenario};
 use crate::diagnostics::masking::{self, KnownSecrets};
 use crate::diagnostics::{self, Diagnostic, Policy};
 use crate::driver::check::{self, Verdict};
-use crate::plan::build::{self, Secrets};
-use crate::plan::{Plan, VERSION};
+use crate::plan::diff::Side;
+use crate::plan::{Plan, VERSION, build};
 
 pub struct DryRun {
     pub plan: Plan,
-    /// The plan with a fingerprint on each secret, if it was asked for. It is for comparing, and is never printed.
-    pub fingerprinted: Plan,
+    /// What a comparison needs. It is empty if the plan is only shown.
+    pub side: Side,
     pub diagnostics: Vec<Diagnostic>,
     pub unchecked: usize,
     pub secrets: KnownSecrets,
@@ -29,18 +29,15 @@ pub fn dry_run(inputs: Inputs, policy: &Policy, known: &KnownSecrets) -> DryRun 
 
     let stack = inputs.stacks.first().map(|&stack| &project.stacks[stack].name).or(scenario.stack_name.as_ref());
     let run = analysis.runs.iter().find(|run| run.template.component.is_none());
-    let plan = |secrets| Plan {
-        version: VERSION,
-        stack: stack.map(|name| name.to_string()),
-        ..build::plan(project, run, &redactor, secrets)
-    };
-    DryRun {
-        plan: plan(Secrets::Hidden),
-        fingerprinted: if scenario.is_compared { plan(Secrets::Fingerprinted) } else { Plan::default() },
-        unchecked: analysis.unchecked(),
-        secrets: redactor.known().clone(),
-        diagnostics,
+    let stack = stack.map(|name| name.to_string());
+    let mut plan = Plan { version: VERSION, stack, ..build::plan(project, run, &redactor) };
+
+    let mut side = Side::default();
+    if scenario.purpose != Purpose::Shown {
+        side = Side::of_program(inputs, run, &redactor, &plan);
+        side.complete(&mut plan);
     }
+    DryRun { plan, side, unchecked: analysis.unchecked(), secrets: redactor.known().clone(), diagnostics }
 }
 
 /// Made-up answers must not decide what is wrong with the program, so most rules judge it without them.

@@ -9,7 +9,7 @@ use std::time::Instant;
 use serde::Deserialize;
 use tracing::{info, info_span};
 
-use crate::analysis::{Inputs, Mocks, Scenario};
+use crate::analysis::{Inputs, Mocks, Purpose, Scenario};
 use crate::base::limits;
 use crate::diagnostics::Policy;
 use crate::diagnostics::masking::KnownSecrets;
@@ -124,9 +124,8 @@ pub struct EvaluateOptions<'a> {
     pub config: Vec<ConfigOverride<'a>>,
     /// Always read from disk, so that both sides of a comparison get the same answers.
     pub mocks: Option<&'a Path>,
-    /// Whether the plan will be held against another.
-    pub is_compared: bool,
-    /// What that other one treats as secret.
+    pub purpose: Purpose,
+    /// What a version that it is held against treats as secret.
     pub known_secrets: KnownSecrets,
 }
 
@@ -154,7 +153,7 @@ pub enum EvaluateError {
 
 fn scenario(project: &mut Project, options: &EvaluateOptions) -> Result<Scenario, EvaluateError> {
     let mut scenario =
-        Scenario { stack_name: options.stack.map(Into::into), is_compared: options.is_compared, ..Scenario::default() };
+        Scenario { stack_name: options.stack.map(Into::into), purpose: options.purpose, ..Scenario::default() };
     for ConfigOverride { key, value } in &options.config {
         scenario.config.push((config_name(key, &project.name), (*value).to_owned()));
     }

@@ -150,3 +150,33 @@ pub const NOT_BUILT_IN: [(&str, &str); 9] = [
 pub fn is_local(package: &str) -> bool {
     matches!(package, "pulumi" | "random" | "tls" | "std" | "str" | "time" | "command" | "cloudinit" | "local" | "null")
 }
+
+/// Which of a provider's resources are made anew when one of its config keys changes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Moves {
+    All,
+    /// Those that have an input of the key's name, and leave it to the provider.
+    Defaulted,
+}
+
+/// What a config key moves elsewhere. `major` is the package's major version.
+pub fn moved_by_config(package: &str, major: Option<u64>, key: &str) -> Option<Moves> {
+    match (package, key) {
+        // From version 7 on, each regional resource has a `region` of its own.
+        ("aws", "region") if major.is_some_and(|major| major >= 7) => Some(Moves::Defaulted),
+        ("aws" | "aws-native" | "alicloud", "region") => Some(Moves::All),
+        ("gcp" | "google-native", "project" | "region" | "zone") | ("azure-native", "location") => {
+            Some(Moves::Defaulted)
+        }
+        _ => None,
+    }
+}
+
+/// Whether an output usually changes with each update of its resource.
+pub fn follows_updates(token: &str, output: &str) -> bool {
+    const MARKS: [&str; 9] =
+        ["version", "revision", "generation", "etag", "hash", "digest", "sha256", "checksum", "qualified"];
+
+    let output = output.to_ascii_lowercase();
+    MARKS.iter().any(|mark| output.contains(mark)) || token.starts_with("command:") || token.starts_with("docker")
+}

@@ -6,26 +6,24 @@ use std::rc::Rc;
 use serde_json::{Map, Value as Json, json};
 
 use super::{Plan, PlannedInvoke, PlannedResource, WITHHELD};
-use crate::analysis::{Instance, Run, Secrecy, Sink, SinkKind, Supplier, Value, ValueKind, go};
+use crate::analysis::{Instance, Run, Secrecy, Sink, SinkKind, Unknown, Value, ValueKind, go};
 use crate::diagnostics::masking::Redactor;
 use crate::program::language::Builtin;
 use crate::program::{Body, Project};
+use crate::schema::token;
 
-/// How a plan holds a secret.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Secrets {
-    Hidden,
-    /// With a hash by which a change shows. Such a plan is only compared, and never printed.
-    Fingerprinted,
-    /// In clear, for making that hash.
-    Revealed,
-}
-
-pub fn plan(project: &Project, run: Option<&Run>, redactor: &Redactor, secrets: Secrets) -> Plan {
+pub fn plan(project: &Project, run: Option<&Run>, redactor: &Redactor) -> Plan {
     let mut plan = Plan::default();
     let Some(run) = run else { return plan };
-    let writer = Writer { project, redactor, secrets };
+    let writer = Writer { project, redactor };
     writer.resources(run, &mut plan.resources);
+
+    let lineages = run.lineages();
+    let served = lineages.iter().filter(|lineage| !lineage.instance.handle.token.is_empty());
+    for (resource, lineage) in plan.resources.iter_mut().zip(served) {
+        let is_provider = resource.token.starts_with(token::PROVIDER_PREFIX);
+        resource.provider = lineage.provider().filter(|_| !is_provider).map(|provider| provider.key.to_string());
+    }
 
     for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
         let Some(result) = result else { continue };
@@ -39,13 +37,12 @@ pub fn plan(project: &Project, run: Option<&Run>, redactor: &Redactor, secrets: 
 
 /// One value as a plan would hold it.
 pub fn shown(value: &Value, project: &Project, redactor: &Redactor) -> Json {
-    Writer { project, redactor, secrets: Secrets::Hidden }.value(value)
+    Writer { project, redactor }.value(value)
 }
 
 struct Writer<'a> {
     project: &'a Project,
     redactor: &'a Redactor,
-    secrets: Secrets,
 }
 
 impl Writer<'_> {
@@ -77,9 +74,7 @@ impl Writer<'_> {
 
     fn resource(&self, instance: &Instance) -> PlannedResource {
         let handle = &instance.handle;
-        let has_foreign_provider = instance.foreign_provider().is_some();
-        let applied = instance.options.iter().filter(|(option, _)| option.name != "provider" || !has_foreign_provider);
-        let options = applied.map(|(option, value)| (option.name.to_owned(), self.value(value)));
+        let options = instance.applied_options().map(|(name, value)| (name.to_owned(), self.value(value)));
         PlannedResource {
             key: handle.key.to_string(),
             name: handle.name.to_string(),
@@ -89,7 +84,7 @@ impl Writer<'_> {
             options: options.collect(),
             dependencies: Vec::new(),
             read: instance.read.as_ref().map(|id| self.value(id)),
-            schema: handle.binding.as_ref().and_then(|binding| binding.package().cloned()).zip(handle.member.clone()),
+            provider: None,
         }
     }
 
@@ -105,23 +100,16 @@ impl Writer<'_> {
     }
 
     fn call(&self, sink: &Sink) -> Option<PlannedInvoke> {
-        let SinkKind::Invoke(invoke) = &sink.kind else { return None };
-        let path = self.project.sources.get(invoke.key.file).root()?.path_to(invoke.key);
-        Some(PlannedInvoke {
-            node: path.rsplit_once(".fn::").map_or(path.as_str(), |(owner, _)| owner).to_owned(),
-            function: sink.member().map_or(&invoke.token.text, |member| &member.token).to_string(),
-            arguments: self.value(sink.value()),
-        })
+        let (node, function) = call_of(sink, self.project)?;
+        Some(PlannedInvoke { node, function, arguments: self.value(sink.value()) })
     }
 
     fn value(&self, value: &Value) -> Json {
-        if self.secrets != Secrets::Revealed
-            && let Some(mut hidden) = self.hidden(value)
-        {
-            if self.secrets == Secrets::Fingerprinted {
-                hidden["fingerprint"] = self.fingerprint(value).into();
-            }
-            return hidden;
+        if value.secrecy == Secrecy::Secret {
+            return json!({"$secret": true});
+        }
+        if is_withheld(value, self.redactor) {
+            return json!({"$unknown": WITHHELD});
         }
 
         match &value.kind {
@@ -132,55 +120,55 @@ impl Writer<'_> {
                 set.map(|field| (&*field.name, self.value(&field.value))).collect()
             }
             ValueKind::Resource(handle) => json!({"$resource": handle.name}),
-            ValueKind::Unknown(unknown) => match &unknown.pieces {
-                Some(pieces) => json!({"$unknown": unknown.awaits.to_string(), "text": pieces.to_string()}),
-                None => json!({"$unknown": unknown.awaits.to_string()}),
-            },
+            ValueKind::Unknown(unknown) => unknown_marker(unknown),
             ValueKind::Blob(builtin, argument) => {
-                let marker = if builtin.makes_asset() { "$asset" } else { "$archive" };
-                let field = match builtin {
-                    Builtin::StringAsset => "text",
-                    Builtin::RemoteAsset | Builtin::RemoteArchive => "uri",
-                    Builtin::AssetArchive => "assets",
-                    _ => "path",
-                };
+                let (marker, field) = blob_marker(*builtin);
                 json!({ marker: { field: self.value(argument) } })
             }
-            ValueKind::Number(number) => go::json_number(*number).unwrap_or_else(|| go::float(*number).into()),
-            ValueKind::Null | ValueKind::Bool(_) | ValueKind::String(_) => value.reveal().unwrap_or_default(),
+            ValueKind::Null | ValueKind::Bool(_) | ValueKind::Number(_) | ValueKind::String(_) => scalar(value),
         }
-    }
-
-    /// For a value with nothing encrypted in it, this is the fingerprint of what a plan would hold if it were no secret.
-    fn fingerprint(&self, value: &Value) -> u64 {
-        let mut encrypted = Vec::new();
-        ciphertexts(value, &mut encrypted);
-        super::fingerprint(&Writer { secrets: Secrets::Revealed, ..*self }.value(value), &encrypted)
-    }
-
-    /// The marker that stands for a value which must not be shown.
-    fn hidden(&self, value: &Value) -> Option<Json> {
-        let is_withheld = match (value.secrecy, value.string(), value.pieces()) {
-            (Secrecy::Secret, ..) => return Some(json!({"$secret": true})),
-            (Secrecy::Withheld, _, pieces) => pieces.is_some() || !value.is_unknown(),
-            (Secrecy::Public, Some(text), _) => self.redactor.finds_in(text),
-            (Secrecy::Public, None, pieces) => pieces.is_some_and(|pieces| self.redactor.finds_in(&pieces.to_string())),
-        };
-        if is_withheld { Some(json!({"$unknown": WITHHELD})) } else { None }
     }
 }
 
-/// An encrypted value is known by its ciphertext.
-fn ciphertexts<'a>(value: &'a Value, all: &mut Vec<&'a str>) {
-    for attribute in value.as_unknown().into_iter().flat_map(|unknown| unknown.awaited()) {
-        if let Supplier::EncryptedConfig { ciphertext, .. } = &attribute.of {
-            all.push(ciphertext);
-        }
+/// An invoke's path in the program, and its function.
+pub(super) fn call_of(sink: &Sink, project: &Project) -> Option<(String, String)> {
+    let SinkKind::Invoke(invoke) = &sink.kind else { return None };
+    let path = project.sources.get(invoke.key.file).root()?.path_to(invoke.key);
+    let node = path.rsplit_once(".fn::").map_or(path.as_str(), |(owner, _)| owner);
+    Some((node.to_owned(), sink.member().map_or(&invoke.token.text, |member| &member.token).to_string()))
+}
+
+/// Whether a value must not be shown, though the engine would not mark it.
+pub(super) fn is_withheld(value: &Value, redactor: &Redactor) -> bool {
+    match (value.secrecy, value.string(), value.pieces()) {
+        (Secrecy::Secret, ..) => false,
+        (Secrecy::Withheld, _, pieces) => pieces.is_some() || !value.is_unknown(),
+        (Secrecy::Public, Some(text), _) => redactor.finds_in(text),
+        (Secrecy::Public, None, pieces) => pieces.is_some_and(|pieces| redactor.finds_in(&pieces.to_string())),
     }
-    if let ValueKind::Blob(_, argument) = &value.kind {
-        ciphertexts(argument, all);
+}
+
+pub(super) fn scalar(value: &Value) -> Json {
+    match value.kind {
+        ValueKind::Number(number) => go::json_number(number).unwrap_or_else(|| go::float(number).into()),
+        _ => value.reveal().unwrap_or_default(),
     }
-    for child in value.children().filter(|child| child.summary().has_unknown) {
-        ciphertexts(child, all);
+}
+
+pub(super) fn unknown_marker(unknown: &Unknown) -> Json {
+    match &unknown.pieces {
+        Some(pieces) => json!({"$unknown": unknown.awaits.to_string(), "text": pieces.to_string()}),
+        None => json!({"$unknown": unknown.awaits.to_string()}),
     }
+}
+
+/// The marker of an asset or archive, and the field in it that holds the built-in's argument.
+pub(super) fn blob_marker(builtin: Builtin) -> (&'static str, &'static str) {
+    let field = match builtin {
+        Builtin::StringAsset => "text",
+        Builtin::RemoteAsset | Builtin::RemoteArchive => "uri",
+        Builtin::AssetArchive => "assets",
+        _ => "path",
+    };
+    (if builtin.makes_asset() { "$asset" } else { "$archive" }, field)
 }

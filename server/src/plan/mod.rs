@@ -5,16 +5,13 @@ pub mod diff;
 pub mod mermaid;
 pub mod text;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
 pub use build::shown;
-
-use crate::schema::{Member, Package};
 
 /// Of the format in which a plan is saved.
 pub const VERSION: u64 = 1;
@@ -30,6 +27,12 @@ pub struct Plan {
     pub outputs: Map<String, Json>,
     #[serde(default)]
     pub invokes: Vec<PlannedInvoke>,
+    /// What decides a deployment besides the resources. Only a saved plan has it, and none of release 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<Json>,
+    /// The SHA-256 of what is at each path of an asset or archive. Only a saved plan has it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub contents: BTreeMap<String, String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -48,8 +51,9 @@ pub struct PlannedResource {
     /// The id, for a resource that is read and not created.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub read: Option<Json>,
-    #[serde(skip)]
-    pub schema: Option<(Arc<Package>, Arc<Member>)>,
+    /// The key of the provider resource that serves it, unless the stack's own provider does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provider: Option<String>,
 }
 
 /// A call of a provider's function.
@@ -68,56 +72,11 @@ impl Plan {
     }
 }
 
-impl PlannedResource {
-    fn bool_option(&self, name: &str) -> Option<bool> {
-        self.options.get(name)?.as_bool()
-    }
-
-    fn list_option(&self, name: &str) -> &[Json] {
-        self.options.get(name).and_then(Json::as_array).map_or(&[], Vec::as_slice)
-    }
-}
-
 /// The marker in a value such as `{"$unknown": "site.url"}`, and what it marks.
 pub fn marker(value: &Json) -> Option<(&str, &Json)> {
     let (key, content) = value.as_object()?.iter().next()?;
     match key.as_str() {
         "$unknown" | "$secret" | "$resource" | "$asset" | "$archive" => Some((key, content)),
         _ => None,
-    }
-}
-
-/// A hash of a value, and of the ciphertexts of what is encrypted in it.
-fn fingerprint(value: &Json, ciphertexts: &[&str]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (value, ciphertexts).hash(&mut hasher);
-    hasher.finish()
-}
-
-impl Plan {
-    /// Hides the strings of a saved plan that have since become secret. A comparison still tells if they are the same.
-    pub fn withhold(&mut self, is_secret: &dyn Fn(&str) -> bool) {
-        let of_resources =
-            self.resources.iter_mut().flat_map(|each| each.inputs.values_mut().chain(each.options.values_mut()));
-        let of_invokes = self.invokes.iter_mut().map(|invoke| &mut invoke.arguments);
-        for value in of_resources.chain(of_invokes).chain(self.outputs.values_mut()) {
-            withhold(value, is_secret);
-        }
-    }
-}
-
-fn withhold(value: &mut Json, is_secret: &dyn Fn(&str) -> bool) {
-    let text = if marker(value).is_some() { value["text"].as_str() } else { value.as_str() };
-    if text.is_some_and(is_secret) {
-        *value = serde_json::json!({"$unknown": WITHHELD, "fingerprint": fingerprint(value, &[])});
-        return;
-    }
-    if marker(value).is_some_and(|(marker, _)| !matches!(marker, "$asset" | "$archive")) {
-        return;
-    }
-    match value {
-        Json::Array(items) => items.iter_mut().for_each(|item| withhold(item, is_secret)),
-        Json::Object(fields) => fields.values_mut().for_each(|field| withhold(field, is_secret)),
-        _ => {}
     }
 }

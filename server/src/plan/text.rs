@@ -1,9 +1,11 @@
 //! A plan, and the difference of two, for reading.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 use serde_json::Value as Json;
 
-use super::diff::{Action, Difference, PathChange, ResourceChange};
+use super::diff::{Action, Difference, PathChange, ResourceChange, Uncertain};
 use super::{Plan, PlannedResource, WITHHELD, marker};
 use crate::base::wording::{count, printable};
 use crate::schema::token;
@@ -46,26 +48,88 @@ pub fn plan(plan: &Plan, project: &str, paint: Paint) -> String {
 }
 
 pub fn difference(difference: &Difference, against: &str, paint: Paint) -> String {
-    let mut page = Page { text: String::new(), paint };
     let against = printable(against);
-    page.line(0, &format!("Changes against {against}. This compares two programs, not the cloud's state."));
+    let changes = changes(difference, paint);
+    let tally = tally(difference);
+    format!("Changes against {against}. This compares two programs, not the cloud's state.\n{changes}\n{tally}\n")
+}
+
+/// One stack's changes, each after a blank line.
+pub fn changes(difference: &Difference, paint: Paint) -> String {
+    let mut page = Page { text: String::new(), paint };
+    if !difference.warnings.is_empty() {
+        page.blank_line();
+        page.warnings(0, &difference.warnings);
+    }
 
     for change in &difference.resources {
         page.resource_change(change);
     }
+    page.section_of_changes("Settings:", &difference.settings);
+    for (reason, keys) in uncertain_by_reason(difference) {
+        page.blank_line();
+        page.painted_line(0, '~', &printable(&format!("? May change, since {reason}:")));
+        page.line(1, &printable(&keys.join(", ")));
+    }
+    page.section_of_changes("Reads:", &difference.reads);
     page.section_of_changes("Invokes:", &difference.invokes);
     page.section_of_changes("Outputs:", &difference.outputs);
-
-    let tally = |action| difference.resources.iter().filter(|change| change.action == action).count();
-    page.paragraph(&format!(
-        "{} to create, {} to update, {} to replace, {} to delete, {} unchanged",
-        tally(Action::Create),
-        tally(Action::Update),
-        tally(Action::Replace),
-        tally(Action::Delete),
-        difference.unchanged
-    ));
     page.text
+}
+
+/// The keys of the resources that may change, for each reason.
+pub fn uncertain_by_reason(difference: &Difference) -> BTreeMap<&str, Vec<&str>> {
+    let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
+    for Uncertain { key, reason, .. } in &difference.uncertain {
+        by_reason.entry(reason).or_default().push(key);
+    }
+    by_reason
+}
+
+/// How many resources there are of each kind.
+pub fn tally(difference: &Difference) -> String {
+    let [create, update, replace, delete, import] =
+        [Action::Create, Action::Update, Action::Replace, Action::Delete, Action::Import]
+            .map(|action| difference.count(action));
+
+    let mut tally = format!("{create} to create, {update} to update, {replace} to replace, {delete} to delete");
+    if import > 0 {
+        tally += &format!(", {import} to import");
+    }
+    if !difference.uncertain.is_empty() {
+        tally += &format!(", {} that may change", difference.uncertain.len());
+    }
+    format!("{tally}, {} unchanged", difference.unchanged)
+}
+
+/// The sign of a resource's change, and its action in words.
+pub fn verdict(change: &ResourceChange) -> (char, &'static str) {
+    match change.action {
+        Action::Create => ('+', "create"),
+        Action::Import => ('+', "import"),
+        Action::Delete => ('-', "delete"),
+        Action::Replace => ('!', "probably replace"),
+        Action::Update => ('~', "update"),
+    }
+}
+
+/// The sign of a value's change, and the line that starts with it.
+pub fn change_line(change: &PathChange) -> (char, String) {
+    let (sign, values) = match (&change.old, &change.new) {
+        (Json::Null, new) => ('+', inline(new)),
+        (old, Json::Null) => ('-', inline(old)),
+        (old, new) if old == new && change.note.is_some() => ('~', inline(new)),
+        (old, new) => ('~', format!("{} => {}", inline(old), inline(new))),
+    };
+
+    let mut line = format!("{sign} {}: {values}", printable(&change.path));
+    if let Some(note) = &change.note {
+        line += &format!(" ({})", printable(note));
+    }
+    if change.replaces {
+        line += " (replaces)";
+    }
+    (sign, line)
 }
 
 /// A value on one line.
@@ -170,20 +234,18 @@ impl Page {
     }
 
     fn resource_change(&mut self, change: &ResourceChange) {
-        let (sign, action) = match change.action {
-            Action::Create => ('+', "create"),
-            Action::Delete => ('-', "delete"),
-            Action::Replace => ('!', "probably replace"),
-            Action::Update if change.replacement_unknown => ('~', "update; whether that replaces it is unknown"),
-            Action::Update => ('~', "update"),
-        };
+        let (sign, action) = verdict(change);
         self.blank_line();
         self.painted_line(0, sign, &format!("{}: {action}", heading(sign, &change.token, &change.name, &change.key)));
 
-        for warning in &change.warnings {
-            self.painted_line(1, '!', &format!("warning: {}", printable(warning)));
-        }
+        self.warnings(1, &change.warnings);
         self.path_changes(&change.changes);
+    }
+
+    fn warnings(&mut self, depth: usize, warnings: &[String]) {
+        for warning in warnings {
+            self.painted_line(depth, '!', &format!("warning: {}", printable(warning)));
+        }
     }
 
     fn section_of_changes(&mut self, title: &str, changes: &[PathChange]) {
@@ -195,13 +257,8 @@ impl Page {
 
     fn path_changes(&mut self, changes: &[PathChange]) {
         for change in changes {
-            let (sign, values) = match (&change.old, &change.new) {
-                (Json::Null, new) => ('+', inline(new)),
-                (old, Json::Null) => ('-', inline(old)),
-                (old, new) => ('~', format!("{} => {}", inline(old), inline(new))),
-            };
-            let note = if change.replaces { " (replaces)" } else { "" };
-            self.painted_line(1, sign, &format!("{sign} {}: {values}{note}", printable(&change.path)));
+            let (sign, line) = change_line(change);
+            self.painted_line(1, sign, &line);
         }
     }
 

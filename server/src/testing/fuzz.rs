@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use super::fix_promises::assert_fixes_keep_their_promises;
-use crate::analysis::{Inputs, Scenario};
+use crate::analysis::{Inputs, Purpose, Scenario};
 use crate::base::{FileId, Span};
 use crate::diagnostics::masking::KnownSecrets;
 use crate::diagnostics::{Policy, Safety};
 use crate::driver::check::{self, Checked};
-use crate::driver::dry_run::dry_run;
+use crate::driver::dry_run::{DryRun, dry_run};
 use crate::driver::evaluate::parse_plan;
 use crate::driver::fix;
 use crate::driver::preview::Preview;
 use crate::files::{FileKind, Files, Listing, Overlay};
 use crate::ide::{self, View};
-use crate::plan::diff::{self, Action};
+use crate::plan::diff::{self, Action, Side};
 use crate::plan::{self, Plan};
 use crate::schema::{Index, MemberKind, Package, Section, lint};
 use crate::store::{Resolver, Scope, Store, StoreOptions};
@@ -95,7 +95,7 @@ pub fn project(bytes: &[u8]) {
     assert!(outputs.iter().all(|output| !output.contains('\u{7}')));
 
     let stack = checked.stacks.first().copied();
-    let scenario = Scenario { is_compared: true, ..Scenario::default() };
+    let scenario = Scenario { purpose: Purpose::Compared, ..Scenario::default() };
     let inputs = Inputs {
         project: &checked.project,
         schemas: &*SCHEMAS,
@@ -104,9 +104,9 @@ pub fn project(bytes: &[u8]) {
         scenario: &scenario,
         withheld: &[],
     };
-    let plan = dry_run(inputs, &Policy::default(), &KnownSecrets::default()).plan;
-    assert_all_of_it_differs_from_nothing(&plan);
-    assert_saving_changes_nothing(&plan);
+    let DryRun { plan, side, .. } = dry_run(inputs, &Policy::default(), &KnownSecrets::default());
+    outputs.extend(compare_with_nothing(&plan, &side));
+    assert_saving_changes_nothing(&plan, &side);
     outputs.push(plan::text::plan(&plan, "", plan::text::plain));
     outputs.push(plan::mermaid::graph(&plan));
     outputs.push(serde_json::to_string(&plan).unwrap());
@@ -153,26 +153,24 @@ fn assert_findings_are_in_their_files(checked: &Checked) {
 }
 
 /// Against an empty plan every resource is created, and the other way round every one is deleted.
-fn assert_all_of_it_differs_from_nothing(plan: &Plan) {
-    let nothing = Plan::default();
-    let keys: Vec<_> = plan.resources.iter().map(|resource| &resource.key).collect();
-
-    for (old, new, action) in [(&nothing, plan, Action::Create), (plan, &nothing, Action::Delete)] {
-        let difference = diff::compare(old, new, &*SCHEMAS);
-        assert_eq!(difference.resources.iter().map(|change| &change.key).collect::<Vec<_>>(), keys);
-        assert!(difference.resources.iter().all(|change| change.action == action));
-        assert_eq!(difference.unchanged, 0);
-    }
+/// Asserts that each resource comes or goes, and gives both differences as JSON.
+fn compare_with_nothing(plan: &Plan, side: &Side) -> [String; 2] {
+    let nothing = Side::default();
+    [(&nothing, side), (side, &nothing)].map(|(old, new)| {
+        let difference = diff::compare(old, new, &*SCHEMAS, &|_, _| false);
+        assert_eq!(difference.resources.len() + difference.reads.len(), plan.resources.len());
+        assert_eq!(difference.count(Action::Update) + difference.count(Action::Replace) + difference.unchanged, 0);
+        serde_json::to_string(&difference).unwrap()
+    })
 }
 
-fn assert_saving_changes_nothing(plan: &Plan) {
-    let json = serde_json::to_string(plan).unwrap();
-    let saved = parse_plan(&json).unwrap();
-
-    let difference = diff::compare(&saved, plan, &*SCHEMAS);
-    let is_empty = difference.resources.is_empty() && difference.outputs.is_empty() && difference.invokes.is_empty();
-    assert!(is_empty, "{}", serde_json::to_string(&difference).unwrap());
-    assert_eq!(difference.unchanged, plan.resources.len());
+fn assert_saving_changes_nothing(plan: &Plan, side: &Side) {
+    let saved = parse_plan(&serde_json::to_string(plan).unwrap()).unwrap();
+    for old in [&Side::of_saved_plan(&saved, &|_| false), side] {
+        let difference = diff::compare(old, side, &*SCHEMAS, &|_, _| false);
+        assert!(difference.is_empty(), "{}", serde_json::to_string(&difference).unwrap());
+        assert_eq!(difference.unchanged + difference.uncertain.len(), plan.resources.len());
+    }
 }
 
 /// What `--diff` would show.

@@ -35,6 +35,22 @@ pub enum Wants {
 impl Evaluator<'_> {
     pub fn call(&mut self, call: &Call) -> Value {
         let arguments: Vec<Value> = call.arguments.iter().map(|argument| self.expr(argument)).collect();
+        let result = self.apply(call, &arguments);
+
+        let passes_value_on = match call.builtin {
+            Builtin::Secret | Builtin::Unsecret | Builtin::SingleOrNone => true,
+            Builtin::Select => !arguments[0].is_unknown(),
+            _ => false,
+        };
+        let is_faulty =
+            result.waits_for().is_some_and(|awaits| matches!(awaits.of, Supplier::Fault | Supplier::UnreadableFile));
+        if passes_value_on || is_faulty || !self.is_compared() {
+            return result;
+        }
+        result.computed(call.builtin.name(), &arguments)
+    }
+
+    fn apply(&mut self, call: &Call, arguments: &[Value]) -> Value {
         let (builtin, span) = (call.builtin, call.key);
 
         let mut all_fit = true;
@@ -51,12 +67,12 @@ impl Evaluator<'_> {
             Builtin::Secret => first.clone().with_secrecy(Secrecy::Secret),
             Builtin::Unsecret => unsecret(first),
             Builtin::ToJson => self.encode_json(first, span),
-            Builtin::Join => self.join(&arguments, span),
-            Builtin::Split => self.split(&arguments, span),
-            Builtin::Select => self.select(&arguments, span),
-            Builtin::SingleOrNone => self.single_or_none(&arguments, span),
-            Builtin::Length => length(&arguments, span),
-            Builtin::ResourceName | Builtin::ResourceType => about_resource(builtin, &arguments, span),
+            Builtin::Join => self.join(arguments, span),
+            Builtin::Split => self.split(arguments, span),
+            Builtin::Select => self.select(arguments, span),
+            Builtin::SingleOrNone => self.single_or_none(arguments, span),
+            Builtin::Length => length(arguments, span),
+            Builtin::ResourceName | Builtin::ResourceType => about_resource(builtin, arguments, span),
             Builtin::StackReference => {
                 Value::unknown(Type::Any, Supplier::Stack(first.string().cloned().unwrap_or_default()), span)
             }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Recipe;
 use crate::base::Text;
 use crate::schema::{Binding, Member};
 use crate::syntax::interpolation::Accessor;
@@ -12,6 +13,8 @@ use crate::syntax::interpolation::Accessor;
 pub struct Attribute {
     pub of: Supplier,
     pub path: Vec<Accessor>,
+    /// In a plan that is compared, how it is computed, if it is not simply read.
+    pub recipe: Option<Arc<Recipe>>,
 }
 
 #[derive(Clone)]
@@ -75,7 +78,7 @@ impl Attribute {
 
 impl From<Supplier> for Attribute {
     fn from(of: Supplier) -> Self {
-        Self { of, path: Vec::new() }
+        Self { of, path: Vec::new(), recipe: None }
     }
 }
 

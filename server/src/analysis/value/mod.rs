@@ -4,6 +4,7 @@ mod annotations;
 mod attribute;
 mod collection;
 mod convert;
+mod recipe;
 mod unknown;
 
 use std::sync::Arc;
@@ -12,7 +13,8 @@ use annotations::Annotations;
 pub use annotations::{Certainty, DroppedSecrets, Handover, SchemaType};
 pub use attribute::{Attribute, Handle, Supplier};
 pub use collection::{Extent, FieldValue, List, Object, Summary, VALUE_WEIGHT};
-pub use unknown::{Pieces, StringPiece, Unknown};
+pub use recipe::{Read, Recipe};
+pub use unknown::{Pieces, StringPiece, Unknown, escaped};
 
 use crate::base::{Span, Text};
 use crate::program::language::Builtin;

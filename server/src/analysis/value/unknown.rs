@@ -116,12 +116,17 @@ impl fmt::Display for Pieces {
                 StringPiece::Text(text) => f.write_str(text)?,
                 StringPiece::Gap { awaits, escapes } => {
                     let name = awaits.as_ref().map_or("an object".into(), Attribute::to_string);
-                    write!(f, "${{{}}}", (0..*escapes).fold(name, |name, _| escape(&name)))?;
+                    write!(f, "${{{}}}", escaped(&name, *escapes))?;
                 }
             }
         }
         Ok(())
     }
+}
+
+/// `text` as it stands in a JSON string that lies `times` deep.
+pub fn escaped(text: &str, times: usize) -> String {
+    (0..times).fold(text.to_owned(), |text, _| escape(&text))
 }
 
 /// `text` as it stands between the quotes of a JSON string.

@@ -1,191 +1,300 @@
-//! Which resource of one plan is which of another: by URN, then by alias.
+//! Which resource of one side is which of the other, as the engine decides it: by URN, then by alias.
 
-use std::hash::BuildHasher;
+use foldhash::{HashMap, HashSet};
 
-use foldhash::HashMap;
-use foldhash::fast::FixedState;
-use serde_json::Value as Json;
-
-use crate::plan::{Plan, PlannedResource, marker};
+use super::node::Node;
+use super::side::{Indexed, Origin, Resource};
 use crate::schema::token;
 
-/// For each resource of `new`, its place in `old`.
-pub fn pair(old: &Plan, new: &Plan) -> Vec<Option<usize>> {
-    let mut pairing = Pairing::new(old, new);
-
-    let mut unclaimed: HashMap<Urn, usize> = HashMap::default();
-    for (place, resource) in old.resources.iter().enumerate() {
-        unclaimed.insert(Urn::of(resource, &pairing.old_types), place);
-    }
-
-    for (place, resource) in new.resources.iter().enumerate() {
-        pairing.old_places[place] = unclaimed.remove(&Urn::of(resource, &pairing.new_types));
-    }
-
-    // A parent comes before its children, which inherit its aliases.
-    for (place, resource) in new.resources.iter().enumerate() {
-        if pairing.old_places[place].is_none() {
-            pairing.old_places[place] = pairing.former_urns(resource).iter().find_map(|urn| unclaimed.remove(urn));
-        }
-    }
-    pairing.old_places
+pub struct Pairs {
+    /// For each new resource, its place among the old; and the reverse.
+    pub former: Vec<Option<usize>>,
+    pub later: Vec<Option<usize>>,
+    /// What went wrong with the aliases of a new resource that has no pair, by its place.
+    pub mishaps: HashMap<usize, Mishap>,
+    old_chains: Vec<Chain>,
+    new_chains: Vec<Chain>,
 }
 
-/// Two plans, and what has been paired so far.
+pub enum Mishap {
+    /// The alias names an old resource that the new one at this place has or claims. The engine stops.
+    Taken(usize),
+    /// It would hold if it had this token in full.
+    Misspelt(String),
+    /// It would hold if it did not name another project or stack.
+    Elsewhere,
+    Unknown,
+}
+
+/// A number that stands for the types in a URN, from the topmost parent down.
+type Chain = usize;
+
+/// The chain of the stack, which is the parent of all, and which no URN names.
+const STACK: Chain = 0;
+
+type Urn = (Chain, String);
+
+impl Pairs {
+    pub fn find(old: &Indexed, new: &Indexed) -> Self {
+        let mut chains = Chains::default();
+        let pairs = Self {
+            former: vec![None; new.side.resources.len()],
+            later: vec![None; old.side.resources.len()],
+            mishaps: HashMap::default(),
+            old_chains: chains.of_side(old),
+            new_chains: chains.of_side(new),
+        };
+        let old_urns = old.side.resources.iter().enumerate();
+        let old_urns = old_urns.map(|(place, each)| ((pairs.old_chains[place], each.name.clone()), place)).collect();
+
+        let mut pairing = Pairing { old, new, chains, old_urns, spellings: Spellings::new(old, new), pairs };
+        pairing.by_urn();
+        pairing.by_alias();
+        pairing.pairs
+    }
+
+    /// Whether the parents of two resources give them the same types in their URNs.
+    pub fn have_like_parents(&self, old_parent: Option<usize>, new_parent: Option<usize>) -> bool {
+        old_parent.map(|place| self.old_chains[place]) == new_parent.map(|place| self.new_chains[place])
+    }
+
+    /// Whether the new resource at `place` is an old one under another URN.
+    pub fn is_renamed(&self, old: &Indexed, new: &Indexed, place: usize) -> bool {
+        self.former[place].is_some_and(|former| {
+            self.old_chains[former] != self.new_chains[place] || old.at(former).name != new.at(place).name
+        })
+    }
+}
+
 struct Pairing<'a> {
-    old: &'a Plan,
-    new: &'a Plan,
-    old_types: TypesByKey<'a>,
-    new_types: TypesByKey<'a>,
-    new_places: HashMap<&'a str, usize>,
-    new_keys_by_name: HashMap<&'a str, &'a str>,
-    /// For each resource of `new`, its place in `old`.
-    old_places: Vec<Option<usize>>,
+    old: &'a Indexed<'a>,
+    new: &'a Indexed<'a>,
+    chains: Chains,
+    old_urns: HashMap<Urn, usize>,
+    spellings: Spellings<'a>,
+    pairs: Pairs,
 }
 
-impl<'a> Pairing<'a> {
-    fn new(old: &'a Plan, new: &'a Plan) -> Self {
-        Self {
-            old,
-            new,
-            old_types: qualified_types(old),
-            new_types: qualified_types(new),
-            new_places: new.places(),
-            new_keys_by_name: new.resources.iter().map(|resource| (&*resource.name, &*resource.key)).collect(),
-            old_places: vec![None; new.resources.len()],
-        }
-    }
+/// An alias with its gaps filled in from the resource.
+struct Alias {
+    parent: Chain,
+    token: String,
+    name: String,
+    /// Why it names nothing in the engine, though it may look right.
+    flaw: Option<Flaw>,
+}
 
-    /// The URNs that `resource` may have had, by the aliases of its parent, its schema and its options.
-    fn former_urns(&self, resource: &PlannedResource) -> Vec<Urn> {
-        let parent_types = resource.parent.as_deref().and_then(|parent| self.former_types(parent));
+#[derive(Clone)]
+enum Flaw {
+    Misspelt(String),
+    Elsewhere,
+}
 
-        let mut names = vec![resource.name.clone()];
-        if let Some(inherited) = self.inherited_name(resource) {
-            names.push(inherited);
-        }
-        let mut tokens = vec![resource.token.as_str()];
-        if let Some((_, member)) = &resource.schema {
-            tokens.extend(member.aliases.iter().map(|alias| &**alias));
-        }
-
-        let mut urns = Vec::new();
-        for token in tokens {
-            for name in &names {
-                urns.push(Urn { types: qualify(parent_types, token), name: name.clone() });
+impl Pairing<'_> {
+    fn by_urn(&mut self) {
+        for (place, resource) in self.new.side.resources.iter().enumerate() {
+            let urn = (self.pairs.new_chains[place], resource.name.clone());
+            if let Some(&former) = self.old_urns.get(&urn).filter(|&&former| self.pairs.later[former].is_none()) {
+                self.join(former, place);
             }
         }
-        for alias in resource.list_option("aliases") {
-            urns.push(self.alias_urn(alias, resource, parent_types));
-        }
-        urns
     }
 
-    /// A name that starts with the parent's follows the parent's rename.
-    fn inherited_name(&self, resource: &PlannedResource) -> Option<String> {
-        let parent_key = resource.parent.as_deref()?;
-        let old_parent = self.former_self(parent_key)?;
-        let new_parent = &self.new.resources[self.new_places[parent_key]];
-
-        let suffix = resource.name.strip_prefix(&new_parent.name)?;
-        Some(format!("{}{suffix}", old_parent.name))
-    }
-
-    /// An alias is a whole URN, or the parts in which the old one differs from the resource's own.
-    fn alias_urn(&self, alias: &Json, resource: &PlannedResource, parent_types: Option<&str>) -> Urn {
-        // `text` is what is known of a partly unknown string.
-        let written = alias.as_str().or(alias["urn"].as_str()).or(alias["text"].as_str());
-        if let Some(urn) = written.and_then(Urn::parse) {
-            return urn;
-        }
-
-        let parent_types = self.alias_parent_types(alias, parent_types);
-        let token = alias["type"].as_str().unwrap_or(&resource.token);
-        let name = alias["name"].as_str().unwrap_or(&resource.name);
-        Urn { types: qualify(parent_types.as_deref(), token), name: name.to_owned() }
-    }
-
-    fn alias_parent_types(&self, alias: &Json, own_parent_types: Option<&str>) -> Option<String> {
-        if alias["noParent"] == true {
-            return None;
-        }
-
-        let parent = &alias["parent"];
-        if let Some(urn) = parent.as_str() {
-            // The stack is the parent of all, and no URN names its type.
-            let types = Urn::parse(urn)?.types;
-            return if types == "pulumi:pulumi:stack" { None } else { Some(types) };
-        }
-        if let Some(("$resource", Json::String(name))) = marker(parent) {
-            let key = self.new_keys_by_name.get(name.as_str())?;
-            return self.former_types(key).map(str::to_owned);
-        }
-        own_parent_types.map(str::to_owned)
-    }
-
-    /// The old resource that is paired with the new one at `key`.
-    fn former_self(&self, key: &str) -> Option<&PlannedResource> {
-        let old_place = self.old_places[*self.new_places.get(key)?]?;
-        Some(&self.old.resources[old_place])
-    }
-
-    /// The types that the new resource at `key` had, or its present ones if it has no pair.
-    fn former_types(&self, key: &str) -> Option<&str> {
-        match self.former_self(key) {
-            Some(old) => Some(&self.old_types[old.key.as_str()]),
-            None => self.new_types.get(key).map(String::as_str),
+    /// A parent comes before its children, which inherit its alias.
+    fn by_alias(&mut self) {
+        for place in 0..self.new.side.resources.len() {
+            if self.pairs.former[place].is_some() {
+                continue;
+            }
+            for Alias { parent, token, name, flaw } in self.aliases(place) {
+                let Some(&former) = self.old_urns.get(&(self.chains.extend(parent, &token), name)) else { continue };
+                match (flaw, self.pairs.later[former]) {
+                    (Some(_), Some(_)) => {}
+                    (Some(Flaw::Misspelt(right)), None) => {
+                        _ = self.pairs.mishaps.insert(place, Mishap::Misspelt(right))
+                    }
+                    (Some(Flaw::Elsewhere), None) => _ = self.pairs.mishaps.insert(place, Mishap::Elsewhere),
+                    (None, Some(holder)) => {
+                        self.pairs.mishaps.insert(place, Mishap::Taken(holder));
+                        break;
+                    }
+                    (None, None) => {
+                        self.join(former, place);
+                        break;
+                    }
+                }
+            }
         }
     }
-}
 
-/// A URN within one stack.
-#[derive(PartialEq, Eq, Hash)]
-struct Urn {
-    /// From the topmost parent down: see [`qualify`].
-    types: String,
-    name: String,
-}
+    fn join(&mut self, former: usize, place: usize) {
+        self.pairs.former[place] = Some(former);
+        self.pairs.later[former] = Some(place);
+        self.pairs.mishaps.remove(&place);
+    }
 
-impl Urn {
-    fn of(resource: &PlannedResource, types: &TypesByKey) -> Self {
-        Self { types: types[resource.key.as_str()].clone(), name: resource.name.clone() }
+    /// In the order in which the engine tries them.
+    fn aliases(&mut self, place: usize) -> Vec<Alias> {
+        let resource = self.new.at(place);
+        let parent_place = self.new.parent_place(resource);
+        let parent = parent_place.map_or(STACK, |parent| self.pairs.new_chains[parent]);
+        let own = |token: &str, name: &str| Alias { parent, token: token.into(), name: name.into(), flaw: None };
+
+        let mut aliases = Vec::new();
+        if !resource.is_read() {
+            for written in resource.option("aliases").items() {
+                match self.written_alias(written, own(&resource.token, &resource.name)) {
+                    Some(alias) => aliases.push(alias),
+                    None => _ = self.pairs.mishaps.insert(place, Mishap::Unknown),
+                }
+            }
+            aliases.extend(self.unprefixed_name(resource).map(|name| own(&resource.token, name)));
+            let former_tokens = resource.member().into_iter().flat_map(|member| &member.aliases);
+            aliases.extend(former_tokens.map(|token| own(token, &resource.name)));
+        }
+
+        let Some(parent_place) = parent_place.filter(|&parent| self.pairs.is_renamed(self.old, self.new, parent))
+        else {
+            return aliases;
+        };
+        let Some(former_parent) = self.pairs.former[parent_place] else { return aliases };
+        let inherit = |alias: &Alias| Alias {
+            parent: self.pairs.old_chains[former_parent],
+            token: alias.token.clone(),
+            name: inherited_name(&alias.name, self.old.at(former_parent), self.new.at(parent_place)),
+            flaw: alias.flaw.clone(),
+        };
+        let itself = own(&resource.token, &resource.name);
+        let inherited: Vec<Alias> = [&itself].into_iter().chain(&aliases).map(inherit).collect();
+        aliases.extend(inherited);
+        aliases
+    }
+
+    /// Before pulumi-yaml 1.33 a component's child was not named after the component, so it has that name as an alias.
+    fn unprefixed_name<'r>(&self, child: &'r Resource) -> Option<&'r str> {
+        let component = self.new.get(child.component.as_deref()?)?;
+        child.name.strip_prefix(&component.name)?.strip_prefix('-').filter(|_| self.old.side.origin == Origin::State)
+    }
+
+    /// A whole URN, or the parts in which the old one differs from the resource's own. `None` if it is not known.
+    fn written_alias(&mut self, written: &Node, mut alias: Alias) -> Option<Alias> {
+        let urn = if written.fields().is_empty() { written } else { written.get("urn") };
+        if !urn.is_null() {
+            return self.parse(urn.sketch()?);
+        }
+
+        for (field, value) in written.fields() {
+            match field.as_str() {
+                _ if value.as_str() == Some("") => {}
+                "name" => alias.name = value.as_str()?.to_owned(),
+                "type" => {
+                    alias.token = value.as_str()?.to_owned();
+                    alias.flaw = alias.flaw.or(self.spellings.flaw(&alias.token));
+                }
+                "noParent" if value.as_bool()? => alias.parent = STACK,
+                "parent" => alias.parent = self.chain_of_parent(value)?,
+                "project" if is_other(value.as_str(), self.project()) => alias.flaw = Some(Flaw::Elsewhere),
+                "stack" if is_other(value.as_str(), self.stack()) => alias.flaw = Some(Flaw::Elsewhere),
+                _ => {}
+            }
+        }
+        Some(alias)
+    }
+
+    /// A parent that is itself renamed stands for what it was.
+    fn chain_of_parent(&mut self, parent: &Node) -> Option<Chain> {
+        if let Some(key) = parent.resource_key().or_else(|| parent.urn_owner()) {
+            let place = self.new.place(key)?;
+            return Some(
+                self.pairs.former[place].map_or(self.pairs.new_chains[place], |old| self.pairs.old_chains[old]),
+            );
+        }
+        let urn = self.parse(parent.sketch()?)?;
+        Some(if urn.token == "pulumi:pulumi:Stack" { STACK } else { self.chains.extend(urn.parent, &urn.token) })
     }
 
     /// Reads `urn:pulumi:STACK::PROJECT::TYPES::NAME`.
-    fn parse(urn: &str) -> Option<Self> {
+    fn parse(&mut self, urn: &str) -> Option<Alias> {
         let parts: Vec<&str> = urn.strip_prefix("urn:pulumi:")?.splitn(4, "::").collect();
-        let [_stack, _project, tokens, name] = parts[..] else { return None };
-
-        let mut types: Option<String> = None;
-        for token in tokens.split('$') {
-            types = Some(qualify(types.as_deref(), token));
+        let [stack, project, types, name] = parts[..] else { return None };
+        if types.contains("${") || name.contains("${") {
+            return None;
         }
-        Some(Self { types: types?, name: name.to_owned() })
+
+        let tokens: Vec<&str> = types.split('$').collect();
+        let (token, parents) = tokens.split_last()?;
+        let parent = parents.iter().fold(STACK, |chain, token| self.chains.extend(chain, token));
+
+        let is_elsewhere = is_other(Some(stack), self.stack()) || is_other(Some(project), self.project());
+        let misspelling = tokens.iter().find_map(|token| self.spellings.flaw(token));
+        let flaw = if is_elsewhere { Some(Flaw::Elsewhere) } else { misspelling };
+        Some(Alias { parent, token: (*token).to_owned(), name: name.to_owned(), flaw })
+    }
+
+    fn project(&self) -> Option<&str> {
+        self.old.side.project().or(self.new.side.project())
+    }
+
+    fn stack(&self) -> Option<&str> {
+        self.old.side.stack.as_deref().or(self.new.side.stack.as_deref())
     }
 }
 
-/// The `types` of each resource's URN.
-type TypesByKey<'a> = HashMap<&'a str, String>;
-
-fn qualified_types(plan: &Plan) -> TypesByKey<'_> {
-    let mut types = TypesByKey::default();
-    for resource in &plan.resources {
-        let parent_types = resource.parent.as_deref().and_then(|parent| types.get(parent));
-        let qualified = qualify(parent_types.map(String::as_str), &resource.token);
-        types.insert(&resource.key, qualified);
-    }
-    types
+/// Whether both are known, and differ.
+fn is_other(written: Option<&str>, own: Option<&str>) -> bool {
+    written.zip(own).is_some_and(|(written, own)| written != own && !written.contains("${"))
 }
 
-/// Joins a type to its parents'. Its spellings are made alike, since a plan made without the schema has the short one.
-fn qualify(parent_types: Option<&str>, token: &str) -> String {
-    // A chain of parents can be very long, and only has to be told from other chains.
-    const LONGEST_KEPT: usize = 512;
+/// A name that starts with the parent's follows the parent's rename.
+pub fn inherited_name(name: &str, old_parent: &Resource, new_parent: &Resource) -> String {
+    match name.strip_prefix(&new_parent.name) {
+        Some(rest) => format!("{}{rest}", old_parent.name),
+        None => name.to_owned(),
+    }
+}
 
-    let own = token::short(token).to_ascii_lowercase();
-    match parent_types {
-        Some(parents) if parents.len() > LONGEST_KEPT => format!("{:x}${own}", FixedState::default().hash_one(parents)),
-        Some(parents) => format!("{parents}${own}"),
-        None => own,
+/// A type's spellings are made alike, since a side that was made without the schema has the written one.
+pub fn loose(token: &str) -> String {
+    token::short(token).to_ascii_lowercase()
+}
+
+#[derive(Default)]
+struct Chains {
+    by_last_link: HashMap<(Chain, String), Chain>,
+}
+
+impl Chains {
+    fn of_side(&mut self, side: &Indexed) -> Vec<Chain> {
+        let mut chains: Vec<Chain> = Vec::new();
+        for resource in &side.side.resources {
+            let parent = side.parent_place(resource).and_then(|parent| chains.get(parent).copied());
+            chains.push(self.extend(parent.unwrap_or(STACK), &resource.token));
+        }
+        chains
+    }
+
+    fn extend(&mut self, parent: Chain, token: &str) -> Chain {
+        let next = self.by_last_link.len() + 1;
+        *self.by_last_link.entry((parent, loose(token))).or_insert(next)
+    }
+}
+
+/// The tokens that are known as the engine has them. It does not resolve those of an alias.
+struct Spellings<'a> {
+    exact: HashSet<&'a str>,
+    by_loose: HashMap<String, &'a str>,
+}
+
+impl<'a> Spellings<'a> {
+    fn new(old: &Indexed<'a>, new: &Indexed<'a>) -> Self {
+        let resources = old.side.resources.iter().chain(&new.side.resources);
+        let resolved = resources.filter(|resource| resource.schema.is_some() || resource.token.contains('/'));
+        let exact: HashSet<&str> = resolved.map(|resource| resource.token.as_str()).collect();
+        Self { by_loose: exact.iter().map(|&token| (loose(token), token)).collect(), exact }
+    }
+
+    fn flaw(&self, written: &str) -> Option<Flaw> {
+        let right = self.by_loose.get(&loose(written)).filter(|_| !self.exact.contains(written))?;
+        Some(Flaw::Misspelt((*right).to_owned()))
     }
 }

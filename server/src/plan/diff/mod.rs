@@ -1,162 +1,197 @@
-//! How two plans differ. This compares programs, not the cloud's state.
+//! How two versions of a stack differ, and what the engine would do about it.
 
+mod changes;
+mod effects;
 mod identity;
+mod node;
+mod patterns;
+mod providers;
 mod renames;
+mod replacement;
+mod settings;
+mod side;
 mod steps;
 mod values;
 
+use std::collections::BTreeSet;
+
 use foldhash::HashSet;
-use serde::Serialize;
-use serde_json::{Map, Value as Json, json};
 
-use self::renames::RenameFinder;
-use self::steps::UpdateFinder;
-use super::{Plan, PlannedResource};
-use crate::schema::Schemas;
-use crate::syntax::interpolation::Accessor;
+pub use self::changes::{Action, Difference, Gravity, PathChange, ResourceChange, Uncertain};
+pub use self::effects::Upstream;
+use self::effects::{Fate, Progress};
+use self::identity::Pairs;
+use self::node::Node;
+use self::renames::Renames;
+pub use self::side::Side;
+use self::side::{Indexed, Origin, Resource};
+use self::steps::{Step, StepFinder};
+use self::values::Walk;
+use crate::base::wording;
+use crate::schema::{Schemas, token};
 
-pub fn compare(old: &Plan, new: &Plan, schemas: &dyn Schemas) -> Difference {
-    let mut difference = Difference {
-        outputs: values::changes(&old.outputs, &new.outputs),
-        invokes: invoke_changes(old, new),
-        ..Difference::default()
+pub fn compare(old: &Side, new: &Side, schemas: &dyn Schemas, upstream: Upstream) -> Difference {
+    let (old, new) = (&Indexed::new(old), &Indexed::new(new));
+    let pairs = &Pairs::find(old, new);
+    let (fates, changed_defaults, changed_namespaces, changed_functions) = Default::default();
+    let mut progress =
+        Progress { old, new, pairs, upstream, fates, changed_defaults, changed_namespaces, changed_functions };
+
+    let settings = settings::compare(&mut progress);
+    if old.side.origin == Origin::SavedPlan {
+        progress.changed_functions = changed_functions_of(&progress);
+    }
+
+    let mut comparison = Comparison {
+        renames: Renames::guess(old, new, pairs),
+        steps: StepFinder::new(schemas),
+        general_doubt: settings.doubt,
+        difference: Difference {
+            settings: settings.changes,
+            warnings: settings.warnings,
+            renames_project: settings.renames_project,
+            ..Difference::default()
+        },
     };
+    for place in 0..new.side.resources.len() {
+        let fate = comparison.add_new(&progress, place);
+        progress.fates.push(fate);
+    }
+    for place in (0..old.side.resources.len()).filter(|&place| pairs.later[place].is_none()) {
+        comparison.add_removed(&progress, place);
+    }
+    comparison.finish(&progress)
+}
 
-    let old_places = identity::pair(old, new);
-    let deleted = unpaired(old, &old_places);
+struct Comparison<'a> {
+    renames: Renames<'a>,
+    steps: StepFinder<'a>,
+    /// Why any resource may change.
+    general_doubt: Option<String>,
+    difference: Difference,
+}
 
-    let mut updates = UpdateFinder::new(schemas);
-    let mut renames = RenameFinder::new(&deleted);
-    for (resource, &old_place) in new.resources.iter().zip(&old_places) {
-        let Some(old_place) = old_place else {
-            difference.resources.push(creation(resource, &mut renames));
-            continue;
+impl Comparison<'_> {
+    /// Takes in the resource at `place` of the new side.
+    fn add_new(&mut self, progress: &Progress, place: usize) -> Fate {
+        let resource = progress.new.at(place);
+        let former = progress.pairs.former[place];
+        let old = former.map(|former| progress.old.at(former));
+        if resource.is_read() && old.is_none_or(Resource::is_read) {
+            return self.add_read(progress, old, Some(resource));
+        }
+
+        let Some(former) = former else {
+            let mut walk = Walk::new(progress);
+            walk.under(&[], &Node::Map(Vec::new()), &resource.inputs);
+            let is_imported = resource.imported_id().is_some() && !resource.is_component();
+            if is_imported {
+                walk.under(&["options", "import"], &Node::Null, resource.option("import"));
+            }
+
+            let action = if is_imported { Action::Import } else { Action::Create };
+            let mut creation = ResourceChange::new(action, resource, walk.changes);
+            creation.warnings.extend(self.renames.warning(place));
+            self.difference.resources.push(creation);
+            return Fate::Created;
         };
-        match updates.between(&old.resources[old_place], resource) {
-            Some(change) => difference.resources.push(change),
-            None => difference.unchanged += 1,
+
+        let Step { change, doubt, fate } = self.steps.between(progress, former, place);
+        match (change, doubt.or_else(|| self.general_doubt.clone())) {
+            (Some(change), _) => self.difference.resources.push(change),
+            (None, Some(reason)) => self.difference.uncertain.push(Uncertain::new(resource, reason)),
+            (None, None) => self.difference.unchanged += 1,
         }
+        fate
     }
 
-    let protected = protected_keys(old);
-    for resource in deleted {
-        difference.resources.push(deletion(resource, &protected));
-    }
-    difference
-}
-
-#[derive(Default, Serialize)]
-pub struct Difference {
-    pub resources: Vec<ResourceChange>,
-    pub outputs: Vec<PathChange>,
-    pub invokes: Vec<PathChange>,
-    pub unchanged: usize,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    Create,
-    Update,
-    Replace,
-    Delete,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ResourceChange {
-    pub action: Action,
-    pub key: String,
-    pub name: String,
-    #[serde(rename = "type")]
-    pub token: String,
-    pub changes: Vec<PathChange>,
-    /// For an update: whether the schema fails to say which changes replace the resource.
-    pub replacement_unknown: bool,
-    /// What deserves a second look.
-    pub warnings: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub struct PathChange {
-    pub path: String,
-    pub old: Json,
-    pub new: Json,
-    pub replaces: bool,
-    #[serde(skip)]
-    steps: Vec<Accessor>,
-}
-
-impl ResourceChange {
-    fn new(action: Action, resource: &PlannedResource, changes: Vec<PathChange>) -> Self {
-        Self {
-            action,
-            key: resource.key.clone(),
-            name: resource.name.clone(),
-            token: resource.token.clone(),
-            changes,
-            replacement_unknown: false,
-            warnings: Vec::new(),
+    fn add_removed(&mut self, progress: &Progress, place: usize) {
+        let resource = progress.old.at(place);
+        if resource.is_read() {
+            self.add_read(progress, Some(resource), None);
+            return;
         }
+
+        let mut deletion = ResourceChange::new(Action::Delete, resource, Vec::new());
+        let inherited = progress.old.inherited[place];
+        if inherited.is_protected {
+            let warning = "it is protected: the deployment fails until `protect: false` has been deployed";
+            deletion.warnings.push(warning.into());
+        } else if inherited.is_retained {
+            deletion.warnings.push("it has `retainOnDelete`, so it stays in the cloud".into());
+        }
+        if let Some(successor) = self.renames.successor(place) {
+            deletion.warnings.push(format!("an alias on `{}` may keep it: see there", successor.key));
+        }
+        self.difference.resources.push(deletion);
+    }
+
+    /// Takes in a resource that the stack only looks at, on each side that has it.
+    fn add_read(&mut self, progress: &Progress, old: Option<&Resource>, new: Option<&Resource>) -> Fate {
+        let what = |resource: &Resource| {
+            let id = resource.read.iter().map(|id| ("id".to_owned(), id.clone()));
+            Node::map(id.chain(resource.inputs.fields().iter().cloned()))
+        };
+        let key = new.or(old).map_or("", |resource| &resource.key);
+        let mut walk = Walk::new(progress);
+        walk.under(&[key], &old.map(what).unwrap_or_default(), &new.map(what).unwrap_or_default());
+
+        if walk.changes.is_empty() {
+            self.difference.unchanged += 1;
+            return Fate::Kept { changed_inputs: Vec::new(), may_be_replaced: !walk.doubts.is_empty() };
+        }
+        self.difference.reads.extend(walk.changes);
+        if old.is_some() { Fate::Reread } else { Fate::Created }
+    }
+
+    fn finish(self, progress: &Progress) -> Difference {
+        let mut difference = self.difference;
+        difference.resources.sort_by_key(|change| change.action.min(Action::Import));
+        difference.invokes = invoke_changes(progress);
+
+        let mut walk = Walk::new(progress);
+        walk.fields(&progress.old.side.outputs, &progress.new.side.outputs);
+        difference.outputs = walk.changes;
+        difference.outputs.extend(walk.secrecy_changes);
+        let doubted: BTreeSet<&str> = walk.doubts.iter().filter_map(|doubt| doubt.root()).collect();
+        if !doubted.is_empty() && !difference.is_empty() {
+            difference.warnings.push(format!("these outputs may change too: {}", wording::list(doubted, "and")));
+        }
+
+        let unknown = difference.resources.iter().filter(|change| change.replacement_unknown);
+        let unknown = wording::list(unknown.map(|change| &change.key), "and");
+        if !unknown.is_empty() {
+            difference.warnings.push(format!(
+                "only its provider knows what an update does, so whether that replaces it is unknown for {unknown}"
+            ));
+        }
+        difference
     }
 }
 
-fn invoke_changes(old: &Plan, new: &Plan) -> Vec<PathChange> {
-    let mut changes = values::changes(&invokes_by_node(old), &invokes_by_node(new));
+fn invoke_changes(progress: &Progress) -> Vec<PathChange> {
+    // A state does not record calls.
+    if progress.old.side.origin == Origin::State {
+        return Vec::new();
+    }
+    let mut walk = Walk::new(progress);
+    walk.fields(&progress.old.side.invokes, &progress.new.side.invokes);
 
-    // A node is itself a path, so it is not quoted as another name with dots would be.
-    for change in &mut changes {
-        let Some((node, rest)) = change.steps.split_first() else { continue };
-        change.path = node.name().map(ToString::to_string).unwrap_or_default();
+    // A call is named by a path, so that is not quoted as another name with dots would be.
+    for change in &mut walk.changes {
+        let Some((call, rest)) = change.steps.split_first() else { continue };
+        change.path = call.name().map(ToString::to_string).unwrap_or_default();
         for step in rest {
             step.append_to(&mut change.path);
         }
     }
-    changes
+    walk.changes
 }
 
-fn invokes_by_node(plan: &Plan) -> Map<String, Json> {
-    let mut by_node = Map::new();
-    for call in &plan.invokes {
-        by_node.insert(call.node.clone(), json!({"function": call.function, "arguments": call.arguments}));
-    }
-    by_node
-}
-
-/// The resources of `old` that are at none of `places`.
-fn unpaired<'a>(old: &'a Plan, places: &[Option<usize>]) -> Vec<&'a PlannedResource> {
-    let kept: HashSet<usize> = places.iter().flatten().copied().collect();
-    (0..old.resources.len()).filter(|place| !kept.contains(place)).map(|place| &old.resources[place]).collect()
-}
-
-fn creation(resource: &PlannedResource, renames: &mut RenameFinder) -> ResourceChange {
-    let mut change = ResourceChange::new(Action::Create, resource, values::changes(&Map::new(), &resource.inputs));
-    if let Some(old) = renames.take_likeliest(resource) {
-        change.warnings.push(renames::warning(old, resource));
-    }
-    change
-}
-
-fn deletion(resource: &PlannedResource, protected: &HashSet<&str>) -> ResourceChange {
-    let mut change = ResourceChange::new(Action::Delete, resource, Vec::new());
-    if resource.read.is_some() {
-        change.warnings.push("it was only read, so nothing is deleted in the cloud".into());
-    } else if protected.contains(resource.key.as_str()) {
-        change.warnings.push("it is protected: the deployment fails until `protect: false` has been deployed".into());
-    } else if resource.bool_option("retainOnDelete") == Some(true) {
-        change.warnings.push("it has `retainOnDelete`, so it stays in the cloud".into());
-    }
-    change
-}
-
-/// A child inherits `protect`.
-fn protected_keys(plan: &Plan) -> HashSet<&str> {
-    let mut protected = HashSet::default();
-    for resource in &plan.resources {
-        let has_protected_parent = resource.parent.as_deref().is_some_and(|parent| protected.contains(parent));
-        if resource.bool_option("protect").unwrap_or(has_protected_parent) {
-            protected.insert(resource.key.as_str());
-        }
-    }
-    protected
+/// A saved plan does not say which call a value is from, only of which function.
+fn changed_functions_of(progress: &Progress) -> HashSet<String> {
+    let changes = invoke_changes(progress);
+    let changed: HashSet<&str> = changes.iter().filter_map(|change| change.name_at(0)).collect();
+    let calls = progress.new.side.invokes.iter().filter(|(path, _)| changed.contains(path.as_str()));
+    calls.filter_map(|(_, call)| call.get("function").as_str()).map(token::short).collect()
 }

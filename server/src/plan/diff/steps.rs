@@ -1,133 +1,222 @@
-//! What changes in a resource that both plans have, and whether that replaces it.
+//! What the engine does with a resource that both sides have.
 
-use std::sync::Arc;
+use serde_json::Value as Json;
 
-use foldhash::HashMap;
-use serde_json::{Map, Value as Json};
+use super::changes::{Action, PathChange, ResourceChange, path_of};
+use super::effects::{Fate, Progress};
+use super::node::Node;
+use super::patterns::Pattern;
+use super::providers::Providers;
+use super::replacement::Marks;
+use super::side::{Origin, Resource};
+use super::values::{Doubt, Walk};
+use crate::schema::Schemas;
+use crate::syntax::interpolation::Accessor;
 
-use super::{Action, PathChange, ResourceChange, values};
-use crate::plan::PlannedResource;
-use crate::schema::{Package, Schemas, Type};
-use crate::syntax::interpolation::{Accessor, parse_path};
+const TRIGGER: &str = "replacementTrigger";
 
-pub struct UpdateFinder<'a> {
-    schemas: &'a dyn Schemas,
-    /// Whether each package marks replacements, since finding out scans its whole schema.
-    marks_replacements: HashMap<*const Package, bool>,
+pub struct StepFinder<'a> {
+    marks: Marks<'a>,
+    providers: Providers,
 }
 
-impl<'a> UpdateFinder<'a> {
+pub struct Step {
+    /// `None` if nothing is known to change.
+    pub change: Option<ResourceChange>,
+    /// Why it may change in another way.
+    pub doubt: Option<String>,
+    pub fate: Fate,
+}
+
+/// The two versions of one resource, and their places.
+#[derive(Clone, Copy)]
+struct Pair<'a> {
+    progress: &'a Progress<'a>,
+    old: &'a Resource,
+    new: &'a Resource,
+    old_place: usize,
+    new_place: usize,
+}
+
+impl<'a> StepFinder<'a> {
     pub fn new(schemas: &'a dyn Schemas) -> Self {
-        Self { schemas, marks_replacements: HashMap::default() }
+        Self { marks: Marks::new(schemas), providers: Providers::default() }
     }
 
-    /// `None` if nothing changes.
-    pub fn between(&mut self, old: &PlannedResource, new: &PlannedResource) -> Option<ResourceChange> {
-        let mut changes = self.input_changes(old, new);
-        let changes_inputs = !changes.is_empty() && new.read.is_none();
+    pub fn between(&mut self, progress: &Progress, old_place: usize, new_place: usize) -> Step {
+        let (old, new) = (progress.old.at(old_place), progress.new.at(new_place));
+        let pair = Pair { progress, old, new, old_place, new_place };
 
-        let options = option_changes(old, new);
-        let changes_provider = options.iter().any(|change| change.path == "options.provider");
-
-        changes.extend(options);
-        changes.extend(values::changes_under("resource", &name_and_id(old), &name_and_id(new)));
-        if changes.is_empty() {
-            return None;
+        let Walk { mut changes, secrecy_changes, doubts, .. } = pair.input_changes();
+        let changed_inputs = changes.iter().map(|change| change.steps.clone()).collect();
+        let changes_inputs = !changes.is_empty();
+        for change in &mut changes {
+            change.replaces = !new.is_expanded && self.marks.replaces(new, change);
         }
 
+        let replacing_doubt = doubts.iter().find(|doubt| self.marks.is_marked(new, &doubt.steps, &Json::Bool(true)));
+        let mut may_be_replaced = replacing_doubt.is_some();
+        let mut doubt = match replacing_doubt {
+            Some(Doubt { steps, reason }) => Some(format!("{reason}; another `{}` replaces it", path_of(steps))),
+            None => doubts.into_iter().next().map(|doubt| doubt.reason),
+        };
+
+        let impact = self.providers.impact(progress, old, new);
+        let (options, trigger_doubt) = pair.option_changes();
+        may_be_replaced |= trigger_doubt.is_some();
+        let switches_provider = options.iter().any(|change| change.name_at(1) == Some("provider"));
+        let is_provider_in_doubt =
+            impact.doubt.is_some() || (switches_provider && progress.old.side.settings.is_none());
+        doubt = trigger_doubt.or(doubt).or(impact.doubt).or_else(|| pair.dependency_doubt());
+
+        changes.extend(impact.moves);
+        changes.extend(options);
+        changes.extend(pair.replacements_of_others());
+        changes.extend(pair.identity_changes());
+        changes.extend(secrecy_changes.into_iter().map(of_state_alone));
         if changes.iter().any(|change| change.replaces) {
             let mut replacement = ResourceChange::new(Action::Replace, new, changes);
-            if old.bool_option("protect") == Some(true) {
-                replacement.warnings.push("it is protected, so a replacement fails".to_owned());
-            }
-            return Some(replacement);
+            replacement.warnings = pair.replacement_warnings();
+            return Step { change: Some(replacement), doubt: None, fate: Fate::Replaced };
         }
 
+        let fate = Fate::Kept { changed_inputs, may_be_replaced };
+        if changes.is_empty() {
+            return Step { change: None, doubt, fate };
+        }
         let mut update = ResourceChange::new(Action::Update, new, changes);
-        update.replacement_unknown = changes_provider || (changes_inputs && !self.schema_marks_replacements(new));
-        Some(update)
+        let is_unmarked = changes_inputs && !new.is_expanded && !new.is_provider() && !self.marks.are_known(new);
+        update.replacement_unknown = is_unmarked || is_provider_in_doubt || may_be_replaced;
+        update.warnings.extend(doubt.filter(|_| may_be_replaced).map(|reason| format!("it may be replaced: {reason}")));
+        Step { change: Some(update), doubt: None, fate }
+    }
+}
+
+/// Moves a change of an input among those for which no provider is called.
+fn of_state_alone(change: PathChange) -> PathChange {
+    let steps = [Accessor::of("resource"), Accessor::of("inputs")].into_iter().chain(change.steps).collect();
+    PathChange::new(steps, change.old, change.new, change.note)
+}
+
+impl<'a> Pair<'a> {
+    fn input_changes(self) -> Walk<'a> {
+        let mut walk = Walk::new(self.progress);
+        // What is only read has no inputs that could change.
+        if self.old.is_read() || self.new.is_read() {
+            return walk;
+        }
+
+        let ignored: Vec<Pattern> = Pattern::all_in(self.new, "ignoreChanges").collect();
+        let has_index = ignored.iter().any(Pattern::has_index)
+            || Pattern::all_in(self.new, "replaceOnChanges").any(|pattern| pattern.has_index());
+
+        walk.aligns_lists = !has_index;
+        walk.under(&[], &self.old.inputs, &self.new.inputs);
+
+        let is_heeded = |steps: &[Accessor]| !ignored.iter().any(|pattern| pattern.holds(steps));
+        walk.changes.retain(|change| is_heeded(&change.steps));
+        walk.doubts.retain(|doubt| is_heeded(&doubt.steps));
+        walk
     }
 
-    fn input_changes(&self, old: &PlannedResource, new: &PlannedResource) -> Vec<PathChange> {
-        let mut changes = values::changes(&old.inputs, &new.inputs);
-        changes.retain(|change| !Pattern::all_in(new, "ignoreChanges").any(|pattern| pattern.holds(&change.steps)));
-        if new.read.is_some() {
-            return changes;
+    /// With the reason why the trigger may change.
+    fn option_changes(self) -> (Vec<PathChange>, Option<String>) {
+        let mut walk = Walk::new(self.progress);
+        let (old_trigger, new_trigger) = (self.old.option(TRIGGER), self.new.option(TRIGGER));
+        walk.under(&["options", TRIGGER], old_trigger, new_trigger);
+        for change in &mut walk.changes {
+            // Adding or removing a trigger replaces nothing.
+            change.replaces = !old_trigger.is_null() && !new_trigger.is_null();
         }
+        let doubt = walk.doubts.first().map(|doubt| format!("{}; another trigger replaces it", doubt.reason));
 
-        for change in &mut changes {
-            change.replaces = self.schema_replaces(new, &change.steps)
-                || Pattern::all_in(new, "replaceOnChanges").any(|pattern| pattern.overlaps(&change.steps));
+        let [old, new] = [self.old, self.new]
+            .map(|each| Node::map(each.options.fields().iter().filter(|(name, _)| name != TRIGGER).cloned()));
+        walk.follows_reads = false;
+        walk.under(&["options"], &old, &new);
+
+        if self.imports_another() {
+            for change in walk.changes.iter_mut().filter(|change| change.name_at(1) == Some("import")) {
+                change.replaces = true;
+            }
+        }
+        (walk.changes, doubt)
+    }
+
+    /// An id that is not known to be the resource's own counts as another's.
+    fn imports_another(self) -> bool {
+        let Some(id) = self.new.imported_id().filter(|_| !self.new.is_component()) else { return false };
+        self.old.imported_id() != Some(id) && self.old.id() != Some(id)
+    }
+
+    fn replacements_of_others(self) -> Vec<PathChange> {
+        let listed = self.new.option("replaceWith").items().iter().filter_map(Node::resource_key);
+        let deleted_with = self.progress.new.inherited[self.new_place].deleted_with;
+        let named = listed.map(|key| ("replaceWith", key)).chain(deleted_with.map(|key| ("deletedWith", key)));
+
+        let mut changes = Vec::new();
+        for (option, key) in named.filter(|(_, key)| self.progress.is_replaced(key)) {
+            let Some(other) = self.progress.new.get(key) else { continue };
+            let shown = Node::Resource { key: key.to_owned(), name: other.name.clone() }.shown();
+            let steps = vec![Accessor::of("options"), Accessor::of(option)];
+            let note = Some(format!("`{key}` is replaced"));
+            changes.push(PathChange { replaces: true, ..PathChange::new(steps, shown.clone(), shown, note) });
         }
         changes
     }
 
-    fn schema_replaces(&self, resource: &PlannedResource, steps: &[Accessor]) -> bool {
-        let Some((_, member)) = &resource.schema else { return false };
-        self.replaces_within(&Type::Object(member.inputs.clone()), steps)
+    /// Its name, and whether it is read or managed.
+    fn identity_changes(self) -> Vec<PathChange> {
+        let mut walk = Walk::new(self.progress);
+        walk.under(&["resource", "name"], &Node::text(&self.old.name), &Node::text(&self.new.name));
+
+        let renames = walk.changes.len();
+        let [old, new] = [self.old, self.new].map(|each| each.read.clone().unwrap_or_default());
+        walk.under(&["resource", "id"], &old, &new);
+        let is_let_go = self.old.id().is_some() && self.old.id() == new.as_str();
+        for change in &mut walk.changes[renames..] {
+            change.replaces = !is_let_go;
+        }
+        walk.changes
     }
 
-    /// Whether `steps` pass a property of `ty` that is marked as replacing its resource.
-    fn replaces_within(&self, ty: &Type, steps: &[Accessor]) -> bool {
-        let Some((step, rest)) = steps.split_first() else { return false };
-        ty.alternatives(self.schemas).iter().any(|alternative| match alternative {
-            Type::List(item) | Type::Map(item) => self.replaces_within(item, rest),
-            Type::Object(object) => {
-                let Some(property) = step.name().and_then(|name| object.property(name)) else { return false };
-                property.replaces || self.replaces_within(&property.ty, rest)
+    /// What is known of a replaced resource, from a mock or from its own inputs, does not show as waiting for it.
+    fn dependency_doubt(self) -> Option<String> {
+        for key in self.new.dependencies.iter().filter(|key| self.progress.is_replaced(key)) {
+            let other = self.progress.new.get(key)?;
+            if other.option("deleteBeforeReplace").as_bool() == Some(true) {
+                return Some(format!("it depends on `{key}`, which is deleted before its replacement is made"));
             }
-            _ => false,
-        })
+            if !other.outputs.is_null() {
+                return Some(format!("it depends on `{key}`, which is replaced, so that its mock no longer holds"));
+            }
+        }
+        None
     }
 
-    fn schema_marks_replacements(&mut self, resource: &PlannedResource) -> bool {
-        let Some((package, _)) = &resource.schema else { return false };
-        *self.marks_replacements.entry(Arc::as_ptr(package)).or_insert_with(|| package.marks_replacements())
-    }
-}
+    fn replacement_warnings(self) -> Vec<String> {
+        let old = self.progress.old.inherited[self.old_place];
+        let new = self.progress.new.inherited[self.new_place];
+        let is_id_known = self.progress.old.side.origin == Origin::State || self.old.id().is_some();
+        let unless = if is_id_known { "" } else { ", unless that id is its own" };
 
-fn option_changes(old: &PlannedResource, new: &PlannedResource) -> Vec<PathChange> {
-    let mut changes = values::changes_under("options", &old.options, &new.options);
-    for change in &mut changes {
-        let is_trigger = change.steps[1] == Accessor::of("replacementTrigger");
-        // Adding or removing a trigger replaces nothing.
-        change.replaces = is_trigger && !change.old.is_null() && !change.new.is_null();
-    }
-    changes
-}
-
-fn name_and_id(resource: &PlannedResource) -> Map<String, Json> {
-    let mut fields = Map::new();
-    fields.insert("name".to_owned(), resource.name.as_str().into());
-    fields.insert("id".to_owned(), resource.read.clone().into());
-    fields
-}
-
-/// A path in `ignoreChanges` or `replaceOnChanges`, where `*` stands for any one step.
-struct Pattern {
-    steps: Vec<Accessor>,
-}
-
-impl Pattern {
-    fn all_in<'r>(resource: &'r PlannedResource, option: &str) -> impl Iterator<Item = Self> + use<'r> {
-        resource.list_option(option).iter().filter_map(Json::as_str).filter_map(Self::parse)
-    }
-
-    fn parse(text: &str) -> Option<Self> {
-        let path = parse_path(&text.replace("[*]", ".*")).ok()?;
-        Some(Self { steps: path.into_iter().map(|(step, _)| step).collect() })
-    }
-
-    /// Whether `path` is what the pattern names, or lies inside it.
-    fn holds(&self, path: &[Accessor]) -> bool {
-        self.steps.len() <= path.len() && self.overlaps(path)
-    }
-
-    /// Whether either of the two holds the other.
-    fn overlaps(&self, path: &[Accessor]) -> bool {
-        self.steps.iter().zip(path).all(|(wanted, step)| match wanted.name() {
-            Some(name) => &**name == "*" || Some(name) == step.name(),
-            None => wanted == step,
-        })
+        let warning = if self.old.is_read() {
+            "it was only read, so what it read stays as it is".to_owned()
+        } else if self.new.is_read() {
+            format!("it is now read by an id, so what was made before is deleted{unless}")
+        } else if self.imports_another() {
+            format!("it now imports an id, so what was there before is deleted{unless}")
+        } else if old.is_protected && new.is_protected {
+            "it is protected, so a replacement fails".to_owned()
+        } else if self.new.imported_id().is_some() {
+            "it still has `import`, so a replacement fails".to_owned()
+        } else if old.is_retained {
+            "it has `retainOnDelete`, so the old one stays in the cloud".to_owned()
+        } else if self.new.option("deleteBeforeReplace").as_bool() == Some(true) {
+            "it is deleted before its replacement is made".to_owned()
+        } else {
+            return Vec::new();
+        };
+        vec![warning]
     }
 }

@@ -1,0 +1,149 @@
+//! What the changes so far do to a value that reads them, though its own text stays the same.
+
+use foldhash::{HashMap, HashSet};
+
+use super::changes::path_of;
+use super::identity::Pairs;
+use super::node::Node;
+use super::patterns::Pattern;
+use super::side::{Indexed, Origin, Resource};
+use crate::analysis::Read;
+use crate::knowledge::providers;
+use crate::syntax::interpolation::Accessor;
+
+/// Whether an output of another stack changes too. It takes the stack's name, as a reference gives it, and the output's.
+pub type Upstream<'a> = &'a dyn Fn(&str, &str) -> bool;
+
+/// Two sides, and what is known of their difference so far.
+pub struct Progress<'a> {
+    pub old: &'a Indexed<'a>,
+    pub new: &'a Indexed<'a>,
+    pub pairs: &'a Pairs,
+    pub upstream: Upstream<'a>,
+    /// Of the new resources that have been compared, by place.
+    pub fates: Vec<Fate>,
+    /// How the default of a config key changes, in words.
+    pub changed_defaults: HashMap<String, String>,
+    /// Those of the config keys that change, such as `aws`.
+    pub changed_namespaces: Vec<String>,
+    /// The short tokens of the functions whose calls differ from a saved plan's.
+    pub changed_functions: HashSet<String>,
+}
+
+pub enum Fate {
+    Created,
+    Replaced,
+    /// It is read with another id, or from another stack.
+    Reread,
+    Kept {
+        /// Their paths.
+        changed_inputs: Vec<Vec<Accessor>>,
+        may_be_replaced: bool,
+    },
+}
+
+/// Each comes with its reason.
+pub enum Effect {
+    Changes(String),
+    MayChange(String),
+}
+
+impl Progress<'_> {
+    /// The strongest effect of `reads`, which are the new side's.
+    pub fn effect<'r>(&self, reads: impl IntoIterator<Item = &'r Read>) -> Option<Effect> {
+        let mut doubt = None;
+        for effect in reads.into_iter().filter_map(|read| self.effect_of(read)) {
+            if let Effect::Changes(_) = effect {
+                return Some(effect);
+            }
+            doubt = doubt.or(Some(effect));
+        }
+        doubt
+    }
+
+    fn effect_of(&self, read: &Read) -> Option<Effect> {
+        match read {
+            Read::Output { resource, path } => self.effect_of_output(self.new.place(resource)?, path),
+            Read::Config(key) => self.changed_defaults.get(&**key).cloned().map(Effect::Changes),
+            Read::Function(function) if self.changed_functions.contains(&**function) => {
+                Some(Effect::MayChange(format!("a call of `{function}` changes")))
+            }
+            Read::Function(_) => None,
+            Read::Lost => Some(Effect::MayChange("an error or an unreadable file leaves a value unknown".into())),
+        }
+    }
+
+    fn effect_of_output(&self, place: usize, path: &[Accessor]) -> Option<Effect> {
+        let resource = self.new.at(place);
+        let key = &resource.key;
+        let output = path.first().and_then(Accessor::name).map(|name| &**name);
+        let changes = |what: &str| Some(Effect::Changes(format!("`{key}` {what}")));
+        let may_change = |what: &str| {
+            let read = if path.is_empty() { key.clone() } else { format!("{key}.{}", path_of(path)) };
+            Some(Effect::MayChange(format!("it reads `{read}`, and `{key}` {what}")))
+        };
+
+        match (self.fates.get(place)?, output) {
+            (Fate::Created, _) => changes("is new"),
+            (_, Some("urn")) if self.pairs.is_renamed(self.old, self.new, place) => changes("has another URN"),
+            (_, Some("urn")) => None,
+            (Fate::Reread, _) => changes("reads something else"),
+            (Fate::Replaced, None | Some("id")) => changes("is replaced"),
+            (Fate::Replaced, _) => may_change("is replaced"),
+            (Fate::Kept { .. }, _) if resource.is_stack_reference() => self.effect_of_other_stack(resource, path),
+            (Fate::Kept { changed_inputs, .. }, Some(output))
+                if changed_inputs.iter().any(|changed| overlap(changed, path)) =>
+            {
+                changes(&format!("gets another `{output}`"))
+            }
+            (Fate::Kept { may_be_replaced: true, .. }, _) => may_change("may be replaced"),
+            (Fate::Kept { changed_inputs, .. }, _) if changed_inputs.is_empty() => None,
+            (Fate::Kept { .. }, _) if resource.is_component() || resource.is_provider() => may_change("changes"),
+            (Fate::Kept { .. }, Some(output)) if providers::follows_updates(&resource.token, output) => {
+                may_change("is updated")
+            }
+            (Fate::Kept { .. }, _) => None,
+        }
+    }
+
+    fn effect_of_other_stack(&self, reference: &Resource, path: &[Accessor]) -> Option<Effect> {
+        let stack = reference.inputs.get("name").sketch()?;
+        let output = path.get(1)?.name()?;
+        let is_changed = (self.upstream)(stack, output);
+        if is_changed { Some(Effect::Changes(format!("`{output}` changes in `{stack}`"))) } else { None }
+    }
+
+    /// The old resource that the new one at `key` is.
+    pub fn former(&self, key: &str) -> Option<&Resource> {
+        Some(self.old.at(self.pairs.former[self.new.place(key)?]?))
+    }
+
+    pub fn is_same_resource(&self, old_key: &str, new_key: &str) -> bool {
+        self.former(new_key).is_some_and(|former| former.key == old_key)
+    }
+
+    pub fn is_replaced(&self, key: &str) -> bool {
+        matches!(self.new.place(key).and_then(|place| self.fates.get(place)), Some(Fate::Replaced))
+    }
+
+    /// What an output of a new resource was: as a state recorded it, or the input that it keeps by `ignoreChanges`.
+    pub fn earlier_output(&self, key: &str, path: &[Accessor]) -> Option<&Node> {
+        let former = self.former(key)?;
+        if self.old.side.origin == Origin::State {
+            return Some(former.outputs.at(path)).filter(|output| !output.is_null() && !path.is_empty());
+        }
+        kept_input(self.new.get(key)?, former, path)
+    }
+}
+
+/// An input of `former`, if `resource` ignores changes in it.
+pub fn kept_input<'a>(resource: &Resource, former: &'a Resource, path: &[Accessor]) -> Option<&'a Node> {
+    let root = path.get(..1)?;
+    let is_ignored = Pattern::all_in(resource, "ignoreChanges").any(|pattern| pattern.overlaps(root));
+    Some(former.inputs.at(path)).filter(|input| is_ignored && !input.is_null())
+}
+
+/// Whether either of two paths holds the other.
+fn overlap(left: &[Accessor], right: &[Accessor]) -> bool {
+    left.iter().zip(right).all(|(left, right)| left == right || (left.name().is_some() && left.name() == right.name()))
+}

@@ -1,0 +1,149 @@
+//! The side of an evaluated program.
+
+use super::contents::ContentsReader;
+use super::{Origin, Resource, Side, settings};
+use crate::analysis::{Attribute, Inputs, Lineage, Run, Secrecy, StringPiece, Supplier, Value, ValueKind};
+use crate::diagnostics::masking::Redactor;
+use crate::plan::diff::node::{Blob, Gap, Node, Piece, Unknown};
+use crate::plan::{Plan, PlannedResource, build};
+use crate::program::Body;
+use crate::program::language::Builtin;
+
+impl Side {
+    /// `plan` is that of the same run.
+    pub fn of_program(inputs: Inputs, run: Option<&Run>, redactor: &Redactor, plan: &Plan) -> Self {
+        let mut side = Self { origin: Origin::Program, stack: plan.stack.clone(), ..Self::default() };
+        let Some(run) = run else { return side };
+        let mut converter = Converter { redactor, contents: ContentsReader::new(inputs) };
+
+        let lineages = run.lineages();
+        let typed = lineages.iter().filter(|lineage| !lineage.instance.handle.token.is_empty());
+        side.resources = typed.zip(&plan.resources).map(|(each, planned)| converter.resource(each, planned)).collect();
+
+        for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
+            let Some(result) = result else { continue };
+            if matches!(declaration.body, Body::Output(_)) {
+                side.outputs.push((declaration.name.to_string(), converter.node(&result.value)));
+            }
+            for sink in &result.sinks {
+                let Some((path, function)) = build::call_of(sink, inputs.project) else { continue };
+                let call = [("function", Node::text(&function)), ("arguments", converter.node(sink.value()))];
+                side.invokes.push((path, Node::map(call)));
+            }
+        }
+
+        side.settings = Some(settings::of_run(inputs, run, redactor));
+        side.contents = converter.contents.digests();
+        side
+    }
+
+    /// Gives a plan that is to be saved what a later comparison needs besides its values.
+    pub fn complete(&self, plan: &mut Plan) {
+        plan.settings = self.settings.as_ref().map(Node::shown);
+        plan.contents.clone_from(&self.contents);
+    }
+}
+
+struct Converter<'a> {
+    redactor: &'a Redactor,
+    contents: ContentsReader<'a>,
+}
+
+impl Converter<'_> {
+    fn resource(&mut self, lineage: &Lineage, planned: &PlannedResource) -> Resource {
+        let instance = lineage.instance;
+        let handle = &instance.handle;
+        let user = handle.key.strip_suffix(&*lineage.declaration.name).and_then(|start| start.strip_suffix('/'));
+
+        Resource {
+            key: planned.key.clone(),
+            name: planned.name.clone(),
+            token: planned.token.clone(),
+            parent: planned.parent.clone(),
+            provider: planned.provider.clone(),
+            component: user.map(str::to_owned),
+            inputs: self.inputs(&instance.inputs),
+            options: Node::map(instance.applied_options().map(|(name, value)| (name, self.node(value)))),
+            read: instance.read.as_ref().map(|id| self.node(id)),
+            outputs: instance.mock.as_ref().map(|mock| self.node(mock)).unwrap_or_default(),
+            dependencies: planned.dependencies.clone(),
+            schema: handle.binding.as_ref().and_then(|binding| binding.package().cloned()).zip(handle.member.clone()),
+            is_expanded: instance.expansion.is_some(),
+        }
+    }
+
+    /// Where all of them are secret, each is so on its own.
+    fn inputs(&mut self, inputs: &Value) -> Node {
+        if inputs.is_unknown() {
+            return self.node(inputs);
+        }
+        let set = inputs.fields().iter().filter(|field| !field.value.is_null());
+        Node::map(set.map(|field| (&field.name, self.node(&field.value.clone().with_secrecy(inputs.secrecy)))))
+    }
+
+    fn node(&mut self, value: &Value) -> Node {
+        let is_encrypted = value.secrecy == Secrecy::Secret;
+        if !is_encrypted && !build::is_withheld(value, self.redactor) {
+            return self.content(value);
+        }
+
+        let was_secret = std::mem::replace(&mut self.contents.is_secret, true);
+        let content = self.content(value);
+        self.contents.is_secret = was_secret;
+        Node::hidden(is_encrypted, Some(content))
+    }
+
+    fn content(&mut self, value: &Value) -> Node {
+        match &value.kind {
+            ValueKind::Null => Node::Null,
+            ValueKind::Bool(_) | ValueKind::Number(_) | ValueKind::String(_) => Node::Scalar(build::scalar(value)),
+            ValueKind::List(list) => Node::List(list.items.iter().map(|item| self.node(item)).collect()),
+            ValueKind::Object(object) => {
+                let set = object.fields.iter().filter(|field| !field.value.is_null());
+                Node::map(set.map(|field| (&field.name, self.node(&field.value))))
+            }
+            ValueKind::Resource(handle) => {
+                Node::Resource { key: handle.key.to_string(), name: handle.name.to_string() }
+            }
+            ValueKind::Blob(builtin, argument) => self.blob(*builtin, argument),
+            ValueKind::Unknown(unknown) => {
+                let pieces = match &unknown.pieces {
+                    Some(pieces) => pieces.iter().map(piece).collect(),
+                    None => vec![gap(&unknown.awaits, 0)],
+                };
+                let document = value.document().map(|document| self.node(document));
+                Node::Unknown(Box::new(Unknown { shown: build::unknown_marker(unknown), pieces, document }))
+            }
+        }
+    }
+
+    fn blob(&mut self, builtin: Builtin, argument: &Value) -> Node {
+        let (marker, field) = build::blob_marker(builtin);
+        let contents = argument.string().and_then(|text| self.contents.of(builtin, text));
+        Node::Blob(Box::new(Blob {
+            marker: marker.into(),
+            field: field.into(),
+            argument: self.node(argument),
+            contents,
+        }))
+    }
+}
+
+fn piece(piece: &StringPiece) -> Piece {
+    match piece {
+        StringPiece::Text(text) => Piece::Text(text.clone()),
+        StringPiece::Gap { awaits: Some(awaits), escapes } => gap(awaits, *escapes),
+        StringPiece::Gap { awaits: None, escapes } => gap(&Supplier::PrintedObject.into(), *escapes),
+    }
+}
+
+fn gap(awaits: &Attribute, escapes: usize) -> Piece {
+    let recipe = awaits.trace();
+    Piece::Gap(Gap {
+        label: awaits.to_string(),
+        digest: recipe.digest,
+        reads: recipe.reads,
+        is_direct: awaits.recipe.is_none() && awaits.resource().is_some(),
+        escapes,
+    })
+}

@@ -1,0 +1,97 @@
+//! What decides a deployment besides the program's values: the project's name, environments, and providers' config.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::analysis::{Inputs, Run, Supplier};
+use crate::diagnostics::masking::Redactor;
+use crate::plan::diff::node::Node;
+use crate::program::{Stack, is_secure};
+use crate::syntax::{self, NodeKind};
+
+pub fn of_run(inputs: Inputs, run: &Run, redactor: &Redactor) -> Node {
+    let stack = run.stack.map(|stack| &inputs.project.stacks[stack]);
+    Node::map([
+        ("project", Node::text(&inputs.project.name)),
+        ("environment", stack.map(|stack| environment(stack, redactor)).unwrap_or_default()),
+        ("config", namespaced_config(inputs, run, stack, redactor)),
+        ("defaults", overridable_defaults(inputs, run, redactor)),
+        ("versions", versions(run)),
+    ])
+}
+
+/// Its inline config is left out, since that shows where it is used.
+fn environment(stack: &Stack, redactor: &Redactor) -> Node {
+    let Some(environment) = &stack.environment else { return Node::Null };
+    let imports = stack.imports.iter().map(|name| Node::text(name));
+    let values = environment.get("values").map_or(&[][..], syntax::Node::entries);
+    let others = values.iter().filter(|entry| entry.name() != "pulumiConfig");
+
+    let imports = Node::List(imports.collect());
+    let values = Node::map(others.map(|entry| (entry.name(), written(&entry.value, redactor))));
+    let parts = [("imports", imports), ("values", values)];
+    Node::map(parts.into_iter().filter(|(_, part)| !part.items().is_empty() || !part.fields().is_empty()))
+}
+
+/// The keys that providers and the engine read, such as `aws:region`.
+fn namespaced_config(inputs: Inputs, run: &Run, stack: Option<&Stack>, redactor: &Redactor) -> Node {
+    let mut config = BTreeMap::new();
+    for (declaration, key) in run.template.config_keys() {
+        config.extend(key.supplied.as_ref().map(|node| (&declaration.name, written(node, redactor))));
+    }
+    for entry in stack.iter().flat_map(|stack| &stack.entries) {
+        config.insert(&entry.name, written(&entry.value, redactor));
+    }
+    for (name, text) in &inputs.scenario.config {
+        // Nothing says that it is no secret.
+        let is_plain = name.ends_with(":region") || name.ends_with(":location");
+        config.insert(name, if is_plain { Node::text(text) } else { Node::hidden(false, Some(Node::text(text))) });
+    }
+    Node::map(config.into_iter().filter(|(name, _)| name.contains(':')))
+}
+
+/// The defaults that hold unless an environment sets their keys.
+fn overridable_defaults(inputs: Inputs, run: &Run, redactor: &Redactor) -> Node {
+    let mut defaults = Vec::new();
+    for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
+        let (Some(key), Some(result)) = (declaration.config(), result) else { continue };
+        if !result.value.as_unknown().is_some_and(|unknown| matches!(unknown.awaits.of, Supplier::Config(_))) {
+            continue;
+        }
+
+        let evaluated = key.default.as_ref().and_then(|default| {
+            let steps = inputs.project.sources.get(default.span.file).steps_to(default.span);
+            steps.iter().map(|step| step.node()).find(|node| node.span == default.span)
+        });
+        let Some(default) = key.supplied.as_ref().or(evaluated) else { continue };
+        let default = written(default, redactor);
+        defaults.push((&declaration.name, if key.is_secret { Node::hidden(true, Some(default)) } else { default }));
+    }
+    Node::map(defaults)
+}
+
+/// The versions that the program pins, by package.
+fn versions(run: &Run) -> Node {
+    let mut pinned = BTreeMap::<&str, BTreeSet<String>>::new();
+    for binding in run.instances().into_iter().filter_map(|instance| instance.handle.binding.as_ref()) {
+        if let Some(version) = &binding.request.version {
+            pinned.entry(&binding.request.name).or_default().insert(version.to_string());
+        }
+    }
+    Node::map(pinned.into_iter().map(|(package, versions)| (package, Node::text(&Vec::from_iter(versions).join(", ")))))
+}
+
+/// A value of a stack or project file, with no `${...}` evaluated.
+fn written(node: &syntax::Node, redactor: &Redactor) -> Node {
+    if is_secure(node) {
+        return Node::hidden(true, Some(Node::of_data(&node.to_json())));
+    }
+    match &node.kind {
+        NodeKind::List { items, .. } => Node::List(items.iter().map(|item| written(item, redactor)).collect()),
+        NodeKind::Map(_) => Node::map(node.entries().iter().map(|each| (each.name(), written(&each.value, redactor)))),
+        _ => {
+            let plain = Node::of_data(&node.to_json());
+            let is_secret = redactor.covers(node.span) || plain.as_str().is_some_and(|text| redactor.finds_in(text));
+            if is_secret { Node::hidden(false, Some(plain)) } else { plain }
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! The paths at which two values differ.
+
+mod blobs;
+mod lists;
+mod unknowns;
+
+use foldhash::{HashMap, HashSet};
+use serde_json::{Value as Json, json};
+
+use super::PathChange;
+use super::effects::{Effect, Progress};
+use super::node::Node;
+use super::side::Origin;
+use crate::analysis::Read;
+use crate::plan::WITHHELD;
+use crate::syntax::interpolation::Accessor;
+
+/// Holds values of the old side against those of the new, and gathers what it finds.
+pub struct Walk<'a> {
+    progress: &'a Progress<'a>,
+    /// Whether a value changes with what it reads. Most options only name resources.
+    pub follows_reads: bool,
+    /// Whether an item that is put into a list counts as one change, and not as one of each item after it.
+    pub aligns_lists: bool,
+    /// The way to the values that are being compared.
+    steps: Vec<Accessor>,
+    pub changes: Vec<PathChange>,
+    /// Of values that only become secret, or cease to be. The engine takes no step for those.
+    pub secrecy_changes: Vec<PathChange>,
+    pub doubts: Vec<Doubt>,
+}
+
+/// A value that may change.
+pub struct Doubt {
+    pub steps: Vec<Accessor>,
+    pub reason: String,
+}
+
+impl Doubt {
+    /// The name that its path starts with.
+    pub fn root(&self) -> Option<&str> {
+        self.steps.first()?.name().map(|name| &**name)
+    }
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(progress: &'a Progress<'a>) -> Self {
+        let (changes, secrecy_changes, doubts) = Default::default();
+        Self { progress, follows_reads: true, aligns_lists: true, steps: Vec::new(), changes, secrecy_changes, doubts }
+    }
+
+    /// Compares two values, with each path starting at `root`.
+    pub fn under(&mut self, root: &[&str], old: &Node, new: &Node) {
+        self.steps = root.iter().map(|name| Accessor::of(name)).collect();
+        self.values(old, new);
+        self.steps.clear();
+    }
+
+    pub fn fields(&mut self, old: &[(String, Node)], new: &[(String, Node)]) {
+        let earlier: HashMap<&str, &Node> = old.iter().map(|(name, field)| (name.as_str(), field)).collect();
+        for (name, field) in new {
+            self.children(Accessor::of(name), earlier.get(name.as_str()).copied(), Some(field));
+        }
+
+        let kept: HashSet<&str> = new.iter().map(|(name, _)| name.as_str()).collect();
+        for (name, field) in old.iter().filter(|(name, _)| !kept.contains(name.as_str())) {
+            self.children(Accessor::of(name), Some(field), None);
+        }
+    }
+
+    fn values(&mut self, old: &Node, new: &Node) {
+        match (old, new) {
+            (Node::Null, Node::Null) => {}
+            (Node::Null, _) | (_, Node::Null) => self.change(old, new, None),
+            (Node::Hidden(_), _) | (_, Node::Hidden(_)) => self.with_secret(old, new),
+            (Node::Unknown(_), _) | (_, Node::Unknown(_)) => self.with_unknown(old, new),
+            (Node::Map(old), Node::Map(new)) => self.fields(old, new),
+            (Node::List(old), Node::List(new)) => self.lists(old, new),
+            (Node::Blob(old_blob), Node::Blob(new_blob)) => self.blobs((old, old_blob), (new, new_blob)),
+            (Node::Resource { key: old_key, .. }, Node::Resource { key, .. })
+                if self.progress.is_same_resource(old_key, key) =>
+            {
+                self.follow(old, new, [&Read::Output { resource: key.as_str().into(), path: Vec::new() }]);
+            }
+            (Node::Scalar(old), Node::Scalar(new)) if is_same_scalar(old, new) => {}
+            _ => self.unlike(old, new),
+        }
+    }
+
+    /// Two values that are known to differ. Where both hold JSON, it is told where.
+    fn unlike(&mut self, old: &Node, new: &Node) {
+        let Some((old_tree, new_tree)) = old.document().zip(new.document()) else { return self.change(old, new, None) };
+
+        let known = self.changes.len();
+        self.values(&old_tree, &new_tree);
+        if self.changes.len() == known {
+            self.change(old, new, Some("the same JSON, written differently".into()));
+        }
+    }
+
+    /// What is secret on one side is not shown on the other.
+    fn with_secret(&mut self, old: &Node, new: &Node) {
+        let is_encrypted = |node: &Node| matches!(node, Node::Hidden(hidden) if hidden.is_encrypted);
+        let mut inner = self.aside();
+        match (content(old), content(new)) {
+            (Some(old), Some(new)) => inner.values(old, new),
+            // The reader of a saved plan is told once that it holds no secrets.
+            _ if self.progress.old.side.origin == Origin::SavedPlan => {}
+            _ => inner.doubt("the state holds a secret of it in encrypted form".into()),
+        }
+
+        let change = |note| PathChange::new(self.steps.clone(), beside_secret(old), beside_secret(new), note);
+        if let Some(first) = inner.changes.into_iter().next() {
+            return self.changes.push(change(first.note));
+        }
+        if is_encrypted(old) != is_encrypted(new) {
+            let note = if is_encrypted(new) { "it becomes a secret" } else { "it is no longer a secret" };
+            self.secrecy_changes.push(change(Some(note.into())));
+        }
+        self.adopt_doubts(inner.doubts);
+    }
+
+    /// A walk from here, whose findings are not this one's.
+    fn aside(&self) -> Self {
+        let Self { follows_reads, aligns_lists, .. } = *self;
+        Self { follows_reads, aligns_lists, steps: self.steps.clone(), ..Self::new(self.progress) }
+    }
+
+    /// Takes doubts about a value's parts as doubts about the value, whose keys may be secret.
+    fn adopt_doubts(&mut self, doubts: Vec<Doubt>) {
+        if let Some(doubt) = doubts.into_iter().next() {
+            self.doubt(doubt.reason);
+        }
+    }
+
+    fn children(&mut self, step: Accessor, old: Option<&Node>, new: Option<&Node>) {
+        self.steps.push(step);
+        self.values(old.unwrap_or(&Node::Null), new.unwrap_or(&Node::Null));
+        self.steps.pop();
+    }
+
+    /// Notes what `reads` do to a value that is otherwise the same. It says whether they change it.
+    fn follow<'r>(&mut self, old: &Node, new: &Node, reads: impl IntoIterator<Item = &'r Read>) -> bool {
+        match self.progress.effect(reads).filter(|_| self.follows_reads) {
+            Some(Effect::Changes(why)) => {
+                self.change(old, new, Some(why));
+                return true;
+            }
+            Some(Effect::MayChange(why)) => self.doubt(why),
+            None => {}
+        }
+        false
+    }
+
+    fn change(&mut self, old: &Node, new: &Node, note: Option<String>) {
+        self.changes.push(PathChange::new(self.steps.clone(), old.shown(), new.shown(), note));
+    }
+
+    fn doubt(&mut self, reason: String) {
+        self.doubts.push(Doubt { steps: self.steps.clone(), reason });
+    }
+}
+
+/// `1` and `1.0` are one number to Pulumi.
+fn is_same_scalar(old: &Json, new: &Json) -> bool {
+    old == new || (old.is_number() && old.as_f64() == new.as_f64())
+}
+
+fn content(node: &Node) -> Option<&Node> {
+    if let Node::Hidden(hidden) = node { hidden.content.as_ref() } else { Some(node) }
+}
+
+/// A value as it may be shown beside a secret.
+fn beside_secret(node: &Node) -> Json {
+    match node {
+        Node::Hidden(_) => node.shown(),
+        Node::Unknown(unknown) if unknown.is_whole() => node.shown(),
+        _ => json!({"$unknown": WITHHELD}),
+    }
+}

@@ -1,0 +1,4 @@
+resources:
+  random:index/randomPet:RandomPet:
+    properties:
+      prefix: {type: string}
