@@ -7,6 +7,7 @@ mod capabilities;
 mod cases;
 mod changes;
 mod check;
+mod comparison;
 mod constraints;
 mod distribution;
 mod editors;

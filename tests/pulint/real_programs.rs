@@ -33,6 +33,12 @@ fn eval_agrees_with_the_engine() {
 }
 
 #[test]
+#[ignore = "needs the recordings in ../shared, and python3"]
+fn the_changes_are_those_of_the_engines_second_deployments() {
+    run(isolated("python3").arg("-B").arg(shared("tools/changes.py")).arg(PULINT)).exits(0);
+}
+
+#[test]
 #[ignore = "needs the real programs in ../shared"]
 fn the_talos_reports_are_explained() {
     let sandbox = copy_of("programs/reports");

@@ -15,24 +15,19 @@ use crate::program::language::Builtin;
 
 pub struct ContentsReader<'a> {
     inputs: Inputs<'a>,
-    /// Whether the value that is being read is hidden.
-    pub is_secret: bool,
     by_path: HashMap<String, Arc<Contents>>,
     secret_paths: HashSet<String>,
 }
 
 impl<'a> ContentsReader<'a> {
     pub fn new(inputs: Inputs<'a>) -> Self {
-        Self { inputs, is_secret: false, by_path: HashMap::default(), secret_paths: HashSet::default() }
+        Self { inputs, by_path: HashMap::default(), secret_paths: HashSet::default() }
     }
 
     pub fn of(&mut self, builtin: Builtin, argument: &str) -> Option<Arc<Contents>> {
         match builtin {
             Builtin::StringAsset => Some(Arc::new(Contents::of_bytes(argument.as_bytes()))),
             Builtin::FileAsset | Builtin::FileArchive if !argument.is_empty() => {
-                if self.is_secret {
-                    self.secret_paths.insert(argument.to_owned());
-                }
                 if !self.by_path.contains_key(argument) {
                     self.by_path.insert(argument.to_owned(), Arc::new(self.read(argument)?));
                 }
@@ -40,6 +35,11 @@ impl<'a> ContentsReader<'a> {
             }
             _ => None,
         }
+    }
+
+    /// A digest could give a short secret away.
+    pub fn keep_secret(&mut self, path: &str) {
+        self.secret_paths.insert(path.to_owned());
     }
 
     /// Those of all that was read, but for secrets.

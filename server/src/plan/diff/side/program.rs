@@ -1,8 +1,11 @@
 //! The side of an evaluated program.
 
+use foldhash::HashSet;
+
 use super::contents::ContentsReader;
 use super::{Origin, Resource, Side, settings};
-use crate::analysis::{Attribute, Inputs, Lineage, Run, Secrecy, StringPiece, Supplier, Value, ValueKind};
+use crate::analysis::{Attribute, Inputs, Lineage, Read, Run, Secrecy, StringPiece, Supplier, Value, ValueKind};
+use crate::base::Text;
 use crate::diagnostics::masking::Redactor;
 use crate::plan::diff::node::{Blob, Gap, Node, Piece, Unknown};
 use crate::plan::{Plan, PlannedResource, build};
@@ -14,7 +17,12 @@ impl Side {
     pub fn of_program(inputs: Inputs, run: Option<&Run>, redactor: &Redactor, plan: &Plan) -> Self {
         let mut side = Self { origin: Origin::Program, stack: plan.stack.clone(), ..Self::default() };
         let Some(run) = run else { return side };
-        let mut converter = Converter { redactor, contents: ContentsReader::new(inputs) };
+        let mut converter = Converter {
+            redactor,
+            contents: ContentsReader::new(inputs),
+            is_in_secret: false,
+            secret_keys: HashSet::default(),
+        };
 
         let lineages = run.lineages();
         let typed = lineages.iter().filter(|lineage| !lineage.instance.handle.token.is_empty());
@@ -32,7 +40,7 @@ impl Side {
             }
         }
 
-        side.settings = Some(settings::of_run(inputs, run, redactor));
+        side.settings = Some(settings::of_run(inputs, run, redactor, &converter.secret_keys));
         side.contents = converter.contents.digests();
         side
     }
@@ -47,6 +55,10 @@ impl Side {
 struct Converter<'a> {
     redactor: &'a Redactor,
     contents: ContentsReader<'a>,
+    /// Whether the value that is being converted is a part of a hidden one.
+    is_in_secret: bool,
+    /// The config keys that hidden values wait for.
+    secret_keys: HashSet<Text>,
 }
 
 impl Converter<'_> {
@@ -87,9 +99,9 @@ impl Converter<'_> {
             return self.content(value);
         }
 
-        let was_secret = std::mem::replace(&mut self.contents.is_secret, true);
+        let was_secret = std::mem::replace(&mut self.is_in_secret, true);
         let content = self.content(value);
-        self.contents.is_secret = was_secret;
+        self.is_in_secret = was_secret;
         Node::hidden(is_encrypted, Some(content))
     }
 
@@ -112,7 +124,19 @@ impl Converter<'_> {
                     None => vec![gap(&unknown.awaits, 0)],
                 };
                 let document = value.document().map(|document| self.node(document));
-                Node::Unknown(Box::new(Unknown { shown: build::unknown_marker(unknown), pieces, document }))
+                let unknown = Unknown { shown: build::unknown_marker(unknown), pieces, document };
+                if self.is_in_secret || value.secrecy == Secrecy::Withheld {
+                    self.note_secret_keys(&unknown);
+                }
+                Node::Unknown(Box::new(unknown))
+            }
+        }
+    }
+
+    fn note_secret_keys(&mut self, unknown: &Unknown) {
+        for read in unknown.gaps().flat_map(|gap| &gap.reads) {
+            if let Read::Config(key) = read {
+                self.secret_keys.insert(key.clone());
             }
         }
     }
@@ -120,6 +144,9 @@ impl Converter<'_> {
     fn blob(&mut self, builtin: Builtin, argument: &Value) -> Node {
         let (marker, field) = build::blob_marker(builtin);
         let contents = argument.string().and_then(|text| self.contents.of(builtin, text));
+        if let Some(path) = argument.string().filter(|_| self.is_in_secret) {
+            self.contents.keep_secret(path);
+        }
         Node::Blob(Box::new(Blob {
             marker: marker.into(),
             field: field.into(),

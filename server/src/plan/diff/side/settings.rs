@@ -2,19 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
+
 use crate::analysis::{Inputs, Run, Supplier};
+use crate::base::Text;
 use crate::diagnostics::masking::Redactor;
 use crate::plan::diff::node::Node;
 use crate::program::{Stack, is_secure};
 use crate::syntax::{self, NodeKind};
 
-pub fn of_run(inputs: Inputs, run: &Run, redactor: &Redactor) -> Node {
+/// `secret_keys` are the config keys that go into secrets.
+pub fn of_run(inputs: Inputs, run: &Run, redactor: &Redactor, secret_keys: &HashSet<Text>) -> Node {
     let stack = run.stack.map(|stack| &inputs.project.stacks[stack]);
     Node::map([
         ("project", Node::text(&inputs.project.name)),
         ("environment", stack.map(|stack| environment(stack, redactor)).unwrap_or_default()),
         ("config", namespaced_config(inputs, run, stack, redactor)),
-        ("defaults", overridable_defaults(inputs, run, redactor)),
+        ("defaults", overridable_defaults(inputs, run, redactor, secret_keys)),
         ("versions", versions(run)),
     ])
 }
@@ -50,7 +54,7 @@ fn namespaced_config(inputs: Inputs, run: &Run, stack: Option<&Stack>, redactor:
 }
 
 /// The defaults that hold unless an environment sets their keys.
-fn overridable_defaults(inputs: Inputs, run: &Run, redactor: &Redactor) -> Node {
+fn overridable_defaults(inputs: Inputs, run: &Run, redactor: &Redactor, secret_keys: &HashSet<Text>) -> Node {
     let mut defaults = Vec::new();
     for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
         let (Some(key), Some(result)) = (declaration.config(), result) else { continue };
@@ -64,7 +68,8 @@ fn overridable_defaults(inputs: Inputs, run: &Run, redactor: &Redactor) -> Node 
         });
         let Some(default) = key.supplied.as_ref().or(evaluated) else { continue };
         let default = written(default, redactor);
-        defaults.push((&declaration.name, if key.is_secret { Node::hidden(true, Some(default)) } else { default }));
+        let is_secret = key.is_secret || secret_keys.contains(&declaration.name);
+        defaults.push((&declaration.name, if is_secret { Node::hidden(true, Some(default)) } else { default }));
     }
     Node::map(defaults)
 }
