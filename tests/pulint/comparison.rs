@@ -232,3 +232,18 @@ fn a_secret_in_a_document_a_default_or_an_asset_shows_only_that_it_changed() {
     sandbox.run("eval --against HEAD --format json").omits("hunter");
     report(&sandbox).says("~ password: [secret]").says("~ policy: [secret]").says("~ code: [secret]").omits("hunter");
 }
+
+#[test]
+fn with_no_marks_another_physical_name_is_a_warning_and_doubt_is_said_once() {
+    let program = "resources:
+  queue: {type: aws:sqs:Queue, properties: {name: first}}
+  other: {type: aws:sqs:Queue, properties: {policy: first}}
+  reader: {type: aws:sqs:Queue, properties: {policy: '${queue.id}'}}
+";
+    let sandbox = committed(program, "");
+    sandbox.write("schemas/aws-7.1.0.yaml", SCHEMA.replace(", willReplaceOnChanges: true", ""));
+    sandbox.replace("Pulumi.yaml", "first", "second");
+
+    let report = report(&sandbox).says("may be replaced: a cloud can seldom change `name`").says("1 that may change");
+    assert_eq!(report.out.matches("whether that replaces it is unknown").count(), 1);
+}

@@ -162,7 +162,7 @@ impl Comparison<'_> {
         let unknown = wording::list(unknown.map(|change| &change.key), "and");
         if !unknown.is_empty() {
             difference.warnings.push(format!(
-                "only its provider knows what an update does, so whether that replaces it is unknown for {unknown}"
+                "for each update of {unknown}, whether that replaces it is unknown: only the provider can tell"
             ));
         }
         difference

@@ -8,7 +8,8 @@ use serde_json::Value as Json;
 use super::PathChange;
 use super::patterns::Pattern;
 use super::side::Resource;
-use crate::schema::{Package, Schemas, Type};
+use crate::knowledge::naming;
+use crate::schema::{Package, Schemas, Type, token};
 use crate::syntax::interpolation::Accessor;
 
 pub struct Marks<'a> {
@@ -59,4 +60,10 @@ impl<'a> Marks<'a> {
             _ => false,
         }
     }
+}
+
+/// The change of a resource's physical name, or of where it lies. Clouds can seldom rename or move anything.
+pub fn renaming_change<'c>(resource: &Resource, changes: &'c [PathChange]) -> Option<&'c PathChange> {
+    let naming = naming::of(&token::short(&resource.token))?;
+    changes.iter().find(|change| change.path == naming.input || naming.scope.contains(&change.path.as_str()))
 }

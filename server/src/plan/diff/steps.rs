@@ -7,7 +7,7 @@ use super::effects::{Fate, Progress};
 use super::node::Node;
 use super::patterns::Pattern;
 use super::providers::Providers;
-use super::replacement::Marks;
+use super::replacement::{Marks, renaming_change};
 use super::side::{Origin, Resource};
 use super::values::{Doubt, Walk};
 use crate::schema::Schemas;
@@ -60,6 +60,11 @@ impl<'a> StepFinder<'a> {
             Some(Doubt { steps, reason }) => Some(format!("{reason}; another `{}` replaces it", path_of(steps))),
             None => doubts.into_iter().next().map(|doubt| doubt.reason),
         };
+
+        if let Some(change) = renaming_change(new, &changes).filter(|_| !self.marks.are_known(new)) {
+            may_be_replaced = true;
+            doubt = Some(format!("a cloud can seldom change `{}` in place", change.path));
+        }
 
         let impact = self.providers.impact(progress, old, new);
         let (options, trigger_doubt) = pair.option_changes();
