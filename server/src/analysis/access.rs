@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::evaluator::{Evaluator, derive};
 use super::value::{Certainty, SchemaType};
 use super::{
-    Attribute, Catalog, Derivation, Extent, Fact, Failure, FieldValue, Handle, Inputs, Miss, Missed, Run, Secrecy,
-    SnakeCase, Supplier, Value, ValueKind, dropped_secrets,
+    Attribute, Catalog, Derivation, Export, Extent, Fact, Failure, FieldValue, Handle, Inputs, Miss, Missed, Run,
+    Secrecy, SnakeCase, Supplier, Value, ValueKind, dropped_secrets,
 };
 use crate::base::{Span, Text};
 use crate::files;
 use crate::program::{Declaration, Reference, Segment, Target};
-use crate::schema::{ObjectType, Property, Type};
+use crate::schema::{ObjectType, Property, Type, token};
 use crate::syntax::interpolation::Accessor;
 
 /// A value, and the schema's property that it was last read through.
@@ -128,6 +128,8 @@ impl Evaluator<'_> {
     pub fn step(&mut self, receiver: &Value, access: Access) -> Receiver {
         let read = if let Some(handle) = receiver.resource() {
             self.resource_output(handle, receiver, access)
+        } else if let Some(value) = self.exported_part(receiver, access.segment) {
+            Ok(Receiver { value, property: None })
         } else if let Some(schema_type) = receiver.schema_type() {
             self.typed_step(receiver, schema_type, access)
         } else {
@@ -227,9 +229,15 @@ impl Evaluator<'_> {
             certainty: if mocked.is_some() { Certainty::Answer } else { Certainty::Guess },
         };
         let attribute = Attribute::from(Supplier::Resource(handle.clone())).then(accessor.clone());
-        let value = described_value(content, schema_type, attribute.clone(), *span)
+        let mut value = described_value(content, schema_type, attribute.clone(), *span)
             .with_read_from(Some(attribute))
             .with_secrecy(if is_secret { Secrecy::Secret } else { Secrecy::Public });
+        if name == "outputs"
+            && &*handle.token == token::STACK_REFERENCE
+            && let Some(stack) = instance.and(result).and_then(|own| own.stack_references().next_back()?.exports())
+        {
+            value = value.with_export(Export::all_of(stack));
+        }
         Ok(Receiver { value, property: described.property })
     }
 
@@ -314,7 +322,7 @@ impl Described {
     }
 }
 
-fn child<'a>(value: &'a Value, accessor: &Accessor) -> Option<&'a Value> {
+pub(super) fn child<'a>(value: &'a Value, accessor: &Accessor) -> Option<&'a Value> {
     match accessor {
         Accessor::Index(index) => value.items().get(usize::try_from(*index).ok()?),
         Accessor::Name(name) | Accessor::Quoted(name) => value.get(name),
@@ -325,7 +333,7 @@ fn child<'a>(value: &'a Value, accessor: &Accessor) -> Option<&'a Value> {
 fn is_unset(value: &Value, accessor: &Accessor) -> bool {
     let is_data = match value.ty() {
         Some(ty) => matches!(ty, Type::Any),
-        None => value.is_from_config(),
+        None => value.is_from_config() || value.export().is_some(),
     };
     is_data
         && matches!(value.kind, ValueKind::Object(_))

@@ -118,8 +118,9 @@ impl<'a> Evaluator<'a> {
             Body::Setting(expr) => self.expr(expr),
             Body::Output(expr) => self.output(expr, declaration.key),
             Body::Resource(resource) => {
-                let handle = instance.insert(self.resource(index, declaration, resource)).handle.clone();
-                Value::new(ValueKind::Resource(handle), declaration.key, Derivation::External)
+                let made = instance.insert(self.resource(index, declaration, resource));
+                self.note_stack_reference(declaration, resource, made);
+                Value::new(ValueKind::Resource(made.handle.clone()), declaration.key, Derivation::External)
             }
         };
 

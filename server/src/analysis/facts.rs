@@ -4,7 +4,9 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Instance, Missed, OptionWants, OutputSource, PathUse, Sink, SnakeCase, Value, Wants};
+use super::{
+    Instance, Missed, MissingOutput, OptionWants, OutputSource, PathUse, Sink, SnakeCase, StackReference, Value, Wants,
+};
 use crate::base::{Span, Text};
 use crate::program::language::{Builtin, Keyword};
 use crate::schema::Binding;
@@ -53,6 +55,8 @@ pub enum Fact {
     InputMisconfigured(Span),
     /// An index of `fn::select` that the runtime holds as an integer, where it wants a float.
     IntegerIndex(Value),
+    StackReference(StackReference),
+    MissingOutput(MissingOutput),
     MissingFile(MissingFile),
     /// A path that starts at the home folder, in a way that only a shell understands.
     HomePath(Value),

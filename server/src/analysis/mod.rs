@@ -23,6 +23,7 @@ mod outcome;
 mod outputs;
 mod parts;
 mod paths;
+mod references;
 mod resources;
 mod sink;
 mod strings;
@@ -44,6 +45,7 @@ pub use outcome::*;
 pub use outputs::{OutputKind, OutputSource};
 pub use parts::*;
 pub use paths::*;
+pub use references::*;
 pub use resources::Instance;
 pub use sink::{Sink, SinkKind};
 pub use value::*;
@@ -92,6 +94,7 @@ pub struct Inputs<'a> {
     pub project: &'a Project,
     pub schemas: &'a dyn Schemas,
     pub files: &'a dyn Files,
+    pub others: &'a dyn OtherStacks,
     /// Places in [`Project::stacks`]. With none, keys without a default are unknown.
     pub stacks: &'a [usize],
     pub scenario: &'a Scenario,

@@ -209,18 +209,23 @@ impl Walk<'_> {
         if value.is_from_config() && value.string().is_some_and(|text| spells(text, expected)) {
             return Ok(());
         }
-        if self.strictness == Strictness::Parsed && cannot_be_parsed(value, expected) {
+        let strictness = self.strictness_for(value);
+        if strictness == Strictness::Parsed && cannot_be_parsed(value, expected) {
             return Err(Fit::Mismatch(Clash::Kind(String::new())));
         }
-        Assignability::new(self.schemas, self.strictness)
-            .assign(&value.static_type(), expected)
-            .map_err(Fit::Mismatch)?;
+        Assignability::new(self.schemas, strictness).assign(&value.static_type(), expected).map_err(Fit::Mismatch)?;
         match expected {
             Type::Enum(values) if value.ty().is_none() && !is_member(value, values) => {
                 Err(Fit::NotInEnum(values.clone()))
             }
             _ => Ok(()),
         }
+    }
+
+    /// To the engine's checker, another stack's output may be of any type.
+    fn strictness_for(&self, value: &Value) -> Strictness {
+        let is_exported = value.export().is_some() && self.strictness != Strictness::Partial;
+        if is_exported { Strictness::Parsed } else { self.strictness }
     }
 
     /// The type that a list or object is held against; of a union, the member that suits it best.
@@ -288,7 +293,9 @@ impl Walk<'_> {
     }
 
     fn lacks(&self, object: &Value, property: &Property) -> bool {
-        self.strictness.demands(property) && !object.is_open_object() && object.get(&property.name).is_none()
+        self.strictness_for(object).demands(property)
+            && !object.is_open_object()
+            && object.get(&property.name).is_none()
     }
 
     /// Gives the part its property. If its key is not that of a property, returns the name that it is an attempt at.

@@ -19,7 +19,7 @@ use crate::files::{self, Disk, FileKind, Files};
 use crate::plan::diff::{self, Difference, Side};
 use crate::plan::{self, Plan};
 use crate::program::{self, Project, config_name, locate};
-use crate::workspace::{self, Surroundings};
+use crate::workspace::{self, Neighbours, Surroundings, Workspace};
 
 pub fn run(arguments: &EvalArguments) -> Result<Status> {
     let cwd = working_folder()?;
@@ -38,7 +38,7 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
 
     let project_name = project.name.clone();
     let repository = project.root.clone();
-    let mut now = evaluate::evaluate(project, &surroundings, &Disk, &options)?;
+    let mut now = evaluate::evaluate(project, &surroundings, &Neighbours::new(&workspace, &Disk), &options)?;
     let baselined = evaluate::apply_baseline(&mut now, &surroundings)?;
 
     let mut comparison = None;
@@ -47,7 +47,8 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
             since_saved_plan(Path::new(against), &now, &surroundings)?
         } else {
             let options = EvaluateOptions { known_secrets: now.secrets.clone(), ..options };
-            let earlier = plan_at_revision(against, &repository, files::parent(&manifest), &surroundings, &options)?;
+            let earlier =
+                plan_at_revision(against, &repository, files::parent(&manifest), &workspace, &surroundings, &options)?;
             diff::compare(&earlier, &now.side, &surroundings.resolver, &|_, _| false)
         };
         comparison = Some(Comparison { against, difference });
@@ -151,11 +152,13 @@ fn plan_at_revision(
     name: &str,
     repository: &Path,
     folder: &Path,
+    workspace: &Workspace,
     surroundings: &Surroundings,
     options: &EvaluateOptions,
 ) -> Result<Side> {
     let revision = Revision::load(repository, name).map_err(|cause| anyhow!("--against: {cause}"))?;
-    let Some(earlier) = evaluate::evaluate_at(&revision, folder, surroundings, options)? else {
+    let Some(earlier) = evaluate::evaluate_at(&Neighbours::new(workspace, &revision), folder, surroundings, options)?
+    else {
         return Ok(Side::default());
     };
 

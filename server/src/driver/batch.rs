@@ -16,7 +16,7 @@ use crate::program;
 use crate::workspace::baseline::{Baseline, BaselineError};
 use crate::workspace::coverage::Coverage;
 use crate::workspace::discover::FoundProject;
-use crate::workspace::{self, Surroundings, Workspace};
+use crate::workspace::{self, Neighbours, Surroundings, Workspace};
 
 /// A plain check tries the safe fixes of a project up to this size, so as to promise only those that hold.
 const REHEARSED_BYTES: usize = 1 << 20;
@@ -25,7 +25,7 @@ const REHEARSED_BYTES: usize = 1 << 20;
 pub fn check_all(
     projects: Vec<FoundProject>,
     workspace: &Workspace,
-    files: &dyn Files,
+    neighbours: &Neighbours,
     options: &BatchOptions,
 ) -> Result<Batch, Arc<BaselineError>> {
     let mut batch = Batch { coverage: Coverage::below(options.searched.clone()), ..Batch::default() };
@@ -37,7 +37,7 @@ pub fn check_all(
     for surroundings in &all_surroundings {
         batch.check_settings(surroundings, options);
     }
-    for one in workspace::in_parallel(projects, |found| check_one(found, files, options)) {
+    for one in workspace::in_parallel(projects, |found| check_one(found, neighbours, options)) {
         batch.absorb(one);
     }
 
@@ -160,10 +160,11 @@ impl Batch {
     }
 }
 
-fn check_one(found: FoundProject, files: &dyn Files, options: &BatchOptions) -> Batch {
+fn check_one(found: FoundProject, neighbours: &Neighbours, options: &BatchOptions) -> Batch {
     let surroundings = &*found.surroundings;
     let baseline = options.baseline.in_surroundings(surroundings);
-    let Sifted { checked, accepted } = check_and_sift(found.project, surroundings, baseline, files, &options.policy);
+    let Sifted { checked, accepted } =
+        check_and_sift(found.project, surroundings, baseline, neighbours, &options.policy);
     let mut batch = Batch {
         diagnostics: checked.verdict.diagnostics.clone(),
         totals: Totals::of(&checked.analysis),
@@ -179,7 +180,7 @@ fn check_one(found: FoundProject, files: &dyn Files, options: &BatchOptions) -> 
         Fixing::Off => return batch,
     };
     let earlier = checked.verdict.redactor.clone();
-    let fixed = fix_and_sift(checked, allowed, surroundings, files, options);
+    let fixed = fix_and_sift(checked, allowed, surroundings, neighbours, options);
     for diagnostic in &mut batch.diagnostics {
         fixed.withdrawn.mark(diagnostic);
     }
@@ -190,7 +191,7 @@ fn check_one(found: FoundProject, files: &dyn Files, options: &BatchOptions) -> 
         }
     }
     if !matches!(options.fixing, Fixing::Off) {
-        batch.plan_changes(fixed, files);
+        batch.plan_changes(fixed, neighbours.files);
     }
     batch
 }
@@ -200,19 +201,26 @@ fn fix_and_sift(
     original: Checked,
     allowed: Safety,
     surroundings: &Surroundings,
-    files: &dyn Files,
+    neighbours: &Neighbours,
     options: &BatchOptions,
 ) -> Fixed {
     let manifest = original.project.manifest.clone();
     let baseline = options.baseline.in_surroundings(surroundings);
     let policy = &options.policy;
+    let fixable = original.project.paths();
     let recheck = |files: &dyn Files| {
         let project = program::load(&manifest, files, None)?;
-        Some(check_and_sift(project, surroundings, baseline, files, policy).checked)
+        Some(check_and_sift(project, surroundings, baseline, &neighbours.after_edits(&fixable, files), policy).checked)
     };
     let check_whole: Recheck = &|files| {
         let project = program::load(&manifest, files, None)?;
-        Some(check::check(project, &surroundings.resolver, files, &Policy::default()))
+        Some(check::check(
+            project,
+            &surroundings.resolver,
+            files,
+            &neighbours.after_edits(&fixable, files),
+            &Policy::default(),
+        ))
     };
 
     let is_narrowed = !policy.selected.is_empty()
@@ -220,7 +228,7 @@ fn fix_and_sift(
         || !policy.stacks.is_empty()
         || surroundings.settings.levels.values().any(Option::is_none);
     let check_whole = if is_narrowed { Some(check_whole) } else { None };
-    Fixer { allowed, files, recheck: &recheck, check_whole }.fix(original)
+    Fixer { allowed, files: neighbours.files, recheck: &recheck, check_whole }.fix(original)
 }
 
 fn has_safe_fix(diagnostic: &Diagnostic) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{Analysis, Inputs, Scenario};
+use crate::analysis::{Analysis, Inputs, OtherStacks, Scenario};
 use crate::base::{Text, wording};
 use crate::diagnostics::masking::{self, KnownSecrets, Redactor};
 use crate::diagnostics::suppression::Suppressions;
@@ -28,12 +28,25 @@ pub struct Verdict {
     pub lacks_schema: bool,
 }
 
-pub fn check(project: Project, schemas: &dyn Schemas, files: &dyn Files, policy: &Policy) -> Checked {
+pub fn check(
+    project: Project,
+    schemas: &dyn Schemas,
+    files: &dyn Files,
+    others: &dyn OtherStacks,
+    policy: &Policy,
+) -> Checked {
     let is_selected = |&place: &usize| is_selected(&project.stacks[place], &project, policy);
     let stacks: Vec<usize> = (0..project.stacks.len()).filter(is_selected).collect();
 
-    let inputs =
-        Inputs { project: &project, schemas, files, stacks: &stacks, scenario: &Scenario::default(), withheld: &[] };
+    let inputs = Inputs {
+        project: &project,
+        schemas,
+        files,
+        others,
+        stacks: &stacks,
+        scenario: &Scenario::default(),
+        withheld: &[],
+    };
     let (analysis, redactor) = masking::analyze(inputs, &KnownSecrets::default());
     let verdict = judge(inputs, &analysis, redactor, policy);
     Checked { project, analysis, stacks, verdict }

@@ -14,14 +14,13 @@ use crate::base::limits;
 use crate::diagnostics::Policy;
 use crate::diagnostics::masking::KnownSecrets;
 use crate::driver::dry_run::{DryRun, dry_run};
-use crate::files::git::Revision;
 use crate::files::{Disk, Files};
 use crate::plan::{self, Plan};
 use crate::program::{self, Project, config_name, locate};
 use crate::syntax::source::decode_text;
 use crate::syntax::validation::{self, InvalidFile};
 use crate::workspace::baseline::BaselineError;
-use crate::workspace::{self, PathError, Surroundings};
+use crate::workspace::{self, Neighbours, PathError, Surroundings};
 
 /// Each level of a value may be wrapped in a marker, such as `$secret`, and the plan has a few levels of its own.
 const PLAN_NESTING: usize = 3 * limits::VALUE_NESTING;
@@ -30,7 +29,7 @@ const PLAN_NESTING: usize = 3 * limits::VALUE_NESTING;
 pub fn evaluate(
     mut project: Project,
     surroundings: &Surroundings,
-    files: &dyn Files,
+    neighbours: &Neighbours,
     options: &EvaluateOptions,
 ) -> Result<DryRun, EvaluateError> {
     let _span = info_span!("evaluate", manifest = ?project.manifest).entered();
@@ -42,7 +41,15 @@ pub fn evaluate(
     let start = Instant::now();
     let stack = project.stacks.iter().position(|each| Some(&*each.name) == options.stack);
     let stacks = stack.as_slice();
-    let inputs = Inputs { project: &project, schemas: resolver, files, stacks, scenario: &scenario, withheld: &[] };
+    let inputs = Inputs {
+        project: &project,
+        schemas: resolver,
+        files: neighbours.files,
+        others: neighbours,
+        stacks,
+        scenario: &scenario,
+        withheld: &[],
+    };
     let run = dry_run(inputs, &surroundings.policy(&Policy::default()), &options.known_secrets);
     info!(stack = options.stack, findings = run.diagnostics.len(), elapsed = ?start.elapsed(), "evaluated the project");
     Ok(run)
@@ -50,14 +57,14 @@ pub fn evaluate(
 
 /// Evaluates the project that was in `folder` at a revision, in today's surroundings. `None` if there was none.
 pub fn evaluate_at(
-    revision: &Revision,
+    revision: &Neighbours,
     folder: &Path,
     surroundings: &Surroundings,
     options: &EvaluateOptions,
 ) -> Result<Option<DryRun>, EvaluateError> {
     let _span = info_span!("revision").entered();
-    let manifest = locate::project_file_in(folder, revision);
-    let Some(project) = manifest.and_then(|manifest| program::load(&manifest, revision, None)) else {
+    let manifest = locate::project_file_in(folder, revision.files);
+    let Some(project) = manifest.and_then(|manifest| program::load(&manifest, revision.files, None)) else {
         info!(?folder, "there was no YAML project");
         return Ok(None);
     };

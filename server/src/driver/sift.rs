@@ -6,23 +6,23 @@ use tracing::{info, info_span};
 
 use crate::diagnostics::{Diagnostic, Policy};
 use crate::driver::check::{self, Checked};
-use crate::files::Files;
 use crate::program::Project;
-use crate::workspace::Surroundings;
 use crate::workspace::baseline::Baseline;
+use crate::workspace::{Neighbours, Surroundings};
 
 /// The usual `baseline` is [`Surroundings::usable_baseline`]. The settings' levels are added to what is `asked`.
 pub fn check_and_sift(
     project: Project,
     surroundings: &Surroundings,
     baseline: Option<&Baseline>,
-    files: &dyn Files,
+    neighbours: &Neighbours,
     asked: &Policy,
 ) -> Sifted {
     let _span = info_span!("check", manifest = ?project.manifest).entered();
     let start = Instant::now();
 
-    let mut checked = check::check(project, &surroundings.resolver, files, &surroundings.policy(asked));
+    let mut checked =
+        check::check(project, &surroundings.resolver, neighbours.files, neighbours, &surroundings.policy(asked));
     let diagnostics = &mut checked.verdict.diagnostics;
     diagnostics.retain(|each| !surroundings.settings.excludes(&each.source().path));
     let accepted = baseline.map(|baseline| baseline.take_accepted(diagnostics)).unwrap_or_default();

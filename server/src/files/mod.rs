@@ -8,6 +8,7 @@ mod gitignore;
 mod overlay;
 mod paths;
 mod submodule;
+mod tree;
 pub mod versioned;
 mod walk;
 
@@ -21,6 +22,7 @@ pub use disk::{Disk, read_limited, too_large};
 pub use overlay::Overlay;
 pub use paths::{file_name, normalize, parent, relative};
 pub use submodule::lies_within;
+pub use tree::folders_holding;
 pub use walk::{SearchError, walk};
 
 pub trait Files: Sync {

@@ -30,6 +30,7 @@ impl<'a> View<'a> {
             project: self.project(),
             schemas: self.schemas,
             files: self.files,
+            others: self.neighbours,
             stacks: &self.checked.stacks,
             scenario: &NO_SCENARIO,
             withheld: self.checked.verdict.redactor.withheld(),

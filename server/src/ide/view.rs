@@ -9,12 +9,14 @@ use crate::program::{Declaration, Project, Reference, Segment, Template};
 use crate::schema::Schemas;
 use crate::syntax::ChunkCache;
 use crate::syntax::source::Source;
+use crate::workspace::Neighbours;
 
 /// A checked project, as the editor looks at it.
 pub struct View<'a> {
     pub checked: &'a Checked,
     pub schemas: &'a dyn Schemas,
     pub files: &'a dyn Files,
+    pub neighbours: &'a Neighbours<'a>,
     pub chunks: &'a ChunkCache,
     /// The stack whose values are shown.
     pub stack: Option<usize>,

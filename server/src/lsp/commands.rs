@@ -46,6 +46,7 @@ fn plan_text(context: &FileContext) -> String {
         project: view.project(),
         schemas: view.schemas,
         files: view.files,
+        others: view.neighbours,
         stacks: view.stack.as_slice(),
         scenario: &Scenario::default(),
         withheld: &[],

@@ -9,11 +9,11 @@ use crate::base::limits;
 use crate::diagnostics::Policy;
 use crate::driver::check::Checked;
 use crate::driver::sift::check_and_sift;
-use crate::files::{self, Files};
+use crate::files::{self};
 use crate::ide::View;
 use crate::program;
 use crate::syntax::ChunkCache;
-use crate::workspace::{Surroundings, SurroundingsError};
+use crate::workspace::{Neighbours, Surroundings, SurroundingsError};
 
 pub struct Job {
     pub manifest: PathBuf,
@@ -60,7 +60,9 @@ impl Job {
             return JobResult::Skipped;
         }
 
-        let Some(checked) = self.check(&surroundings, &files) else { return JobResult::Skipped };
+        let Some(checked) = self.check(&surroundings, &self.world.neighbours(&files)) else {
+            return JobResult::Skipped;
+        };
         JobResult::Checked(Box::new(Snapshot { surroundings, checked }))
     }
 
@@ -80,12 +82,18 @@ impl Job {
         }
     }
 
-    /// Checks the project as it is in `files`. `None` if it is not in YAML.
-    pub fn check(&self, surroundings: &Surroundings, files: &dyn Files) -> Option<Checked> {
-        let project = program::load(&self.manifest, files, Some(&self.world.chunks))?;
+    /// Checks the project as it is among `neighbours`. `None` if it is not in YAML.
+    pub fn check(&self, surroundings: &Surroundings, neighbours: &Neighbours) -> Option<Checked> {
+        let project = program::load(&self.manifest, neighbours.files, Some(&self.world.chunks))?;
         Some(
-            check_and_sift(project, surroundings, surroundings.usable_baseline(), files, &self.policy(surroundings))
-                .checked,
+            check_and_sift(
+                project,
+                surroundings,
+                surroundings.usable_baseline(),
+                neighbours,
+                &self.policy(surroundings),
+            )
+            .checked,
         )
     }
 
@@ -104,16 +112,23 @@ impl Job {
     /// Whether a file is known not to matter to it. This never blocks.
     pub fn ignores(&self, path: &Path) -> bool {
         let Some(JobResult::Checked(snapshot)) = self.result.get() else { return false };
-        snapshot.checked.project.sources.find(path).is_none()
+        let project = &snapshot.checked.project;
+        project.sources.find(path).is_none() && !project.has_stack_reference()
     }
 }
 
 impl Snapshot {
-    pub fn view<'a>(&'a self, files: &'a dyn Files, chunks: &'a ChunkCache, chosen_stack: Option<&str>) -> View<'a> {
+    pub fn view<'a>(
+        &'a self,
+        neighbours: &'a Neighbours,
+        chunks: &'a ChunkCache,
+        chosen_stack: Option<&str>,
+    ) -> View<'a> {
         View {
             checked: &self.checked,
             schemas: &self.surroundings.resolver,
-            files,
+            files: neighbours.files,
+            neighbours,
             chunks,
             stack: chosen_stack.and_then(|name| self.stack_named(name)).or_else(|| self.default_stack()),
         }

@@ -82,7 +82,8 @@ fn answer_from<T>(
     }
 
     let files = job.world.files();
-    let view = snapshot.view(&files, &job.world.chunks, chosen_stack);
+    let neighbours = job.world.neighbours(&files);
+    let view = snapshot.view(&neighbours, &job.world.chunks, chosen_stack);
     feature(&FileContext { job, snapshot, view, file })
 }
 

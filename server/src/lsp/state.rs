@@ -16,6 +16,7 @@ use crate::files::{self, Files};
 use crate::program::locate;
 use crate::store::{Scope, Store, StoreOptions};
 use crate::workspace::Workspace;
+use crate::workspace::neighbours::Memory;
 use crate::workspace::settings::SETTINGS_FILE;
 
 pub struct State {
@@ -74,7 +75,9 @@ impl State {
             self.forget_settings();
             self.renew_all_jobs();
         } else if !owners.is_empty() {
-            // Other projects may read the file too, as they do a component's.
+            let memory = self.world.memory.after_edits(&[path.to_owned()], &self.world.files());
+            self.world.memory = Arc::new(memory);
+            // Other projects may read the file too: as a component's, or through a stack reference.
             self.renew_jobs(|job| owners.contains(&job.manifest) || !job.ignores(path));
         }
     }
@@ -117,6 +120,7 @@ impl State {
     pub fn reread_disk(&mut self) {
         self.last_edit = None;
         self.world.disk = Arc::default();
+        self.forget_neighbours();
         if self.world.workspace.store.is_stale() {
             tracing::debug!("schemas, settings or a lock changed on disk");
             self.world.workspace = new_workspace(Store::new(self.options.clone(), None));
@@ -128,6 +132,7 @@ impl State {
     }
 
     pub fn renew_all_jobs(&mut self) {
+        self.forget_neighbours();
         self.renew_jobs(|_| true);
     }
 
@@ -161,6 +166,10 @@ impl State {
     /// Settings are read from the editor's text, so they are out of date whenever that changes.
     fn forget_settings(&mut self) {
         self.world.workspace = new_workspace(self.world.workspace.store.clone());
+    }
+
+    fn forget_neighbours(&mut self) {
+        self.world.memory = Arc::new(Memory::within(self.folders.clone()));
     }
 
     /// Jobs keep the documents as they were.

@@ -9,15 +9,18 @@ use tower_lsp::lsp_types::Url;
 use super::cached_disk::CachedDisk;
 use super::client_support::ClientSupport;
 use super::documents::OpenDocument;
-use crate::files::Overlay;
+use crate::files::{Files, Overlay};
 use crate::syntax::ChunkCache;
-use crate::workspace::Workspace;
+use crate::workspace::neighbours::Memory;
+use crate::workspace::{Neighbours, Workspace};
 
 /// What the projects share. A part is replaced whole when it is out of date, so a clone is cheap and never changes.
 #[derive(Clone)]
 pub struct World {
     pub workspace: Arc<Workspace>,
     pub disk: Arc<CachedDisk>,
+    /// What is known of the projects that others refer to.
+    pub memory: Arc<Memory>,
     pub chunks: Arc<ChunkCache>,
     pub documents: Arc<HashMap<PathBuf, OpenDocument>>,
     pub client_support: Arc<ClientSupport>,
@@ -28,6 +31,7 @@ impl World {
         Self {
             workspace,
             disk: Arc::default(),
+            memory: Arc::default(),
             chunks: Arc::default(),
             documents: Arc::default(),
             client_support: Arc::default(),
@@ -38,6 +42,11 @@ impl World {
     pub fn files(&self) -> Overlay<'_> {
         let texts = self.documents.iter().map(|(path, document)| (path.clone(), document.bytes.clone())).collect();
         Overlay { base: &*self.disk, texts }
+    }
+
+    /// `files` are those of [`Self::files`].
+    pub fn neighbours<'a>(&'a self, files: &'a dyn Files) -> Neighbours<'a> {
+        Neighbours::remembering(&self.workspace, files, self.memory.clone())
     }
 
     /// The URI that the client sent for a file, else a new one.

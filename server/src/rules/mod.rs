@@ -10,6 +10,7 @@ mod names;
 mod path_fixes;
 mod policies;
 mod providers;
+mod references;
 mod report;
 mod secrets;
 mod sent;
@@ -32,7 +33,7 @@ use crate::diagnostics::{Finding, Rule};
 type RuleAndCheck = (&'static Rule, fn(&Context, &mut Report));
 
 /// Their order means nothing.
-const GROUPS: [&[RuleAndCheck]; 12] = [
+const GROUPS: [&[RuleAndCheck]; 13] = [
     config::RULES,
     constraints::RULES,
     engine::RULES,
@@ -41,6 +42,7 @@ const GROUPS: [&[RuleAndCheck]; 12] = [
     wiring::RULES,
     policies::RULES,
     providers::RULES,
+    references::RULES,
     secrets::RULES,
     structure::RULES,
     types::RULES,

@@ -28,7 +28,7 @@ pub use folders::{SchemaFile, VENDOR_FOLDER, folder_of, is_schema_file, pack_sch
 use foldhash::HashMap;
 use http::Http;
 pub use http::Progress;
-use once_map::OnceMap;
+pub use once_map::OnceMap;
 use pulumi_home::{InstalledPlugin, PulumiHome};
 use registry::Registry;
 pub use resolver::{Resolver, Scope};

@@ -22,15 +22,18 @@ use crate::store::{Resolver, Scope, Store, StoreOptions};
 use crate::syntax::interpolation::{self, Piece};
 use crate::syntax::{self, ChunkCache, Node};
 use crate::testing::secrets;
+use crate::workspace::{Neighbours, Workspace};
 use crate::{cli, program};
 
 const PROJECT_FILES: [&str; 3] =
     ["/project/Pulumi.yaml", "/project/Pulumi.dev.yaml", "/project/plugin/PulumiPlugin.yaml"];
 
-static SCHEMAS: LazyLock<Resolver> = LazyLock::new(|| {
+static SCHEMAS: LazyLock<Resolver> = LazyLock::new(|| Resolver::new(WORKSPACE.store.clone(), Scope::default()));
+
+static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| {
     let folders = ["corpus/website/schemas", "corpus/talos-secret-object/schemas", "tests/schemas"];
     let folders = folders.map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).into();
-    Resolver::new(
+    Workspace::new(
         Store::new(StoreOptions { folders, offline: true, ..StoreOptions::default() }, None),
         Scope::default(),
     )
@@ -100,6 +103,7 @@ pub fn project(bytes: &[u8]) {
         project: &checked.project,
         schemas: &*SCHEMAS,
         files: &files,
+        others: &Neighbours::new(&WORKSPACE, &files),
         stacks: stack.as_slice(),
         scenario: &scenario,
         withheld: &[],
@@ -122,7 +126,7 @@ pub fn project(bytes: &[u8]) {
 
 fn load_and_check(files: &dyn Files) -> Option<Checked> {
     let project = program::load(Path::new(PROJECT_FILES[0]), files, None)?;
-    Some(check::check(project, &*SCHEMAS, files, &Policy::default()))
+    Some(check::check(project, &*SCHEMAS, files, &Neighbours::new(&WORKSPACE, files), &Policy::default()))
 }
 
 #[track_caller]
@@ -187,7 +191,14 @@ fn ask_everything(checked: &Checked, files: &dyn Files, seed: usize) -> Vec<Stri
     let mut values = Vec::new();
     let chunks = ChunkCache::default();
     let stack = checked.stacks.first().copied();
-    let view = View { checked, schemas: &*SCHEMAS, files, chunks: &chunks, stack };
+    let view = View {
+        checked,
+        schemas: &*SCHEMAS,
+        files,
+        neighbours: &Neighbours::new(&WORKSPACE, files),
+        chunks: &chunks,
+        stack,
+    };
 
     for (file, source) in checked.project.sources.iter() {
         for number in [seed, seed * 31] {

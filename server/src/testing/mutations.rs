@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::analysis::{Derivation, Inputs, Probe, Scenario, SentPart, Sink, SinkKind, Value};
+use crate::analysis::{Derivation, Inputs, NoOtherStacks, Probe, Scenario, SentPart, Sink, SinkKind, Value};
 use crate::base::Span;
 use crate::diagnostics::{Diagnostic, Policy, Severity};
 use crate::driver::check::{Checked, check};
@@ -59,7 +59,7 @@ fn every_planted_fault_is_reported_on_its_line() {
 }
 
 fn load(manifest: &Path, schemas: &Resolver, files: &dyn Files) -> Option<Checked> {
-    Some(check(program::load(manifest, files, None)?, schemas, files, &Policy::default()))
+    Some(check(program::load(manifest, files, None)?, schemas, files, &NoOtherStacks, &Policy::default()))
 }
 
 /// Describes the fault, if nothing is reported on its line.
@@ -94,6 +94,7 @@ fn mutations(checked: &Checked, schemas: &Resolver) -> Vec<Mutation> {
         project: &checked.project,
         schemas,
         files: &Disk,
+        others: &NoOtherStacks,
         stacks: &[],
         scenario: &Scenario::default(),
         withheld: &[],

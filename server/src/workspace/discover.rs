@@ -9,7 +9,9 @@ use tracing::{debug, info};
 
 use super::links::hides_project;
 use super::settings::SETTINGS_FILE;
-use super::{PathError, Surroundings, SurroundingsError, Workspace, absolute, in_parallel, prefetch, requests};
+use super::{
+    Neighbours, PathError, Surroundings, SurroundingsError, Workspace, absolute, in_parallel, prefetch, requests,
+};
 use crate::files::{self, Disk, FileKind, Files, SearchError};
 use crate::program::{self, Project, locate};
 use crate::store;
@@ -18,28 +20,16 @@ use crate::store::lock::LOCK_FILE;
 /// The YAML projects at or below `paths`, with their schemas downloaded.
 pub fn projects(paths: &[PathBuf], files: &dyn Files, workspace: &Workspace) -> Discovery {
     let mut discovery = Discovery::default();
-    let mut manifests = BTreeSet::new();
-    for written in paths {
-        match discovery.manifests_at(written, files) {
-            Ok(found) => manifests.extend(found),
-            Err(trouble) => discovery.troubles.push(trouble),
-        }
-    }
+    let manifests = discovery.manifests_at_all(paths, files);
+    discovery.load_all(&manifests, files, workspace)
+}
 
-    for loaded in in_parallel(Vec::from_iter(&manifests), |manifest| load(manifest, files, workspace)) {
-        match loaded {
-            Ok(Some(project)) => discovery.projects.push(project),
-            Ok(None) => {}
-            Err(trouble) => discovery.troubles.push(trouble),
-        }
-    }
-    discovery.keep_links_that_hide_projects(&manifests, files, workspace);
-    info!(projects = discovery.projects.len(), troubles = discovery.troubles.len(), "searched for projects");
-
-    if !workspace.store.is_offline() {
-        download_schemas(&discovery.projects);
-    }
-    discovery
+/// As [`projects`], with those that depend on a file among the paths, through a component or a stack reference.
+pub fn projects_and_dependents(paths: &[PathBuf], neighbours: &Neighbours, workspace: &Workspace) -> Discovery {
+    let mut discovery = Discovery::default();
+    let mut manifests = discovery.manifests_at_all(paths, neighbours.files);
+    manifests.extend(neighbours.dependents(&discovery.named_by_file));
+    discovery.load_all(&manifests, neighbours.files, workspace)
 }
 
 #[derive(Default)]
@@ -51,6 +41,8 @@ pub struct Discovery {
     pub skipped_links: BTreeSet<PathBuf>,
     /// What went wrong on the way. The rest is still checked.
     pub troubles: Vec<DiscoveryError>,
+    /// The manifests that a file among the paths stands for.
+    named_by_file: BTreeSet<PathBuf>,
 }
 
 pub struct FoundProject {
@@ -73,6 +65,34 @@ pub enum DiscoveryError {
 }
 
 impl Discovery {
+    fn manifests_at_all(&mut self, paths: &[PathBuf], files: &dyn Files) -> BTreeSet<PathBuf> {
+        let mut manifests = BTreeSet::new();
+        for written in paths {
+            match self.manifests_at(written, files) {
+                Ok(found) => manifests.extend(found),
+                Err(trouble) => self.troubles.push(trouble),
+            }
+        }
+        manifests
+    }
+
+    fn load_all(mut self, manifests: &BTreeSet<PathBuf>, files: &dyn Files, workspace: &Workspace) -> Self {
+        for loaded in in_parallel(Vec::from_iter(manifests), |manifest| load(manifest, files, workspace)) {
+            match loaded {
+                Ok(Some(project)) => self.projects.push(project),
+                Ok(None) => {}
+                Err(trouble) => self.troubles.push(trouble),
+            }
+        }
+        self.keep_links_that_hide_projects(manifests, files, workspace);
+        info!(projects = self.projects.len(), troubles = self.troubles.len(), "searched for projects");
+
+        if !workspace.store.is_offline() {
+            download_schemas(&self.projects);
+        }
+        self
+    }
+
     fn manifests_at(&mut self, written: &Path, files: &dyn Files) -> Result<Vec<PathBuf>, DiscoveryError> {
         let path = absolute(written)?;
         match files.kind(&path) {
@@ -92,6 +112,7 @@ impl Discovery {
                 if manifests.is_empty() {
                     debug!(?path, "skipped a file of no project");
                 }
+                self.named_by_file.extend(manifests.iter().cloned());
                 Ok(manifests)
             }
             None => match fs::metadata(&path) {

@@ -4,17 +4,19 @@ pub mod baseline;
 pub mod coverage;
 pub mod discover;
 mod links;
+pub mod neighbours;
 mod packages;
 mod parallel;
 mod paths;
 pub mod settings;
 mod surroundings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 pub use discover::manifests_below;
+pub use neighbours::Neighbours;
 pub use packages::{prefetch, requests};
 pub use parallel::in_parallel;
 pub use paths::{PathError, absolute};
@@ -31,6 +33,8 @@ pub struct Workspace {
     scope: Scope,
     reads_locks: bool,
     opened: Mutex<BTreeMap<Places, Opened>>,
+    /// The places of the run's own projects. The others are only referred to.
+    in_run: Mutex<BTreeSet<Places>>,
 }
 
 /// Every project that lies in the same places gets the same answer.
@@ -38,7 +42,7 @@ type Opened = Result<Arc<Surroundings>, Arc<SurroundingsError>>;
 
 impl Workspace {
     pub fn new(store: Arc<Store>, scope: Scope) -> Self {
-        Self { store, scope, reads_locks: true, opened: Mutex::default() }
+        Self { store, scope, reads_locks: true, opened: Mutex::default(), in_run: Mutex::default() }
     }
 
     /// For choosing versions anew.
@@ -49,6 +53,16 @@ impl Workspace {
     /// What applies to a project in `folder`.
     pub fn surroundings(&self, folder: &Path, files: &dyn Files) -> Opened {
         let places = Places::around(folder, files);
+        locked(&self.in_run).insert(places.clone());
+        self.open(places, files)
+    }
+
+    /// As [`Self::surroundings`], for a project that is only referred to. Faults there are not this run's to report.
+    fn surroundings_of_neighbour(&self, folder: &Path, files: &dyn Files) -> Opened {
+        self.open(Places::around(folder, files), files)
+    }
+
+    fn open(&self, places: Places, files: &dyn Files) -> Opened {
         let mut opened = locked(&self.opened);
         if let Some(known) = opened.get(&places) {
             return known.clone();
@@ -61,6 +75,7 @@ impl Workspace {
 
     /// Those that have been asked for so far, and could be opened.
     pub fn all_surroundings(&self) -> Vec<Arc<Surroundings>> {
-        locked(&self.opened).values().flatten().cloned().collect()
+        let opened = locked(&self.opened);
+        locked(&self.in_run).iter().filter_map(|places| opened.get(places)?.clone().ok()).collect()
     }
 }

@@ -73,9 +73,7 @@ impl Evaluator<'_> {
             Builtin::SingleOrNone => self.single_or_none(arguments, span),
             Builtin::Length => length(arguments, span),
             Builtin::ResourceName | Builtin::ResourceType => about_resource(builtin, arguments, span),
-            Builtin::StackReference => {
-                Value::unknown(Type::Any, Supplier::Stack(first.string().cloned().unwrap_or_default()), span)
-            }
+            Builtin::StackReference => self.stack_output(first, &arguments[1], span),
             _ if builtin.makes_asset() || builtin.makes_archive() => self.blob(builtin, first, span),
             _ if builtin.takes_path() => self.file(builtin, first, span),
             _ => self.transform(builtin, first, span),

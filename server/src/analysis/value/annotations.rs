@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Attribute, Handle, Value, ValueKind};
+use crate::analysis::Export;
 use crate::base::{Span, Text};
 use crate::program::Reference;
 use crate::schema::secrets::NestedSecret;
@@ -16,6 +17,7 @@ pub(super) struct Annotations {
     exposes: Option<Attribute>,
     document: Option<Value>,
     handover: Option<Arc<Handover>>,
+    export: Option<Arc<Export>>,
     is_go_integer: bool,
 }
 
@@ -121,6 +123,15 @@ impl Value {
         self.as_unknown().map(|unknown| &unknown.awaits).or(self.read_from())
     }
 
+    /// What it is in the stack that exports it, if it is read from one of the repository.
+    pub fn export(&self) -> Option<&Export> {
+        self.annotations.as_ref()?.export.as_deref()
+    }
+
+    pub fn with_export(self, export: Export) -> Self {
+        self.annotate(|all| all.export = Some(Arc::new(export)))
+    }
+
     pub fn dropped_secrets(&self) -> Option<&Arc<DroppedSecrets>> {
         self.annotations.as_ref()?.dropped_secrets.as_ref()
     }
@@ -157,7 +168,7 @@ impl Value {
         if recoded.annotations.is_none() {
             return recoded;
         }
-        recoded.annotate(|all| (all.document, all.read_from) = (None, None))
+        recoded.annotate(|all| (all.document, all.read_from, all.export) = (None, None, None))
     }
 
     /// Whether the runtime holds it as an integer, not a float. What has been sent anywhere comes back as a float.

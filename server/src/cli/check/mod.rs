@@ -5,6 +5,7 @@ mod stdin;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use fixes::Written;
@@ -20,7 +21,8 @@ use crate::driver::totals::Totals;
 use crate::files::{self, Disk, Overlay};
 use crate::workspace::baseline::Baseline;
 use crate::workspace::discover::{self, FoundProject};
-use crate::workspace::{self, Workspace};
+use crate::workspace::neighbours::Memory;
+use crate::workspace::{self, Neighbours, Workspace};
 
 pub fn run(arguments: &CheckArguments) -> Result<Status> {
     let cwd = working_folder()?;
@@ -93,7 +95,12 @@ fn check(
     }
 
     let paths = paths(arguments, piped);
-    let discovery = discover::projects(&paths, &files, workspace);
+    let folders = paths.iter().filter_map(|path| workspace::absolute(path).ok()).filter(|path| path.is_dir());
+    let neighbours = Neighbours::remembering(workspace, &files, Arc::new(Memory::within(folders.collect())));
+    let discovery = match piped {
+        Some(_) => discover::projects(&paths, &files, workspace),
+        None => discover::projects_and_dependents(&paths, &neighbours, workspace),
+    };
     let mut troubles: Vec<anyhow::Error> = discovery.troubles.into_iter().map(Into::into).collect();
     troubles.extend(unknown_stacks(&arguments.stack, &discovery.projects));
 
@@ -101,7 +108,7 @@ fn check(
     if troubles.is_empty() {
         options.searched = paths.iter().map(|path| workspace::absolute(path)).collect::<Result<_, _>>()?;
     }
-    let batch = batch::check_all(discovery.projects, workspace, &files, &options)?;
+    let batch = batch::check_all(discovery.projects, workspace, &neighbours, &options)?;
     Ok(CheckRun { batch, troubles, skipped_links: discovery.skipped_links })
 }
 

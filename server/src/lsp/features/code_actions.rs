@@ -81,7 +81,10 @@ impl FileContext<'_> {
             return None;
         }
 
-        let check = |files: &dyn Files| self.job.check(&self.snapshot.surroundings, files);
+        let fixable = self.view.project().paths();
+        let check = |files: &dyn Files| {
+            self.job.check(&self.snapshot.surroundings, &self.view.neighbours.after_edits(&fixable, files))
+        };
         let fixed = fix::fix(check(self.view.files)?, Safety::Safe, self.view.files, &check);
         let source = self.view.source(self.file);
         let change = fixed.changes.iter().find(|change| change.before.path == source.path)?;

@@ -2,6 +2,7 @@
 
 mod invalid_network;
 mod ranges;
+mod shared_networks;
 mod subnets;
 mod wrong_identifier;
 
@@ -21,8 +22,9 @@ struct ResourceOutput<'a> {
 }
 
 impl<'a> ResourceOutput<'a> {
-    /// The one that a value is, also where a component passes it on.
+    /// The one that a value is, also where a component or another stack passes it on.
     fn of(value: &'a Value) -> Option<Self> {
+        let value = value.export().map_or(value, |export| &export.origin().content);
         let mut attribute = value.read_from()?;
         if attribute.resource()?.member.as_ref()?.is_component {
             attribute = value.attribute()?;

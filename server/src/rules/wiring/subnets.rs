@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use ipnet::IpNet;
 
-use super::ResourceOutput;
+use super::{ResourceOutput, shared_networks};
 use crate::analysis::Handle;
 use crate::base::wording;
 use crate::knowledge::networks::{Link, NETWORK_TYPES, NetworkType, SubnetType};
@@ -32,6 +32,8 @@ pub fn check(context: &Context, report: &mut Report) {
             spaces.insert(NetworkKey::Resource(Arc::as_ptr(&network.instance.handle)), space);
         }
 
+        shared_networks::check(context, report, ty, of_kind(ty.subnet.kind), is_extended);
+
         let mut members = BTreeMap::<NetworkKey, Vec<Block>>::new();
         for subnet in of_kind(ty.subnet.kind) {
             if let Some(key) = network_of(context, subnet, ty) {
@@ -46,9 +48,9 @@ pub fn check(context: &Context, report: &mut Report) {
 
 /// A known CIDR block, and where it is given.
 #[derive(Clone, Copy)]
-struct Block<'a> {
-    addresses: IpNet,
-    sent: Sent<'a>,
+pub struct Block<'a> {
+    pub addresses: IpNet,
+    pub sent: Sent<'a>,
 }
 
 /// What the subnets of one network have in common.
@@ -68,7 +70,7 @@ impl<'a> Block<'a> {
         Some(Self { addresses: sent.text()?.parse::<IpNet>().ok()?.trunc(), sent })
     }
 
-    fn in_words(&self, context: &Context) -> String {
+    pub fn in_words(&self, context: &Context) -> String {
         context.quote(self.sent.value()).map_or("this block".into(), |text| format!("`{text}`"))
     }
 }
@@ -84,7 +86,7 @@ fn address_space<'a>(network: &Resource<'a>, ty: &NetworkType) -> Vec<Block<'a>>
     given.map(Block::of).collect::<Option<_>>().unwrap_or_default()
 }
 
-fn blocks_of<'a>(subnet: Sent<'a>, ty: &SubnetType) -> Vec<Block<'a>> {
+pub fn blocks_of<'a>(subnet: Sent<'a>, ty: &SubnetType) -> Vec<Block<'a>> {
     let mut given = ty.blocks.iter().map(|path| subnet.select(path)).find(|set| !set.is_empty()).unwrap_or_default();
     if let Some(path) = ty.secondary_blocks {
         given.extend(subnet.select(path));
@@ -96,6 +98,7 @@ fn network_of(context: &Context, subnet: &Resource, ty: &NetworkType) -> Option<
     let link = subnet.inputs.child(ty.subnet.network.input())?;
     if let Some(output) = ResourceOutput::of(link.value())
         && token::short(&output.resource.token) == ty.kind
+        && link.value().export().is_none()
     {
         return Some(NetworkKey::Resource(Arc::as_ptr(output.resource)));
     }

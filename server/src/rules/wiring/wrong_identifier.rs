@@ -28,15 +28,28 @@ pub fn check(context: &Context, report: &mut Report) {
     for resource in context.resources() {
         let kind = resource.kind();
         let Some(cloud) = Cloud::of(&kind) else { continue };
-        for part in resource.inputs.sink.parts.iter().filter(|part| matches!(part.expected, Type::String)) {
+        for part in resource.inputs.sink.parts.iter().filter(|part| !part.is_faulty()) {
             let sent = Sent { part, ..resource.inputs };
-            if part.is_faulty() {
-                continue;
+            match &part.expected {
+                Type::String => match ResourceOutput::of(sent.value()) {
+                    Some(output) => check_output(context, report, sent, &kind, output),
+                    None => check_text(report, sent, &kind, cloud),
+                },
+                Type::List(item) if matches!(**item, Type::String) => check_exported_list(context, report, sent, &kind),
+                _ => {}
             }
-            match ResourceOutput::of(sent.value()) {
-                Some(output) => check_output(context, report, sent, &kind, output),
-                None => check_text(report, sent, &kind, cloud),
-            }
+        }
+    }
+}
+
+/// A list that another stack exports is not taken apart while any of it is unknown. Its first fault is told.
+fn check_exported_list(context: &Context, report: &mut Report, sent: Sent, kind: &str) {
+    let Some(export) = sent.value().export().filter(|_| sent.value().is_unknown()) else { return };
+    let before = report.findings.len();
+    for output in export.origin().content.items().iter().filter_map(ResourceOutput::of) {
+        check_output(context, report, sent, kind, output);
+        if report.findings.len() > before {
+            return;
         }
     }
 }
@@ -153,6 +166,11 @@ fn has_attribute(context: &Context, output: ResourceOutput, name: &str) -> bool 
 fn offer(context: &Context, finding: &mut Finding, sent: Sent, output: ResourceOutput, right: &str) {
     let key = output.resource.key.rsplit('/').next().unwrap_or_default();
     let reference = |name: &str| format!("${{{key}.{name}}}");
+    if let Some(export) = sent.value().export() {
+        let (project, given, right) = (&export.origin().stack.project, reference(output.name), reference(right));
+        finding.help(format!("`{project}` exports `{given}` here; read an output that holds `{right}`"));
+        return;
+    }
     finding.help(format!("write `{}`", reference(right)));
 
     let written = context.text(sent.part.site);

@@ -1,0 +1,45 @@
+//! Searches one repository through [`Files`], so that unsaved text and a revision can be searched too.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::gitignore::Gitignore;
+
+use super::gitignore::patterns_in;
+use super::{FileKind, Files};
+
+/// The folders at or below `top` that hold a wanted file, in order. It follows no link, and leaves out what a
+/// `.gitignore` names and any repository within.
+pub fn folders_holding(top: &Path, files: &dyn Files, is_wanted: fn(&str) -> bool) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    let mut pending: Vec<(PathBuf, Vec<Arc<Gitignore>>)> = vec![(top.to_owned(), Vec::new())];
+    while let Some((folder, mut ignored)) = pending.pop() {
+        let listing = files.list(&folder);
+        let holds = |wanted: &str| listing.iter().any(|(name, _)| name == wanted);
+        if folder != top && holds(".git") {
+            continue;
+        }
+        if holds(".gitignore") {
+            ignored.extend(patterns_in(files, &folder).map(Arc::new));
+        }
+
+        for (name, kind) in listing.iter() {
+            let path = folder.join(name);
+            let is_folder = *kind == FileKind::Folder;
+            if is_folder && !matches!(name.as_str(), ".git" | "node_modules") && !hides(&ignored, &path, *kind) {
+                pending.push((path, ignored.clone()));
+            } else if !is_folder && is_wanted(name) && !hides(&ignored, &path, *kind) {
+                found.push(folder.clone());
+            }
+        }
+    }
+    found.sort();
+    found.dedup();
+    found
+}
+
+/// The nearest patterns that name the path decide.
+fn hides(ignored: &[Arc<Gitignore>], path: &Path, kind: FileKind) -> bool {
+    let mut verdicts = ignored.iter().rev().map(|patterns| patterns.matched(path, kind == FileKind::Folder));
+    verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+}
