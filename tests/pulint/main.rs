@@ -25,6 +25,7 @@ mod outputs;
 #[cfg(unix)]
 mod passed_over;
 mod real_programs;
+mod references;
 mod registry;
 mod registry_identity;
 mod registry_login;

@@ -39,6 +39,13 @@ fn the_changes_are_those_of_the_engines_second_deployments() {
 }
 
 #[test]
+#[ignore = "needs the monorepo and the real schemas in ../shared, and python3"]
+fn every_mistake_in_the_monorepo_is_found() {
+    let mut python = isolated("python3");
+    run(python.arg("-B").arg(shared("tools/mistakes.py")).arg(PULINT)).exits(0).says("0 findings with none planted");
+}
+
+#[test]
 #[ignore = "needs the real programs in ../shared"]
 fn the_talos_reports_are_explained() {
     let sandbox = copy_of("programs/reports");
