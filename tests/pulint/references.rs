@@ -20,13 +20,13 @@ pub fn write_project(sandbox: &Sandbox, name: &str, reads: &[&str], rest: &str) 
     }
 }
 
-const NETWORK: &str = "resources:
-  site: {type: 'cloud:storage:Bucket'}
+const NETWORK: &str = r#"resources:
+  site: {type: 'cloud:storage:Bucket', properties: {bucketName: "site-${pulumi.stack}"}}
 outputs:
   zoneName: ${pulumi.stack}.example.com
   siteId: ${site.id}
   token: {fn::secret: hunter2-Zq7}
-";
+"#;
 
 /// `app` reads `network`, and has these outputs.
 pub fn repository(outputs: &str) -> Sandbox {

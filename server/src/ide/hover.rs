@@ -88,6 +88,11 @@ fn about_value(
         page.paragraph(description);
     }
 
+    if let Some(export) = value.export() {
+        let secret = if value.secrecy == Secrecy::Public { "" } else { ", secret" };
+        page.paragraph(&format!("from `{}`{secret}", export.stack.title().replace('`', "'")));
+    }
+
     page.paragraph(&current_value(view, template, value));
     page.finish()
 }

@@ -6,7 +6,7 @@ mod reading;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use exports::{Export, Exports};
+pub use exports::{Export, ExportedResource, Exports};
 pub use reading::MissingOutput;
 
 use super::evaluator::Evaluator;

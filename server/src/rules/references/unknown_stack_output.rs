@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule { name: "unknown-stack-output", severity: Severity:
 
 const DOCS: &str = r#"An output that the referenced project does not export.
 
-The engine gives null for it and says nothing, so an input is left unset, or a string is left with a gap. Only a YAML project of the same repository is looked into.
+The engine gives null for it and says nothing, so an input is left unset, or a string holds `<nil>`. Only a YAML project of the same repository is looked into.
 
 ```yaml
 resources:
