@@ -26,6 +26,7 @@ mod outputs;
 mod passed_over;
 mod real_programs;
 mod references;
+mod references_in_editor;
 mod registry;
 mod registry_identity;
 mod registry_login;

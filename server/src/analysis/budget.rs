@@ -76,7 +76,7 @@ impl Budget {
 pub fn weight(result: &Evaluated) -> usize {
     let mut weight = DECLARATION_WEIGHT;
     for fact in &result.facts {
-        weight += if matches!(fact, Fact::Interpolated(_)) { FACT_WEIGHT } else { FAULT_WEIGHT };
+        weight += if matches!(fact, Fact::Interpolated(_) | Fact::OutputRead(_)) { FACT_WEIGHT } else { FAULT_WEIGHT };
     }
     for part in result.sinks.iter().flat_map(|sink| &sink.parts) {
         weight += if part.is_faulty() { FAULT_WEIGHT } else { PART_WEIGHT };

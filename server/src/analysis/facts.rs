@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{
-    Instance, Missed, MissingOutput, OptionWants, OutputSource, PathUse, Sink, SnakeCase, StackReference, Value, Wants,
+    Instance, Missed, OptionWants, OutputRead, OutputSource, PathUse, Sink, SnakeCase, StackReference, Value, Wants,
 };
 use crate::base::{Span, Text};
 use crate::program::language::{Builtin, Keyword};
@@ -56,7 +56,7 @@ pub enum Fact {
     /// An index of `fn::select` that the runtime holds as an integer, where it wants a float.
     IntegerIndex(Value),
     StackReference(StackReference),
-    MissingOutput(MissingOutput),
+    OutputRead(OutputRead),
     MissingFile(MissingFile),
     /// A path that starts at the home folder, in a way that only a shell understands.
     HomePath(Value),

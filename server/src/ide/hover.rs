@@ -3,9 +3,10 @@
 use super::View;
 use super::docs::{Markdown, about_member, about_property, code_block};
 use super::expect::{Expect, Walker};
+use super::stack_outputs::stack_named_at;
 use super::view::{DeclarationIn, ReferenceAt};
-use crate::analysis::{Handle, Receiver, Secrecy, SentPart, Sink, Value, ValueKind};
-use crate::base::Span;
+use crate::analysis::{Exports, Handle, Receiver, Secrecy, SentPart, Sink, Value, ValueKind};
+use crate::base::{Span, wording};
 use crate::program::language::{self, Builtin};
 use crate::program::{Body, Declaration, Template, config_name};
 use crate::schema::{MemberKind, Property};
@@ -23,6 +24,9 @@ pub fn hover(view: &View, at: Span) -> Option<(Span, String)> {
         && found.declaration.key.contains(at)
     {
         return Some((found.declaration.key, about_declaration(view, found)?));
+    }
+    if let Some((span, stack)) = stack_named_at(view, at) {
+        return Some((span, about_stack(stack)));
     }
 
     let walker = Walker::new(view, at);
@@ -94,6 +98,22 @@ fn about_value(
     }
 
     page.paragraph(&current_value(view, template, value));
+    page.finish()
+}
+
+fn about_stack(stack: &Exports) -> String {
+    const MOST_LISTED: usize = 30;
+
+    let mut page = Markdown::default();
+    page.code(&format!("stack: {}", stack.title()));
+    let outputs = stack.outputs.fields();
+    let names: Vec<_> =
+        outputs.iter().take(MOST_LISTED).map(|field| wording::printable(&field.name).replace('`', "'")).collect();
+    page.paragraph(&match outputs.len() {
+        0 => "It exports nothing.".into(),
+        1..=MOST_LISTED => format!("It exports {}.", wording::list(&names, "and")),
+        count => format!("It exports {count} outputs."),
+    });
     page.finish()
 }
 

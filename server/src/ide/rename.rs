@@ -34,7 +34,7 @@ pub fn rename(view: &View, at: Span, new: &str) -> Result<Vec<Edit>, RenameError
 /// Why a rename is refused.
 #[derive(Debug, thiserror::Error)]
 pub enum RenameError {
-    #[error("only a config key, variable or resource can be renamed")]
+    #[error("only a config key, variable, resource or program's output can be renamed")]
     NotASymbol,
     #[error("`{0}` belongs to another namespace, which decides its name")]
     OtherNamespace(Text),
@@ -52,6 +52,10 @@ pub enum RenameError {
     Declared { name: String, noun: &'static str },
     #[error("the resource needs a `type` before it can be renamed")]
     ResourceWithoutType,
+    #[error("`{0}` reads this output by a computed name, or from a project that depends on the stack; edit it first")]
+    IndirectRead(Text),
+    #[error("save or reopen the files that show an error at their start: their text here is out of date")]
+    OutOfStep,
 }
 
 /// The symbol at a place, if it can be renamed. Its span is the part that would change.
@@ -88,10 +92,15 @@ fn check_config_key(view: &View, symbol: &Symbol) -> Result<(), RenameError> {
     Ok(())
 }
 
-fn check_new_name(view: &View, symbol: &Symbol, new: &str) -> Result<(), RenameError> {
+pub(super) fn check_spelling(new: &str) -> Result<(), RenameError> {
     if new.contains([':', '/']) || !is_config_key(new) || scalar::resolve(new) != ScalarValue::String {
         return Err(RenameError::InvalidName(new.into()));
     }
+    Ok(())
+}
+
+fn check_new_name(view: &View, symbol: &Symbol, new: &str) -> Result<(), RenameError> {
+    check_spelling(new)?;
 
     let namesake = Symbol { name: new.into(), ..*symbol };
     if new != "pulumi" && namesake.occurrences(view).is_empty() {

@@ -207,6 +207,7 @@ fn ask_everything(checked: &Checked, files: &dyn Files, seed: usize) -> Vec<Stri
             ide::complete::complete(&view, at);
             values.extend(ide::hover::hover(&view, at).map(|(_, text)| text));
             ide::navigate::definitions(&view, at);
+            let _ = ide::stack_outputs::StackOutput::at(&view, at).map(|output| output.rename(&view, "renamed"));
             let _ = ide::rename::rename(&view, at, "renamed");
         }
 

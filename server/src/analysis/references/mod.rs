@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use exports::{Export, ExportedResource, Exports};
-pub use reading::MissingOutput;
+pub use reading::OutputRead;
 
 use super::evaluator::Evaluator;
 use super::{Derivation, Evaluated, Fact, Instance, Secrecy, Value, ValueKind};
@@ -117,6 +117,10 @@ impl StackReference {
 impl Evaluated {
     pub fn stack_references(&self) -> impl DoubleEndedIterator<Item = &StackReference> {
         self.facts.iter().filter_map(|fact| if let Fact::StackReference(found) = fact { Some(found) } else { None })
+    }
+
+    pub fn output_reads(&self) -> impl Iterator<Item = &OutputRead> {
+        self.facts.iter().filter_map(|fact| if let Fact::OutputRead(read) = fact { Some(read) } else { None })
     }
 }
 

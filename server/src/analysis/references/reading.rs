@@ -13,11 +13,20 @@ use crate::program::Segment;
 use crate::schema::{Schemas, Type};
 use crate::syntax::interpolation::Accessor;
 
-/// A read of an output that the stack does not export.
-pub struct MissingOutput {
+/// A read of an output, whether or not the stack exports it.
+#[derive(Clone)]
+pub struct OutputRead {
     pub name: Text,
     pub span: Span,
+    /// Whether the text at `span` is just the name.
+    pub is_written_out: bool,
     pub stack: Arc<Exports>,
+}
+
+impl OutputRead {
+    pub fn is_missing(&self) -> bool {
+        self.stack.outputs.get(&self.name).is_none() && !self.stack.outputs.is_open_object()
+    }
 }
 
 impl Export {
@@ -56,24 +65,30 @@ impl Evaluator<'_> {
     /// The part of another stack's value that `segment` reads, unless the receiver has it: a mock comes first.
     pub fn exported_part(&mut self, receiver: &Value, segment: &Segment) -> Option<Value> {
         let Segment { accessor, span } = segment;
-        let export = receiver.export().filter(|_| child(receiver, accessor).is_none())?;
+        let export = receiver.export().filter(|_| child(receiver, accessor).is_none())?.origin();
         let attribute = receiver.attribute()?.then(accessor.clone());
 
         let part = if export.is_all() {
             Export { stack: export.stack.clone(), content: self.output_named(&export.stack, accessor.name()?, *span)? }
         } else {
-            let Export { stack, content } = export.origin();
+            let Export { stack, content } = export;
             Export { stack: stack.clone(), content: child(content, accessor)?.clone().with_secrecy(receiver.secrecy) }
         };
         self.import(part, &attribute, *span)
     }
 
     fn output_named(&mut self, stack: &Arc<Exports>, name: &Text, span: Span) -> Option<Value> {
-        let content = stack.outputs.get(name);
-        if content.is_none() && !stack.outputs.is_open_object() {
-            self.facts.push(Fact::MissingOutput(MissingOutput { name: name.clone(), span, stack: stack.clone() }));
-        }
-        content.cloned()
+        let written = self.inputs.project.sources.text(span);
+        let is_written_out = !name.is_empty() && *written.trim_matches(['"', '\'']) == **name;
+        let quotes = u32::from(is_written_out && written.len() == name.len() + 2);
+        let span = Span { start: span.start + quotes, end: span.end - quotes, ..span };
+        self.facts.push(Fact::OutputRead(OutputRead {
+            name: name.clone(),
+            span,
+            is_written_out,
+            stack: stack.clone(),
+        }));
+        stack.outputs.get(name).cloned()
     }
 
     fn import(&mut self, export: Export, attribute: &Attribute, span: Span) -> Option<Value> {

@@ -5,6 +5,7 @@ mod item;
 mod keys;
 mod reference;
 mod snippet;
+mod stacks;
 mod token;
 mod values;
 
@@ -65,7 +66,12 @@ fn complete_word(walker: &Walker, cursor: &Cursor) -> Option<Completions> {
         return Some(completer.keys(walker.follow(&cursor.root, above), above.last().copied()));
     }
 
-    if &**last.node().string()? != STAND_IN {
+    // A stack's name may have `${...}` around the word.
+    let text = last.node().string().filter(|text| text.contains(STAND_IN))?;
+    if let Some(offered) = completer.in_stack_reference(&steps) {
+        return Some(offered);
+    }
+    if &**text != STAND_IN {
         return None;
     }
     Some(completer.values(&walker.follow(&cursor.root, &steps)))

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 use super::cursor::Cursor;
+use super::stacks::exported_fields;
 use super::{Completions, Item, ItemKind};
 use crate::analysis::{Value, ValueKind};
 use crate::base::Span;
@@ -173,6 +174,7 @@ fn fields(view: &View, open: &OpenReference) -> Option<Vec<Item>> {
             ..Item::new(&*field.name, ItemKind::Property)
         });
     }
+    items.extend(value.export().map(exported_fields).unwrap_or_default());
 
     let mut seen = HashSet::default();
     items.retain(|item| seen.insert(item.label.clone()));

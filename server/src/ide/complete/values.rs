@@ -99,7 +99,7 @@ impl Completer<'_> {
     }
 
     /// A string as it must be written at the cursor.
-    fn scalar(&self, text: &str) -> String {
+    pub(super) fn scalar(&self, text: &str) -> String {
         if self.cursor.is_quoted { text.to_owned() } else { scalar::write(text, self.layout) }
     }
 }

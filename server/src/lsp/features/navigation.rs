@@ -1,20 +1,32 @@
 //! Following a name: definitions, references, highlights, links and rename.
 
+use std::collections::HashMap;
+
 use tower_lsp::lsp_types as lsp;
 
 use super::FileContext;
 use crate::ide::links::links;
 use crate::ide::navigate::definitions;
 use crate::ide::rename::{self, RenameError};
+use crate::ide::stack_outputs::{self, Place, StackOutput};
 use crate::ide::symbol::{Occurrence, Role, Symbol};
+use crate::lsp::convert;
 
 impl FileContext<'_> {
     pub fn definitions(&self, position: lsp::Position) -> lsp::GotoDefinitionResponse {
+        if let Some(place) = stack_outputs::definition(&self.view, self.at(position)) {
+            return lsp::GotoDefinitionResponse::Array(self.location_of(&place).into_iter().collect());
+        }
         let spans = definitions(&self.view, self.at(position));
         lsp::GotoDefinitionResponse::Array(spans.into_iter().filter_map(|span| self.location(span)).collect())
     }
 
     pub fn references(&self, position: lsp::Position, wanted: lsp::ReferenceContext) -> Option<Vec<lsp::Location>> {
+        if let Some(output) = self.stack_output(position) {
+            let declaration = Some(&output.declaration).filter(|_| wanted.include_declaration);
+            let reads = output.reads(&self.view);
+            return Some(declaration.into_iter().chain(&reads).filter_map(|place| self.location_of(place)).collect());
+        }
         let mut occurrences = self.occurrences(position)?;
         if !wanted.include_declaration {
             occurrences.retain(|each| each.role != Role::Declaration);
@@ -46,13 +58,38 @@ impl FileContext<'_> {
     }
 
     pub fn prepare_rename(&self, position: lsp::Position) -> Result<lsp::PrepareRenameResponse, RenameError> {
+        if let Some(output) = self.stack_output(position) {
+            return Ok(lsp::PrepareRenameResponse::Range(self.range(output.span)));
+        }
         let symbol = rename::prepare(&self.view, self.at(position))?;
         Ok(lsp::PrepareRenameResponse::Range(self.range(symbol.span)))
     }
 
     pub fn rename(&self, position: lsp::Position, new_name: &str) -> Result<lsp::WorkspaceEdit, RenameError> {
+        if let Some(output) = self.stack_output(position) {
+            return self.write_at(&output.rename(&self.view, new_name)?, new_name);
+        }
         let edits = rename::rename(&self.view, self.at(position), new_name)?;
         Ok(self.workspace_edit(&edits))
+    }
+
+    fn stack_output(&self, position: lsp::Position) -> Option<StackOutput> {
+        StackOutput::at(&self.view, self.at(position))
+    }
+
+    fn location_of(&self, place: &Place) -> Option<lsp::Location> {
+        Some(lsp::Location::new(self.job.world.uri(&place.source.path)?, convert::range(&place.source, place.span)))
+    }
+
+    fn write_at(&self, places: &[Place], text: &str) -> Result<lsp::WorkspaceEdit, RenameError> {
+        if places.iter().any(|place| self.job.world.is_out_of_step(&place.source.path)) {
+            return Err(RenameError::OutOfStep);
+        }
+        let mut changes = HashMap::<lsp::Url, Vec<lsp::TextEdit>>::new();
+        for lsp::Location { uri, range } in places.iter().filter_map(|place| self.location_of(place)) {
+            changes.entry(uri).or_default().push(lsp::TextEdit::new(range, text.to_owned()));
+        }
+        Ok(lsp::WorkspaceEdit::new(changes))
     }
 
     fn occurrences(&self, position: lsp::Position) -> Option<Vec<Occurrence>> {

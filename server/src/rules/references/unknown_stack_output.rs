@@ -1,5 +1,5 @@
-use crate::analysis::{Fact, MissingOutput};
-use crate::base::{Span, names, wording};
+use crate::analysis::{Fact, OutputRead};
+use crate::base::{names, wording};
 use crate::diagnostics::{Fix, Rule, Severity};
 use crate::files;
 use crate::rules::{Context, Report};
@@ -39,30 +39,22 @@ const MOST_COMPARED: usize = 500;
 
 pub fn check(context: &Context, report: &mut Report) {
     for (outcome, fact) in context.facts() {
-        let Fact::MissingOutput(MissingOutput { name, span, stack }) = fact else { continue };
+        let Fact::OutputRead(read @ OutputRead { name, span, stack, .. }) = fact else { continue };
+        if !read.is_missing() {
+            continue;
+        }
+
         let message = format!("the project `{}` exports no `{name}`, so this is null", stack.project);
         let finding = report.add_in(outcome, *span, message);
 
         let exported: Vec<&str> = stack.outputs.fields().iter().take(MOST_COMPARED).map(|field| &*field.name).collect();
         let file = files::relative(&stack.source.path, &context.project.root);
         if let Some(near) = names::related(name, exported.iter().copied()) {
-            let place = place_of(context, *span, name);
-            finding.suggest(Some(near)).fix(place.and_then(|place| Fix::of_slip(place, name, near)));
+            finding.suggest(Some(near)).fix(Fix::of_slip(*span, name, near).filter(|_| read.is_written_out));
         } else if (1..=MOST_LISTED).contains(&exported.len()) {
             finding.help(format!("{file} exports {}", wording::list(&exported, "and")));
         } else {
             finding.help(format!("add it to `outputs` in {file}"));
         }
     }
-}
-
-/// The name without its quotes, if it is written out at `span`.
-fn place_of(context: &Context, span: Span, name: &str) -> Option<Span> {
-    let written = context.text(span);
-    let quotes = u32::from(written.starts_with(['"', '\'']));
-    (written.trim_matches(['"', '\'']) == name).then(|| Span {
-        start: span.start + quotes,
-        end: span.end - quotes,
-        ..span
-    })
 }

@@ -93,7 +93,7 @@ impl OtherStacks for Recorder<'_> {
     }
 }
 
-struct NoSchemas;
+pub(super) struct NoSchemas;
 
 impl Schemas for NoSchemas {
     fn obtain(&self, request: &PackageRequest) -> Arc<Binding> {

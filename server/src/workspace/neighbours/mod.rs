@@ -5,6 +5,7 @@ mod index;
 mod links;
 mod memory;
 mod names;
+mod survey;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
