@@ -1,144 +1,215 @@
-//! A git revision's files, read from the object store. The working tree is never touched.
+//! A git revision's files, with those of its submodules. The working tree is never touched.
 
-use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read, Write};
+mod checkout;
+mod repository;
+mod watch;
+
+use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use tracing::debug;
+use foldhash::HashMap;
+pub use repository::GitError;
+use repository::{Indexed, Mode, Repository, TreeEntry};
+pub use watch::Watched;
 
-use super::{Disk, FileKind, Files, Listing, file_name, listing, normalize, parent, too_large};
-use crate::base::{limits, locked};
+use super::{Disk, FileKind, Files, Listing, file_name, listing, normalize, parent};
 
 /// A longer chain of links is taken for a loop.
 const MOST_LINKS: usize = 16;
-const LINK_MODE: &str = "120000";
 
 pub struct Revision {
+    /// Entries are listed under the top as it was named, which may lie behind a link.
     root: PathBuf,
-    entries: BTreeMap<PathBuf, TreeEntry>,
-    /// `git cat-file --batch`
-    reader: Mutex<Child>,
+    real_root: PathBuf,
+    /// The outermost first.
+    repositories: Vec<Repository>,
+    entries: HashMap<PathBuf, TreeEntry>,
+    names: HashMap<PathBuf, Vec<(String, FileKind)>>,
+    /// The submodules whose recorded commit cannot be read, and why.
+    unread: HashMap<PathBuf, String>,
+    /// Where folders are today, by where they were.
+    moves: HashMap<PathBuf, PathBuf>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum GitError {
-    #[error("git cannot be run: {0}")]
-    CannotRun(io::Error),
-    #[error(
-        "`{name}` is neither a file nor a revision of a git repository at {root}; a shallow clone may need `git fetch`"
-    )]
-    UnknownRevision { name: String, root: PathBuf },
-}
-
-struct TreeEntry {
-    kind: FileKind,
-    is_link: bool,
-    object: String,
-    size: usize,
+/// The top of the repository that really holds `path`, which need not exist. It is spelt as in `path` if it can be.
+pub fn root_of(path: &Path) -> Result<PathBuf, GitError> {
+    let real = path.ancestors().find_map(|above| Disk.real_path(above));
+    let real_root = real.and_then(|real| Disk.repository_root(&real));
+    let real_root = real_root.ok_or_else(|| GitError::NoRepository(path.to_owned()))?;
+    let as_named = Disk.repository_root(path).filter(|root| Disk.real_path(root).as_ref() == Some(&real_root));
+    Ok(as_named.unwrap_or(real_root))
 }
 
 impl Revision {
     /// The revision called `name` in the repository whose top is `root`.
     pub fn load(root: &Path, name: &str) -> Result<Self, GitError> {
-        let entries = list_tree(root, name)?;
-
-        let mut command = git(root, &["cat-file", "--batch"]);
-        let reader = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(GitError::CannotRun)?;
-        Ok(Self { root: root.to_owned(), entries, reader: Mutex::new(reader) })
-    }
-
-    fn blob(&self, entry: &TreeEntry) -> io::Result<Vec<u8>> {
-        debug!(object = entry.object, bytes = entry.size, "reading a blob from git");
-        if entry.size > limits::FILE_BYTES {
-            return Err(too_large());
-        }
-
-        let reader = &mut *locked(&self.reader);
-        let (Some(input), Some(output)) = (&mut reader.stdin, &mut reader.stdout) else {
-            return Err(io::ErrorKind::BrokenPipe.into());
+        let mut revision = Self {
+            root: root.to_owned(),
+            real_root: Disk.real_path(root).unwrap_or_else(|| root.to_owned()),
+            repositories: Vec::new(),
+            entries: HashMap::default(),
+            names: HashMap::default(),
+            unread: HashMap::default(),
+            moves: HashMap::default(),
         };
-        writeln!(input, "{}", entry.object)?;
-
-        let mut output = BufReader::new(output);
-        let mut header = String::new();
-        output.read_line(&mut header)?;
-        if !header.contains(" blob ") {
-            debug!(answer = header.trim_end(), "git did not give the blob");
-            return Err(io::Error::other("git does not have its content"));
-        }
-
-        // A line break follows the content.
-        let mut bytes = vec![0; entry.size + 1];
-        output.read_exact(&mut bytes)?;
-        bytes.pop();
-        Ok(bytes)
+        revision.add_repository(root, name)?;
+        Ok(revision)
     }
 
-    /// What git does not track is taken to be as it is now.
-    fn is_untracked(&self, path: &Path) -> bool {
-        if self.entries.contains_key(path) {
-            return false;
+    fn add_repository(&mut self, root: &Path, name: &str) -> Result<(), GitError> {
+        let repository = Repository::at(root);
+        let tree = repository.tree(name)?;
+        self.repositories.push(repository);
+
+        for (path, entry) in tree {
+            // One that is not checked out is empty on both sides.
+            if entry.mode == Mode::Submodule
+                && !path.is_symlink()
+                && Disk.is_present(&path.join(".git"))
+                && let Err(cause) = self.add_repository(&path, &entry.object)
+            {
+                self.unread.insert(path.clone(), cause.to_string());
+            }
+            self.names.entry(parent(&path).to_owned()).or_default().push((file_name(&path).to_owned(), entry.kind()));
+            self.entries.insert(path, entry);
         }
-        !path.starts_with(&self.root) || path == self.root.join(".git") || Disk.is_git_ignored(&self.root, path)
+        Ok(())
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Whether it speaks for the repository at `root`: its own, or a submodule's.
+    pub fn covers(&self, root: &Path) -> bool {
+        let root = self.enter(root).unwrap_or_else(|| root.to_owned());
+        root == self.root || self.entries.get(&root).is_some_and(|entry| entry.mode == Mode::Submodule)
+    }
+
+    /// Why the submodule that holds `path` cannot be read, if there is such a one.
+    pub fn obstacle(&self, path: &Path) -> Option<&str> {
+        path.ancestors().find_map(|above| self.unread.get(above)).map(String::as_str)
+    }
+
+    /// The folders that hold a file of one of these names.
+    pub fn folders_with(&self, names: &[&str]) -> BTreeSet<&Path> {
+        self.entries.keys().filter(|path| names.contains(&file_name(path))).map(|path| parent(path)).collect()
+    }
+
+    /// What git does not track has moved with its folder, and is sought there.
+    pub fn note_move(&mut self, from: &Path, to: &Path) {
+        self.moves.insert(from.to_owned(), to.to_owned());
+    }
+
+    /// Whether a sparse checkout is why the file is not on disk.
+    pub fn is_left_out(&self, path: &Path) -> bool {
+        self.repository_of(path).indexed(path) == Some(Indexed::LeftOut)
+    }
+
+    /// Where a path of today really is, spelt as the revision's entries are.
+    pub fn place_of(&self, path: &Path) -> PathBuf {
+        let real = path.ancestors().find_map(|above| {
+            let mut real = Disk.real_path(above)?;
+            real.extend(path.strip_prefix(above).ok()?);
+            Some(real)
+        });
+        let real = real.unwrap_or_else(|| path.to_owned());
+        real.strip_prefix(&self.real_root).map_or_else(|_| real.clone(), |inside| normalize(&self.root.join(inside)))
+    }
+
+    fn repository_of(&self, path: &Path) -> &Repository {
+        let innermost = self.repositories.iter().rfind(|repository| path.starts_with(&repository.root));
+        innermost.unwrap_or(&self.repositories[0])
+    }
+
+    fn today(&self, path: &Path) -> PathBuf {
+        let moved = path.ancestors().find_map(|above| {
+            let mut moved = self.moves.get(above)?.clone();
+            moved.extend(path.strip_prefix(above).ok()?);
+            Some(moved)
+        });
+        moved.unwrap_or_else(|| path.to_owned())
+    }
+
+    /// What git does not track is taken to be as it is now. This gives its place on disk.
+    fn untracked(&self, path: &Path) -> Option<PathBuf> {
+        if self.entries.contains_key(path) {
+            return None;
+        }
+        if !path.starts_with(&self.root) {
+            return Some(path.to_owned());
+        }
+
+        let today = self.today(path);
+        if !Disk.is_present(&today) {
+            return None;
+        }
+        let repository = self.repository_of(&today);
+        let is_ignored = || Disk.is_git_ignored(&repository.root, &today) && repository.indexed(&today).is_none();
+        (today == repository.root.join(".git") || is_ignored()).then_some(today)
     }
 
     fn is_tracked_link(&self, path: &Path) -> bool {
-        self.entries.get(path).is_some_and(|entry| entry.is_link)
+        self.entries.get(path).is_some_and(|entry| entry.mode == Mode::Link)
     }
 
     /// `path`, with the tracked link that it starts with replaced by the link's target.
     fn follow_tracked_link(&self, link: &Path, path: &Path) -> Option<PathBuf> {
-        let bytes = self.blob(self.entries.get(link)?).ok()?;
+        let bytes = self.repository_of(link).blob(&self.entries.get(link)?.object).ok()?;
         let target = String::from_utf8(bytes).ok()?;
         let rest = path.strip_prefix(link).ok()?;
         Some(normalize(&parent(link).join(target).join(rest)))
     }
 
-    /// An untracked link must be followed too, or it could lead out of the repository unseen.
-    fn follow_untracked_links(&self, path: PathBuf) -> PathBuf {
-        if !self.is_untracked(&path) {
-            return path;
+    /// `path` as it is spelt below the root, if it is there or a link outside leads it there.
+    fn enter(&self, path: &Path) -> Option<PathBuf> {
+        if path.starts_with(&self.root) {
+            return Some(path.to_owned());
         }
-        let Some(real) = Disk.real_path(&path) else { return path };
-        let Some(real_root) = Disk.real_path(&self.root) else { return path };
+        let ancestors: Vec<&Path> = path.ancestors().collect();
+        ancestors.into_iter().rev().find_map(|above| {
+            let inside = Disk.real_path(above)?.strip_prefix(&self.real_root).ok()?.to_owned();
+            Some(normalize(&self.root.join(inside).join(path.strip_prefix(above).ok()?)))
+        })
+    }
 
-        // Entries are listed under the root as it was given, which may itself lie behind a link.
-        match real.strip_prefix(real_root) {
-            Ok(inside) => self.root.join(inside),
-            Err(_) => real,
-        }
+    fn refuse_unread(&self, path: &Path) -> io::Result<()> {
+        self.obstacle(path).map_or(Ok(()), |cause| Err(io::Error::other(cause)))
     }
 }
 
 impl Files for Revision {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
         let path = self.real_path(path).ok_or(io::ErrorKind::NotFound)?;
+        self.refuse_unread(&path)?;
         match self.entries.get(&path) {
-            Some(entry) if entry.kind == FileKind::File => Ok(self.blob(entry)?.into()),
-            None if self.is_untracked(&path) => Disk.read(&path),
-            _ => Err(io::ErrorKind::NotFound.into()),
+            Some(entry) if entry.mode == Mode::File => {
+                checkout::content(self.repository_of(&path), &entry.object, &self.today(&path))
+            }
+            _ => Disk.read(&self.untracked(&path).ok_or(io::ErrorKind::NotFound)?),
         }
     }
 
     fn list(&self, folder: &Path) -> Listing {
-        let folder = self.real_path(folder).unwrap_or_default();
-        let mut entries = Vec::new();
+        self.try_list(folder).unwrap_or_default()
+    }
 
-        let below = self.entries.range(folder.clone()..).take_while(|(path, _)| path.starts_with(&folder));
-        for (path, entry) in below {
-            if path.parent() == Some(&folder) {
-                entries.push((file_name(path).to_owned(), entry.kind));
-            }
+    fn try_list(&self, folder: &Path) -> io::Result<Listing> {
+        let folder = self.real_path(folder).ok_or(io::ErrorKind::NotFound)?;
+        self.refuse_unread(&folder)?;
+        if let Some(today) = self.untracked(&folder) {
+            return Disk.try_list(&today);
         }
 
-        for (name, kind) in Disk.list(&folder).iter() {
-            if self.is_untracked(&folder.join(name)) {
+        let mut entries = self.names.get(&folder).cloned().unwrap_or_default();
+        for (name, kind) in Disk.list(&self.today(&folder)).iter() {
+            if self.untracked(&folder.join(name)).is_some() {
                 entries.push((name.clone(), *kind));
             }
         }
-        listing(entries)
+        Ok(listing(entries))
     }
 
     fn is_present(&self, path: &Path) -> bool {
@@ -148,68 +219,33 @@ impl Files for Revision {
     fn kind(&self, path: &Path) -> Option<FileKind> {
         let path = self.real_path(path)?;
         match self.entries.get(&path) {
-            Some(entry) => Some(entry.kind),
-            None if path == self.root || self.is_untracked(&path) => Disk.kind(&path),
-            None => None,
+            Some(entry) => Some(entry.kind()),
+            None if path == self.root => Some(FileKind::Folder),
+            None => Disk.kind(&self.untracked(&path)?),
         }
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
         let mut path = path.to_owned();
         for _ in 0..MOST_LINKS {
-            let Some(link) = path.ancestors().find(|above| self.is_tracked_link(above)) else {
-                return Some(self.follow_untracked_links(path));
-            };
-            path = self.follow_tracked_link(link, &path)?;
+            let Some(inside) = self.enter(&path) else { return Some(self.place_of(&path)) };
+            // Nothing is listed below a link.
+            let nearest = inside.ancestors().find_map(|above| self.entries.get_key_value(above));
+            match nearest {
+                Some((link, entry)) if entry.mode == Mode::Link => path = self.follow_tracked_link(link, &inside)?,
+                // An untracked link must be followed too, or it could lead out of the repository unseen.
+                _ => return Some(self.untracked(&inside).map_or(inside, |today| self.place_of(&today))),
+            }
         }
         None
     }
 }
 
-impl Drop for Revision {
-    fn drop(&mut self) {
-        // Waiting closes its input, which ends it.
-        let _ = locked(&self.reader).wait();
-    }
-}
-
-fn list_tree(root: &Path, name: &str) -> Result<BTreeMap<PathBuf, TreeEntry>, GitError> {
-    let mut command = git(root, &["ls-tree", "-r", "-t", "-l", "-z", "--full-tree", "--end-of-options", name]);
-    let output = command.output().map_err(GitError::CannotRun)?;
-    debug!(status = %output.status, bytes = output.stdout.len(), "git ls-tree ended");
-    if !output.status.success() {
-        return Err(GitError::UnknownRevision { name: name.to_owned(), root: root.to_owned() });
-    }
-
-    let mut entries = BTreeMap::new();
-    for record in String::from_utf8_lossy(&output.stdout).split('\0') {
-        if let Some((facts, path)) = record.split_once('\t')
-            && let Some(entry) = TreeEntry::parse(facts)
-        {
-            entries.insert(root.join(path), entry);
+impl TreeEntry {
+    fn kind(&self) -> FileKind {
+        match self.mode {
+            Mode::File | Mode::Link => FileKind::File,
+            Mode::Folder | Mode::Submodule => FileKind::Folder,
         }
     }
-    Ok(entries)
-}
-
-impl TreeEntry {
-    /// Reads what `git ls-tree -l` prints before a path.
-    fn parse(facts: &str) -> Option<Self> {
-        let facts: Vec<_> = facts.split_whitespace().collect();
-        let [mode, kind, object, size] = facts[..] else { return None };
-        Some(Self {
-            kind: if kind == "blob" { FileKind::File } else { FileKind::Folder },
-            is_link: mode == LINK_MODE,
-            object: object.to_owned(),
-            // A folder's size is `-`.
-            size: size.parse().unwrap_or(0),
-        })
-    }
-}
-
-fn git(root: &Path, arguments: &[&str]) -> Command {
-    debug!(?root, ?arguments, "running git");
-    let mut command = Command::new("git");
-    command.arg("-C").arg(root).args(arguments).env("GIT_NO_LAZY_FETCH", "1").stderr(Stdio::null());
-    command
 }
