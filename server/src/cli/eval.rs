@@ -14,7 +14,7 @@ use crate::diagnostics::masking::KnownSecrets;
 use crate::driver::dry_run::DryRun;
 use crate::driver::evaluate::{self, ConfigOverride, EvaluateOptions};
 use crate::driver::totals::Totals;
-use crate::files::git::Revision;
+use crate::files::git::{self, GitError, Revision};
 use crate::files::{self, Disk, FileKind, Files};
 use crate::plan::diff::{self, Difference, Side};
 use crate::plan::{self, Plan};
