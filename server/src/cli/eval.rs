@@ -29,7 +29,7 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
     let manifest =
         manifest(&path).with_context(|| format!("there is no Pulumi project at {}", arguments.path.display()))?;
     let surroundings = workspace.surroundings(files::parent(&manifest), &Disk)?;
-    let project = program::load(&manifest, &Disk, None)
+    let mut project = program::load(&manifest, &Disk, None)
         .with_context(|| format!("{} is not a YAML project", files::relative(&manifest, &cwd)))?;
 
     let stack = choose_stack(&project, arguments.stack.as_deref().or(locate::stack_name(files::file_name(&path))))?;

@@ -27,16 +27,16 @@ const PLAN_NESTING: usize = 3 * limits::VALUE_NESTING;
 
 /// Downloads the schemas that the project needs, and evaluates it.
 pub fn evaluate(
-    mut project: Project,
+    project: &mut Project,
     surroundings: &Surroundings,
     neighbours: &Neighbours,
     options: &EvaluateOptions,
 ) -> Result<DryRun, EvaluateError> {
     let _span = info_span!("evaluate", manifest = ?project.manifest).entered();
-    let scenario = scenario(&mut project, options)?;
+    let scenario = scenario(project, options)?;
 
     let resolver = &surroundings.resolver;
-    workspace::prefetch(workspace::requests(&project).into_iter().map(|request| (resolver, request)).collect());
+    workspace::prefetch(workspace::requests(project).into_iter().map(|request| (resolver, request)).collect());
 
     let start = Instant::now();
     let stack = project.stacks.iter().position(|each| Some(&*each.name) == options.stack);
@@ -68,7 +68,7 @@ pub fn evaluate_at(
         info!(?folder, "there was no YAML project");
         return Ok(None);
     };
-    evaluate(project, surroundings, revision, options).map(Some)
+    evaluate(&mut project, surroundings, revision, options).map(Some)
 }
 
 /// Takes out the findings that the settings' baseline has accepted, and says how many.
@@ -125,6 +125,7 @@ fn nesting(json: &str) -> usize {
     deepest
 }
 
+#[derive(Clone)]
 pub struct EvaluateOptions<'a> {
     /// It need not have a file.
     pub stack: Option<&'a str>,
@@ -137,6 +138,7 @@ pub struct EvaluateOptions<'a> {
 }
 
 /// A config key that is set for one run. Its value may be a secret.
+#[derive(Clone)]
 pub struct ConfigOverride<'a> {
     pub key: &'a str,
     pub value: &'a str,

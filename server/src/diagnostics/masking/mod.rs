@@ -56,7 +56,7 @@ pub fn analyze(inputs: Inputs, known: &KnownSecrets) -> (Analysis, Redactor) {
 }
 
 /// What one version of a project treats as secret, for masking another that is shown beside it.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct KnownSecrets {
     /// Config keys, without their namespace.
     keys: HashSet<Text>,
