@@ -10,6 +10,15 @@ inputs:
   sarif-file:
     description: Where to also write the findings as SARIF.
     default: ""
+  diff-against:
+    description: A git revision. If it is given, what changes since then is written to the job's summary.
+    default: ""
+  diff-arguments:
+    description: More arguments for `pulint diff`, such as `--fail-on replace`, separated by spaces.
+    default: ""
+  diff-file:
+    description: Where to also write that summary, for a comment.
+    default: ""
 runs:
   using: composite
   steps:
@@ -65,6 +74,27 @@ runs:
         "$RUNNER_TEMP/pulint/bin/pulint" "${command[@]}" --format github -- "${paths[@]}" || status=$?
         echo "status=$status" >> "$GITHUB_OUTPUT"
         mkdir -p "$PULINT_CACHE_DIR"
+    - id: diff
+      if: inputs.diff-against != ''
+      shell: bash
+      env:
+        PULINT_CACHE_DIR: ${{ runner.temp }}/pulint-schemas
+        PATHS: ${{ inputs.paths }}
+        AGAINST: ${{ inputs.diff-against }}
+        ARGUMENTS: ${{ inputs.diff-arguments }}
+        DIFF_FILE: ${{ inputs.diff-file }}
+      run: |
+        read -ra command <<< "diff --format markdown $ARGUMENTS"
+        paths=()
+        while IFS= read -r path; do
+          if [ -n "$path" ]; then paths+=("$path"); fi
+        done <<< "$PATHS"
+        file=${DIFF_FILE:-$RUNNER_TEMP/pulint-diff.md}
+        status=0
+        "$RUNNER_TEMP/pulint/bin/pulint" "${command[@]}" "--against=$AGAINST" -- "${paths[@]}" > "$file" || status=$?
+        if [ ! -s "$file" ]; then echo "pulint could not compare the projects. The job's log says why." > "$file"; fi
+        cat "$file" >> "$GITHUB_STEP_SUMMARY"
+        echo "status=$status" >> "$GITHUB_OUTPUT"
     - if: steps.schemas.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
@@ -76,4 +106,6 @@ runs:
       shell: bash
       env:
         STATUS: ${{ steps.check.outputs.status }}
-      run: exit "$STATUS"
+        DIFF_STATUS: ${{ steps.diff.outputs.status }}
+      run: |
+        exit "$((STATUS > DIFF_STATUS ? STATUS : DIFF_STATUS))"

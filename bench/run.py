@@ -160,6 +160,27 @@ def scaling(scratch: Path) -> Iterator[Row]:
             yield f"`{verb}`, 10,000 resources ({large:.0f} ms) over 1,000, {shape}", large / small, "times", 12
 
 
+def monorepo(scratch: Path) -> Iterator[Row]:
+    """200 projects of 20 resources and three stacks. All but every tenth refer to the tenth before them."""
+    (top := scratch / "monorepo").mkdir()
+    for number in range(200):
+        text = HEAD.replace("bench", f"p{number}") + "".join(queue(each, f"q{each}-${{env}}") for each in range(20))
+        if number % 10:
+            name = f"acme/p{number - number % 10}/${{pulumi.stack}}"
+            text += f"  base:\n    type: pulumi:pulumi:StackReference\n    properties:\n      name: {name}\n"
+            text += queue(20, "${base.outputs.name}-copy")
+        folder = project(top / f"p{number}", text + "outputs:\n  name: ${q0.name}\n")
+        for stack in ("dev", "staging", "prod"):
+            (folder / f"Pulumi.{stack}.yaml").write_text(f"config:\n  env: {stack}\n")
+    for step in ("init -q", "add .", "-c user.name=bench -c user.email=bench@example.com commit -qm first"):
+        subprocess.run(["git", *step.split()], cwd=top, check=True)
+
+    changed = top / "p100/Pulumi.yaml"
+    changed.write_text(changed.read_text().replace("q0-", "first-"))
+    diff, check = (median_time(pulint(verb, top), 5) for verb in ("diff", "check"))
+    yield f"`diff` ({diff:.0f} ms) over `check`, 200 projects of which one changed", diff / check, "times", 3
+
+
 def everything(scratch: Path) -> Iterator[Row]:
     yield from small_program(scratch)
     yield from large_schema(scratch)
@@ -169,6 +190,7 @@ def everything(scratch: Path) -> Iterator[Row]:
     command = [*pulint("check", SHARED / "programs"), "--schemas", str(SCHEMAS / "conformance")]
     yield "`check`, all the real programs in one run", median_time(command, 5), "ms", 1000
     yield from scaling(scratch)
+    yield from monorepo(scratch)
 
 
 def main() -> None:

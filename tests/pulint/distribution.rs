@@ -125,6 +125,34 @@ mod action_steps {
     }
 
     #[test]
+    fn the_diff_goes_to_the_summary_and_counts_in_the_verdict() {
+        let repository = Sandbox::new();
+        repository.copy(&root().join("corpus/website"), "my infra");
+        repository.commit();
+        repository.replace("my infra/Pulumi.yaml", "site-$", "web-$");
+        let runner = Sandbox::new();
+        runner.write("pulint/bin/.keep", "");
+        symlink(PULINT, runner.path.join("pulint/bin/pulint")).unwrap();
+
+        let diff = |against: &str, file: &str| {
+            let mut diff = step("diff", &repository, &runner);
+            diff.envs([("PATHS", "my infra\n"), ("ARGUMENTS", "--fail-on replace"), ("AGAINST", against)]);
+            run(diff.env("DIFF_FILE", file).env("GITHUB_STEP_SUMMARY", runner.path.join("summary"))).exits(0)
+        };
+        diff("HEAD", "review.md");
+        assert!(runner.read("summary").contains("**probably replace** `site`"));
+        assert_eq!(runner.read("summary"), repository.read("review.md"));
+
+        diff("unfetched", "").says("no revision `unfetched`");
+        assert!(runner.read("summary").ends_with("The job's log says why.\n"));
+        assert_eq!(runner.read("output"), "status=1\nstatus=2\n");
+
+        for (check, diff, status) in [("0", "", 0), ("0", "1", 1), ("2", "1", 2)] {
+            run(step("verdict", &repository, &runner).envs([("STATUS", check), ("DIFF_STATUS", diff)])).exits(status);
+        }
+    }
+
+    #[test]
     fn each_cache_is_saved_before_the_verdict() {
         let action = action();
         let steps = items(&action["runs"]["steps"]);

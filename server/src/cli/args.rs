@@ -30,6 +30,8 @@ pub enum Command {
     Check(CheckArguments),
     /// Show what a program would send, with no cloud
     Eval(EvalArguments),
+    /// Show what a change would do, in every project and stack
+    Diff(DiffArguments),
     /// Run the language server on standard input and output
     Serve {
         #[command(flatten)]
@@ -155,6 +157,41 @@ pub enum PlanFormat {
     Mermaid,
 }
 
+#[derive(Args)]
+pub struct DiffArguments {
+    /// Folders to search, or files of a project [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The git revision to compare the working tree with
+    #[arg(long, value_name = "REVISION", default_value = "HEAD")]
+    pub against: String,
+    /// Compare only this stack; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub stack: Vec<String>,
+    /// How to print the changes
+    #[arg(long, value_enum, default_value_t = DiffFormat::Text)]
+    pub format: DiffFormat,
+    /// Exit with 1 on a change of this kind, or a graver one
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    pub fail_on: Option<FailOn>,
+    #[command(flatten)]
+    pub sources: SchemaSources,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum DiffFormat {
+    Text,
+    Markdown,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FailOn {
+    Change,
+    Replace,
+    Delete,
+}
+
 #[derive(Subcommand)]
 pub enum SchemaCommand {
     /// Download the schemas that projects need, or named ones
@@ -234,6 +271,7 @@ impl Command {
         match self {
             Self::Check(_) => "check",
             Self::Eval(_) => "eval",
+            Self::Diff(_) => "diff",
             Self::Serve { .. } => "serve",
             Self::Schema { command } => match command {
                 SchemaCommand::Fetch { .. } => "schema fetch",

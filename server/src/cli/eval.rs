@@ -1,8 +1,9 @@
 //! `pulint eval`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
 use super::args::{EvalArguments, Format, PlanFormat};
 use super::output::{self, Detail, Results};
@@ -11,15 +12,16 @@ use crate::analysis::Purpose;
 use crate::base::{names, wording};
 use crate::diagnostics::Severity;
 use crate::diagnostics::masking::KnownSecrets;
+use crate::driver::diff::{OneStack, ReviewError, Standing, one_stack};
 use crate::driver::dry_run::DryRun;
 use crate::driver::evaluate::{self, ConfigOverride, EvaluateOptions};
 use crate::driver::totals::Totals;
-use crate::files::git::{self, GitError, Revision};
+use crate::files::git::GitError;
 use crate::files::{self, Disk, FileKind, Files};
 use crate::plan::diff::{self, Difference, Side};
 use crate::plan::{self, Plan};
 use crate::program::{self, Project, config_name, locate};
-use crate::workspace::{self, Neighbours, Surroundings, Workspace};
+use crate::workspace::{self, Neighbours, Surroundings};
 
 pub fn run(arguments: &EvalArguments) -> Result<Status> {
     let cwd = working_folder()?;
@@ -37,22 +39,20 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
     warn_of_unread_keys(&project, &options.config);
 
     let project_name = project.name.clone();
-    let repository = project.root.clone();
-    let mut now = evaluate::evaluate(project, &surroundings, &Neighbours::new(&workspace, &Disk), &options)?;
+    let today = Neighbours::new(&workspace, &Disk);
+    let (mut now, comparison) = match arguments.against.as_deref() {
+        Some(revision) if !Path::new(revision).is_file() && !revision.ends_with(".json") => {
+            let (now, comparison) = since_revision(revision, project, &surroundings, &today, &options)?;
+            (now, Some(comparison))
+        }
+        Some(against) => {
+            let now = evaluate::evaluate(&mut project, &surroundings, &today, &options)?;
+            let difference = since_saved_plan(Path::new(against), &now, &surroundings)?;
+            (now, Some(Comparison { against, difference, standing: Standing::Kept }))
+        }
+        None => (evaluate::evaluate(&mut project, &surroundings, &today, &options)?, None),
+    };
     let baselined = evaluate::apply_baseline(&mut now, &surroundings)?;
-
-    let mut comparison = None;
-    if let Some(against) = &arguments.against {
-        let difference = if Path::new(against).is_file() || against.ends_with(".json") {
-            since_saved_plan(Path::new(against), &now, &surroundings)?
-        } else {
-            let options = EvaluateOptions { known_secrets: now.secrets.clone(), ..options };
-            let earlier =
-                plan_at_revision(against, &repository, files::parent(&manifest), &workspace, &surroundings, &options)?;
-            diff::compare(&earlier, &now.side, &surroundings.resolver, &|_, _| false)
-        };
-        comparison = Some(Comparison { against, difference });
-    }
 
     let mut totals = Totals { projects: 1, unchecked: now.unchecked, baselined, ..Totals::default() };
     totals.count_findings(&now.diagnostics);
@@ -67,6 +67,7 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
 struct Comparison<'a> {
     against: &'a str,
     difference: Difference,
+    standing: Standing,
 }
 
 fn manifest(path: &Path) -> Option<PathBuf> {
@@ -147,26 +148,23 @@ fn since_saved_plan(path: &Path, now: &DryRun, surroundings: &Surroundings) -> R
     Ok(diff::compare(&saved, &now.side, &surroundings.resolver, &|_, _| false))
 }
 
-/// It is empty if the project did not exist then.
-fn plan_at_revision(
-    name: &str,
-    repository: &Path,
-    folder: &Path,
-    workspace: &Workspace,
-    surroundings: &Surroundings,
+fn since_revision<'a>(
+    against: &'a str,
+    project: Project,
+    surroundings: &Arc<Surroundings>,
+    today: &Neighbours,
     options: &EvaluateOptions,
-) -> Result<Side> {
-    let revision = Revision::load(repository, name).map_err(|cause| anyhow!("--against: {cause}"))?;
-    let Some(earlier) = evaluate::evaluate_at(&Neighbours::new(workspace, &revision), folder, surroundings, options)?
-    else {
-        return Ok(Side::default());
-    };
-
-    if earlier.diagnostics.iter().any(|each| each.finding.severity == Severity::Error) {
-        let message = format!("the program has errors at {name}, so some of its values may be unknown");
-        terminal::complain(Severity::Warning, message);
+) -> Result<(DryRun, Comparison<'a>)> {
+    match one_stack(project, against, surroundings.clone(), today, options) {
+        Ok(OneStack { now, standing, difference }) => Ok((now, Comparison { against, difference, standing })),
+        Err(ReviewError::Git(cause)) => match *cause {
+            GitError::UnknownRevision { .. } => {
+                bail!("--against: `{against}` is neither a file nor a revision: {cause}")
+            }
+            _ => bail!("--against: {cause}"),
+        },
+        Err(other) => Err(other.into()),
     }
-    Ok(earlier.side)
 }
 
 fn print(
@@ -179,7 +177,10 @@ fn print(
     match format {
         PlanFormat::Text => {
             let text = match comparison {
-                Some(Comparison { against, difference }) => {
+                Some(Comparison { difference, standing: Standing::NotCompared, .. }) => {
+                    plan::text::changes(difference, terminal::paint).trim_start().to_owned()
+                }
+                Some(Comparison { against, difference, .. }) => {
                     plan::text::difference(difference, against, terminal::paint)
                 }
                 None => plan::text::plan(plan, project_name, terminal::paint),

@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod diff;
 mod eval;
 mod explain;
 mod log;
@@ -58,13 +59,14 @@ fn dispatch(command_line: &CommandLine, serve: Serve) -> Result<Status> {
     log::start(command_line)?;
 
     let command = &command_line.command;
-    if matches!(command, Command::Check(_) | Command::Eval(_) | Command::Serve { .. }) {
+    if matches!(command, Command::Check(_) | Command::Eval(_) | Command::Diff(_) | Command::Serve { .. }) {
         validation::PROJECT.prepare();
     }
 
     match command {
         Command::Check(arguments) => check::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
+        Command::Diff(arguments) => diff::run(arguments),
         Command::Serve { sources, .. } => {
             let is_orderly = serve(sources.options()?);
             Ok(if is_orderly { Status::Clean } else { Status::Faults })

@@ -1,4 +1,4 @@
-//! A dry run of a project in its surroundings: as it is now, as it was at a revision, or as it was saved.
+//! A dry run of a project in its surroundings, or one that was saved.
 
 use std::fs::File;
 use std::io::Read;
@@ -16,7 +16,7 @@ use crate::diagnostics::masking::KnownSecrets;
 use crate::driver::dry_run::{DryRun, dry_run};
 use crate::files::{Disk, Files};
 use crate::plan::{self, Plan};
-use crate::program::{self, Project, config_name, locate};
+use crate::program::{Project, config_name};
 use crate::syntax::source::decode_text;
 use crate::syntax::validation::{self, InvalidFile};
 use crate::workspace::baseline::BaselineError;
@@ -42,7 +42,7 @@ pub fn evaluate(
     let stack = project.stacks.iter().position(|each| Some(&*each.name) == options.stack);
     let stacks = stack.as_slice();
     let inputs = Inputs {
-        project: &project,
+        project,
         schemas: resolver,
         files: neighbours.files,
         others: neighbours,
@@ -53,22 +53,6 @@ pub fn evaluate(
     let run = dry_run(inputs, &surroundings.policy(&Policy::default()), &options.known_secrets);
     info!(stack = options.stack, findings = run.diagnostics.len(), elapsed = ?start.elapsed(), "evaluated the project");
     Ok(run)
-}
-
-/// Evaluates the project that was in `folder` at a revision, in today's surroundings. `None` if there was none.
-pub fn evaluate_at(
-    revision: &Neighbours,
-    folder: &Path,
-    surroundings: &Surroundings,
-    options: &EvaluateOptions,
-) -> Result<Option<DryRun>, EvaluateError> {
-    let _span = info_span!("revision").entered();
-    let manifest = locate::project_file_in(folder, revision.files);
-    let Some(project) = manifest.and_then(|manifest| program::load(&manifest, revision.files, None)) else {
-        info!(?folder, "there was no YAML project");
-        return Ok(None);
-    };
-    evaluate(&mut project, surroundings, revision, options).map(Some)
 }
 
 /// Takes out the findings that the settings' baseline has accepted, and says how many.
@@ -125,7 +109,7 @@ fn nesting(json: &str) -> usize {
     deepest
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct EvaluateOptions<'a> {
     /// It need not have a file.
     pub stack: Option<&'a str>,

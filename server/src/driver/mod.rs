@@ -1,11 +1,12 @@
 //! Check, the fix loop and the dry run, as both front ends call them.
 //!
 //! [`check`], [`fix`] and [`dry_run`] know one project and its schemas. [`sift`] and [`evaluate`] put it in its
-//! surroundings, and [`batch`] takes many.
+//! surroundings, and [`batch`] takes many. [`diff`] holds projects against a git revision.
 
 pub mod batch;
 pub mod check;
 mod coverage;
+pub mod diff;
 pub mod dry_run;
 pub mod evaluate;
 pub mod fix;

@@ -58,7 +58,7 @@ impl Workspace {
     }
 
     /// As [`Self::surroundings`], for a project that is only referred to. Faults there are not this run's to report.
-    fn surroundings_of_neighbour(&self, folder: &Path, files: &dyn Files) -> Opened {
+    pub fn surroundings_of_neighbour(&self, folder: &Path, files: &dyn Files) -> Opened {
         self.open(Places::around(folder, files), files)
     }
 

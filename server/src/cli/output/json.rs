@@ -54,7 +54,7 @@ struct ResultsJson<'a> {
 }
 
 #[derive(Serialize)]
-struct DiagnosticJson<'a> {
+pub(super) struct DiagnosticJson<'a> {
     rule: &'a str,
     severity: Severity,
     message: &'a str,
@@ -96,7 +96,7 @@ impl<'a> ResultsJson<'a> {
 }
 
 impl<'a> DiagnosticJson<'a> {
-    fn new(diagnostic: &'a Diagnostic, cwd: &Path) -> Self {
+    pub(super) fn new(diagnostic: &'a Diagnostic, cwd: &Path) -> Self {
         let finding = &diagnostic.finding;
         let mut related = Vec::new();
         for (span, message) in &finding.related {

@@ -2,6 +2,7 @@
 
 mod hosted;
 pub mod json;
+pub mod review;
 mod sarif;
 mod snippets;
 mod text;

@@ -130,7 +130,7 @@ impl PathChange {
     }
 
     /// The name that its path has at `depth`.
-    pub(super) fn name_at(&self, depth: usize) -> Option<&str> {
+    pub fn name_at(&self, depth: usize) -> Option<&str> {
         self.steps.get(depth)?.name().map(|name| &**name)
     }
 }

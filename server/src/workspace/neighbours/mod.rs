@@ -25,7 +25,7 @@ use crate::program::{self, Project};
 /// One version of the files, and the projects in it. All who read that version should share one.
 pub struct Neighbours<'a> {
     pub files: &'a dyn Files,
-    workspace: &'a Workspace,
+    pub workspace: &'a Workspace,
     memory: Arc<Memory>,
 }
 

@@ -1,0 +1,2 @@
+config:
+  sky:region: north-1

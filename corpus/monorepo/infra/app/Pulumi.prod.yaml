@@ -1,0 +1,3 @@
+config:
+  sky:region: north-1
+  app:replicas: 3

@@ -1,0 +1,3 @@
+config:
+  sky:region: north-1
+  network:subnetRange: 10.0.3.0/24

@@ -1,0 +1,54 @@
+//! Whether a project evaluates well enough to be compared. What a fault keeps out of a plan would pass for deleted.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+
+use crate::base::FileId;
+use crate::files;
+use crate::plan::Plan;
+use crate::program::{Area, LoadProblem, Project, SkipReason};
+
+/// Whether the program and the stack's file were understood whole.
+pub fn is_understood(project: &Project, stack: Option<&str>) -> bool {
+    let others = project.stacks.iter().filter(|other| Some(&*other.name) != stack);
+    let other_files: HashSet<FileId> = others.map(|other| other.file).collect();
+
+    let hides_declarations = |problem: &LoadProblem| match problem {
+        LoadProblem::Shape { area, .. } => *area == Area::Structure,
+        LoadProblem::Alias(_)
+        | LoadProblem::NoType(_)
+        | LoadProblem::Outdented { .. }
+        | LoadProblem::DuplicateName { .. }
+        | LoadProblem::Cycle(_)
+        | LoadProblem::MissingPackage { .. } => true,
+        _ => false,
+    };
+    project.program.is_some()
+        && project.sources.iter().all(|(file, source)| source.is_sound() || other_files.contains(&file))
+        && !project.stacks.iter().any(|own| Some(&*own.name) == stack && own.is_partial)
+        && !project.problems.iter().any(hides_declarations)
+}
+
+/// Whether evaluation reached every resource. It stops at a limit.
+pub fn is_planned_whole(project: &Project, plan: &Plan) -> bool {
+    let planned: HashSet<&str> = plan.resources.iter().map(|resource| resource.key.as_str()).collect();
+    let mut declarations = project.program.iter().flat_map(|program| &program.declarations);
+    declarations.all(|each| each.resource().is_none() || each.is_shadowed || planned.contains(&*each.name))
+}
+
+/// The names of the files and folders that belong to the project and could not be read.
+pub fn unread(project: &Project) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    for problem in &project.problems {
+        if let LoadProblem::Skipped { path, reason: SkipReason::Unreadable(_) | SkipReason::BrokenLink, .. } = problem {
+            names.insert(files::file_name(path));
+        }
+    }
+    names
+}
+
+/// Whether another tool makes the program, so that there is none to evaluate.
+pub fn is_generated(project: &Project) -> bool {
+    project.problems.iter().any(|problem| matches!(problem, LoadProblem::Compiler(_) | LoadProblem::ForeignTemplate(_)))
+}
