@@ -21,6 +21,7 @@ mod eval_against;
 mod fix_promises;
 mod fixes;
 mod formats;
+mod house_rules;
 mod ide;
 mod layers;
 mod limits;

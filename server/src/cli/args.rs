@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::diagnostics::Rule;
+use crate::diagnostics::house::is_house_name;
 use crate::rules;
 use crate::store::Wish;
 
@@ -79,7 +80,7 @@ pub struct CheckArguments {
     /// How to print findings
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
-    /// Report only these rules
+    /// Report only these rules; `house` stands for all house rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
     pub select: Vec<String>,
     /// Do not report these rules
@@ -299,5 +300,9 @@ pub fn find_rule(name: &str) -> Result<&'static Rule> {
 }
 
 fn rule_name(name: &str) -> Result<String> {
+    // The settings, which declare house rules, are read later.
+    if is_house_name(name) {
+        return Ok(name.to_owned());
+    }
     Ok(find_rule(name)?.name.to_owned())
 }

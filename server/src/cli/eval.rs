@@ -54,6 +54,7 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
     };
     let baselined = evaluate::apply_baseline(&mut now, &surroundings)?;
 
+    now.diagnostics.extend(surroundings.house_faults());
     let mut totals = Totals { projects: 1, unchecked: now.unchecked, baselined, ..Totals::default() };
     totals.count_findings(&now.diagnostics);
     let results = Results { diagnostics: &now.diagnostics, totals: &totals, cwd: &cwd };

@@ -3,21 +3,23 @@
 use anyhow::Result;
 
 use super::args::{self, ExplainArguments};
-use super::{Status, terminal};
+use super::{Status, house, terminal, working_folder};
 use crate::diagnostics::Rule;
+use crate::diagnostics::house::is_house_name;
 use crate::rules;
 
 const INTRODUCTION: &str = "# Rules
 
 An **error** stops the deployment, or makes it do what no author could mean. A **warning** is probably a mistake.
 A **note** is worth knowing, and never fails a run. `pulint explain RULE` prints a rule's section. In the examples,
-a comment marks each line that draws a finding.
+a comment marks each line that draws a finding. A repository can add [house rules](house-rules.md) of its own.
 
 `pulint explain --all` generates this page from the rules' own files.
 ";
 
 pub fn run(arguments: &ExplainArguments) -> Result<Status> {
     let text = match &arguments.rule {
+        Some(name) if is_house_name(name) => house::explain(name, &working_folder()?)?,
         Some(name) => section(args::find_rule(name)?),
         None if arguments.all => page(),
         None => list(),

@@ -5,6 +5,7 @@ mod check;
 mod diff;
 mod eval;
 mod explain;
+mod house;
 mod log;
 mod output;
 mod schema;

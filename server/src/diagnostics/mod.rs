@@ -2,6 +2,7 @@
 
 mod finding;
 mod fix;
+pub mod house;
 pub mod masking;
 mod merge;
 mod overlap;

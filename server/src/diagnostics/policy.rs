@@ -1,10 +1,12 @@
 //! Which findings the user wants.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::diagnostics::{Finding, Rule, Severity};
+use crate::diagnostics::house::{HOUSE, HouseRules, is_house_name};
+use crate::diagnostics::{Finding, Rule, Severity, Topic};
 
 /// Which findings the user wants, and at what level.
 #[derive(Clone, Default)]
@@ -18,19 +20,37 @@ pub struct Policy {
     /// Empty for every rule.
     pub selected: Vec<String>,
     pub ignored: Vec<String>,
+    pub house_rules: Arc<HouseRules>,
 }
 
 impl Policy {
-    /// Selecting a rule turns it on even if the settings turn it off.
     pub fn wants(&self, rule: &Rule) -> bool {
-        let is_among = |names: &[String]| names.iter().any(|name| name == rule.name);
+        if rule.topic == Topic::FaultyHouseRule && self.selected.iter().any(|name| is_house_name(name)) {
+            return !self.ignored.iter().any(|name| name == rule.name);
+        }
+        self.wants_name(rule.name)
+    }
+
+    /// Whether a run would report what a rule of this name finds. A house rule that is gone finds nothing.
+    pub fn looks_for(&self, rule: &str) -> bool {
+        self.wants_name(rule) && !self.house_rules.has_faulty(rule)
+    }
+
+    /// Selecting a rule turns it on even if the settings turn it off.
+    fn wants_name(&self, rule: &str) -> bool {
+        let is_among =
+            |names: &[String]| names.iter().any(|name| name == rule || (name == HOUSE && is_house_name(rule)));
         if is_among(&self.ignored) {
             return false;
         }
         if !self.selected.is_empty() {
             return is_among(&self.selected);
         }
-        self.levels.get(rule.name) != Some(&None)
+        self.level(rule) != Some(&None)
+    }
+
+    fn level(&self, rule: &str) -> Option<&Option<Severity>> {
+        self.levels.get(rule).or_else(|| self.levels.get(HOUSE).filter(|_| is_house_name(rule)))
     }
 
     /// The finding at the level that the user has chosen, if it is wanted.
@@ -38,7 +58,7 @@ impl Policy {
         if !self.wants(finding.rule) {
             return None;
         }
-        if let Some(Some(level)) = self.levels.get(finding.rule.name) {
+        if let Some(Some(level)) = self.level(finding.rule.name) {
             finding.severity = *level;
         }
         Some(finding)

@@ -25,6 +25,10 @@ pub enum Topic {
     Coverage,
     /// As `Coverage`, for want of a schema that should exist: what `--require-schemas` refuses.
     MissingSchema,
+    /// A repository's own rule. Its docs are its owner's plain text, and a breach keeps nothing from deploying.
+    House,
+    /// As `Coverage`, for a fault in such a rule. Whoever asks for house rules is told of it.
+    FaultyHouseRule,
 }
 
 /// How an editor marks the text of a finding.
@@ -47,10 +51,10 @@ impl Rule {
     };
 
     pub fn summary(&self) -> String {
-        docs::summary(self.docs)
+        if self.topic == Topic::House { self.docs.to_owned() } else { docs::summary(self.docs) }
     }
 
     pub fn is_about_coverage(&self) -> bool {
-        matches!(self.topic, Topic::Coverage | Topic::MissingSchema)
+        matches!(self.topic, Topic::Coverage | Topic::MissingSchema | Topic::FaultyHouseRule)
     }
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::Finding;
+use super::house::HOUSE;
+use super::{Finding, Topic};
 use crate::base::{FileId, Span, Text};
 use crate::program::Literal;
 use crate::syntax::source::{Source, Sources};
@@ -55,7 +56,9 @@ impl Suppressions {
             return None;
         }
         let in_component = finding.in_use.as_ref().and_then(|in_use| in_use.moved_from);
-        [finding.span].into_iter().chain(in_component).find_map(|span| self.covering(finding.rule.name, span))
+        let family = (finding.rule.topic == Topic::House).then_some(HOUSE);
+        let covering = |span| [finding.rule.name].into_iter().chain(family).find_map(|name| self.covering(name, span));
+        [finding.span].into_iter().chain(in_component).find_map(covering)
     }
 
     fn covering(&self, rule: &str, span: Span) -> Option<usize> {

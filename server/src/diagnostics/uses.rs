@@ -47,6 +47,19 @@ impl InUse {
 }
 
 impl Finding {
+    pub fn blames_caller(&self) -> bool {
+        self.in_use.as_ref().is_some_and(|in_use| in_use.culprit.is_some())
+    }
+
+    /// Takes it from a component to a caller that is to blame for what it does not give.
+    pub fn move_to(&mut self, caller: Span, label: &str) -> &mut Self {
+        let in_component = std::mem::replace(&mut self.span, caller);
+        if let Some(in_use) = &mut self.in_use {
+            in_use.moved_from = Some(in_component);
+        }
+        self.blame_no_caller().related(in_component, label)
+    }
+
     /// Keeps it in the component, even if a caller's value is part of what is wrong.
     pub fn blame_no_caller(&mut self) -> &mut Self {
         if let Some(in_use) = &mut self.in_use {

@@ -113,7 +113,7 @@ impl Batch {
     }
 
     fn check_settings(&mut self, surroundings: &Surroundings, options: &BatchOptions) {
-        let mut diagnostics = wanted(surroundings.settings.diagnostics.clone(), &options.policy);
+        let mut diagnostics = surroundings.diagnostics(&options.policy);
         if let Some(baseline) = options.baseline.in_surroundings(surroundings) {
             self.accepted.extend(baseline.take_accepted(&mut diagnostics));
         }

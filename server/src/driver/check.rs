@@ -64,7 +64,7 @@ pub fn judge(inputs: Inputs, analysis: &Analysis, redactor: Redactor, policy: &P
     let project = inputs.project;
     let suppressions = Suppressions::find(&project.sources);
     let redactor = Arc::new(redactor);
-    let context = Context::new(inputs, analysis, &suppressions, &redactor);
+    let context = Context::new(inputs, analysis, &suppressions, &redactor, &policy.house_rules);
 
     let mut findings = diagnostics::settle(rules::run(&context), analysis, policy, inputs.stacks);
     findings.extend(older::notes(inputs, analysis, &findings, &suppressions, policy));

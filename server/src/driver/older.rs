@@ -55,7 +55,7 @@ fn errors_among<'a>(findings: &'a [Finding], suppressions: &Suppressions) -> Vec
 
 fn findings_with(inputs: Inputs, suppressions: &Suppressions, policy: &Policy) -> Vec<Finding> {
     let (analysis, redactor) = masking::analyze(inputs, &KnownSecrets::default());
-    let context = Context::new(inputs, &analysis, suppressions, &redactor);
+    let context = Context::new(inputs, &analysis, suppressions, &redactor, &policy.house_rules);
     diagnostics::settle(rules::run(&context), &analysis, policy, inputs.stacks)
 }
 

@@ -2,6 +2,7 @@
 
 pub mod constraints;
 pub mod credentials;
+pub mod default_tags;
 pub mod iam;
 pub mod identifiers;
 pub mod json_inputs;

@@ -11,7 +11,7 @@ use super::convert;
 use super::downloads::MissingSchema;
 use super::job::{Job, JobResult, Snapshot};
 use super::world::World;
-use crate::diagnostics::{self, Diagnostic};
+use crate::diagnostics::{self, Diagnostic, Policy};
 use crate::schema::{Schemas, Unavailable};
 use crate::workspace;
 
@@ -67,7 +67,7 @@ impl Round {
             self.by_file.insert(source.path.clone(), Vec::new());
         }
         found.extend_from_slice(&checked.verdict.diagnostics);
-        found.extend_from_slice(&surroundings.settings.diagnostics);
+        found.extend(surroundings.diagnostics(&Policy::default()));
 
         if let Some(Err(error)) = &surroundings.baseline {
             self.warnings.push(error.to_string());

@@ -5,6 +5,7 @@ use crate::analysis::{
     Analysis, Fact, Inputs, Instance, Missed, Outcome, Scenario, Secrecy, Sink, Subject, Value, ValueKind, go,
 };
 use crate::base::Span;
+use crate::diagnostics::house::HouseRules;
 use crate::diagnostics::masking::Redactor;
 use crate::diagnostics::suppression::Suppressions;
 use crate::program::{ConfigKey, Declaration, Project, Stack};
@@ -17,6 +18,9 @@ pub struct Context<'a> {
     pub scenario: &'a Scenario,
     pub analysis: &'a Analysis,
     pub suppressions: &'a Suppressions,
+    pub house_rules: &'a HouseRules,
+    /// What the analysis was made from.
+    pub inputs: Inputs<'a>,
     redactor: &'a Redactor,
     stacks: &'a [usize],
     /// Every declaration's result: in each stack where it varies, and in each use of its component.
@@ -29,6 +33,7 @@ impl<'a> Context<'a> {
         analysis: &'a Analysis,
         suppressions: &'a Suppressions,
         redactor: &'a Redactor,
+        house_rules: &'a HouseRules,
     ) -> Self {
         let Inputs { project, schemas, scenario, stacks, .. } = inputs;
         Self {
@@ -37,6 +42,8 @@ impl<'a> Context<'a> {
             scenario,
             analysis,
             suppressions,
+            house_rules,
+            inputs,
             redactor,
             stacks,
             outcomes: analysis.outcomes_with_uses(),
@@ -108,12 +115,16 @@ impl<'a> Context<'a> {
         self.project.sources.text(span)
     }
 
+    /// Whether it is secret as a whole. A collection that is not may still hold secrets.
+    pub fn is_secret(&self, value: &Value) -> bool {
+        value.secrecy != Secrecy::Public || (!value.is_collection() && self.redactor.covers(value.origin()))
+    }
+
     /// A scalar's text, if it is short and certainly no secret.
     pub fn quote(&self, value: &Value) -> Option<String> {
         const LONGEST: usize = 40;
 
-        let is_secret = value.secrecy != Secrecy::Public || self.redactor.covers(value.origin());
-        if is_secret || value.is_collection() {
+        if self.is_secret(value) || value.is_collection() {
             return None;
         }
         let text = go::printed(&value.reveal()?);

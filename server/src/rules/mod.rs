@@ -5,6 +5,7 @@ mod config_keys;
 mod constraints;
 mod context;
 mod engine;
+mod house;
 mod matches;
 mod names;
 mod path_fixes;
@@ -23,8 +24,9 @@ mod wiring;
 pub use context::Context;
 use report::Report;
 use sent::{Presence, Resource, Sent};
+pub use structure::invalid_house_rule::about_violation as invalid_house_rule_finding;
 pub use structure::unknown_rule::about_name as unknown_rule_finding;
-use structure::{not_checked, unused_suppression};
+use structure::{invalid_house_rule, not_checked, unused_suppression};
 pub use types::unpinned_provider;
 
 use crate::base::names::related;
@@ -57,6 +59,7 @@ pub fn run(context: &Context) -> Vec<Finding> {
         check(context, &mut report);
         findings.append(&mut into_findings(report));
     }
+    findings.extend(house::check(context).into_iter().flat_map(into_findings));
     findings
 }
 
@@ -75,7 +78,11 @@ fn into_findings(Report { mut findings, overflow, .. }: Report) -> Vec<Finding> 
 }
 
 fn all() -> impl Iterator<Item = &'static Rule> + Clone {
-    GROUPS.into_iter().flatten().map(|(rule, _)| *rule).chain([&unused_suppression::RULE, &unpinned_provider::RULE])
+    GROUPS.into_iter().flatten().map(|(rule, _)| *rule).chain([
+        &invalid_house_rule::RULE,
+        &unused_suppression::RULE,
+        &unpinned_provider::RULE,
+    ])
 }
 
 pub fn find(name: &str) -> Option<&'static Rule> {

@@ -10,6 +10,7 @@ pub mod edit;
 mod encoding;
 mod error;
 pub mod interpolation;
+pub mod json_schema;
 mod lines;
 #[cfg(test)]
 mod properties;

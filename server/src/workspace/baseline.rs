@@ -11,6 +11,7 @@ use tracing::info;
 use super::coverage::Coverage;
 use crate::base::Span;
 use crate::diagnostics::Diagnostic;
+use crate::diagnostics::house::{HouseRules, is_house_name};
 use crate::files::versioned::{self, LoadError, SaveError};
 use crate::files::{self, Disk, Files};
 use crate::program::Literal;
@@ -149,7 +150,7 @@ impl Baseline {
     /// Findings about the file itself: the rules in it that this release does not have.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let names = self.counts.keys().map(|key| key.rule.as_str());
-        let unknown: BTreeSet<&str> = names.filter(|name| rules::find(name).is_none()).collect();
+        let unknown: BTreeSet<&str> = names.filter(|name| !is_known(name)).collect();
         if unknown.is_empty() {
             return Vec::new();
         }
@@ -165,7 +166,7 @@ impl Baseline {
                 None => 0..0,
             };
             let name = Literal { text: name.into(), span: Span::new(file, range) };
-            if let Some(finding) = rules::unknown_rule_finding(&name) {
+            if let Some(finding) = rules::unknown_rule_finding(&name, &HouseRules::default()) {
                 diagnostics.push(Diagnostic::new(finding, &sources, &Arc::default()));
             }
         }
@@ -188,6 +189,11 @@ impl FindingKey {
     /// Whether the run would have met this finding if it were still there. `folder` is the baseline's.
     fn was_checked(&self, folder: &Path, coverage: &Coverage) -> bool {
         let path = files::normalize(&folder.join(&self.path));
-        rules::find(&self.rule).is_some_and(|rule| coverage.includes(&path, rule, folder))
+        is_known(&self.rule) && coverage.includes(&path, &self.rule, folder)
     }
+}
+
+/// The entries of a house rule that the settings no longer have are merely stale.
+fn is_known(rule: &str) -> bool {
+    rules::find(rule).is_some() || is_house_name(rule)
 }

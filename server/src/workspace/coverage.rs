@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::diagnostics::{Policy, Rule};
+use crate::diagnostics::Policy;
 use crate::files;
 
 #[derive(Default)]
@@ -27,13 +27,13 @@ impl Coverage {
     }
 
     /// Whether the run met all that `rule` finds in `file`, for the projects below `top`.
-    pub fn includes(&self, file: &Path, rule: &Rule, top: &Path) -> bool {
+    pub fn includes(&self, file: &Path, rule: &str, top: &Path) -> bool {
         let is_shared_beyond_run = self.shared_folders.contains(files::parent(file)) && !self.was_searched(top);
         if self.unchecked.contains(file) || is_shared_beyond_run {
             return false;
         }
         match self.checked.get(file) {
-            Some(policies) => policies.iter().any(|policy| policy.wants(rule)),
+            Some(policies) => policies.iter().any(|policy| policy.looks_for(rule)),
             None => self.was_searched(file) && is_gone(file),
         }
     }

@@ -3,6 +3,7 @@
 pub mod baseline;
 pub mod coverage;
 pub mod discover;
+mod house_rules;
 mod links;
 pub mod neighbours;
 mod packages;
@@ -21,7 +22,7 @@ pub use packages::{prefetch, requests};
 pub use parallel::in_parallel;
 pub use paths::{PathError, absolute};
 use surroundings::Places;
-pub use surroundings::{Surroundings, SurroundingsError};
+pub use surroundings::{Surroundings, SurroundingsError, settings_around};
 
 use crate::base::locked;
 use crate::files::Files;

@@ -6,13 +6,16 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::diagnostics::{Diagnostic, Severity};
+use super::house_rules;
+use crate::diagnostics::house::HouseRules;
+use crate::diagnostics::{Diagnostic, Finding, Severity};
 use crate::files::{self, FileKind, Files};
 use crate::program::Literal;
 use crate::rules;
+use crate::schema::Schemas;
 use crate::syntax::source::{Source, Sources};
 use crate::syntax::validation::{self, InvalidFile};
-use crate::syntax::{Entry, Node};
+use crate::syntax::{Entry, Node, NodeKind};
 
 pub const SETTINGS_FILE: &str = ".pulint.yml";
 
@@ -22,8 +25,11 @@ pub struct Settings {
     pub levels: HashMap<String, Option<Severity>>,
     pub schema_folders: Vec<PathBuf>,
     pub baseline: Option<PathBuf>,
-    /// About the file itself.
-    pub diagnostics: Vec<Diagnostic>,
+    pub house_rules: Arc<HouseRules>,
+    /// The file, if there is one.
+    pub sources: Arc<Sources>,
+    /// About the file itself, whatever the schemas say.
+    findings: Vec<Finding>,
     excluded: Option<Gitignore>,
 }
 
@@ -52,6 +58,13 @@ impl Settings {
         Self::parse(path, files).map_err(|fault| SettingsError { path: path.to_owned(), fault })
     }
 
+    /// The findings about the file itself.
+    pub fn diagnostics(&self, schemas: &dyn Schemas) -> Vec<Diagnostic> {
+        let by_schemas = self.house_rules.usable.iter().flat_map(|rule| house_rules::against_schemas(rule, schemas));
+        let findings = self.findings.iter().cloned().chain(by_schemas);
+        findings.map(|finding| Diagnostic::new(finding, &self.sources, &Arc::default())).collect()
+    }
+
     pub fn excludes(&self, file: &Path) -> bool {
         let Some(excluded) = &self.excluded else { return false };
         file.starts_with(excluded.path()) && excluded.matched_path_or_any_parents(file, false).is_ignore()
@@ -60,22 +73,36 @@ impl Settings {
     fn parse(path: &Path, files: &dyn Files) -> Result<Self, SettingsFault> {
         let mut sources = Sources::default();
         let (_, source) = sources.add(path, files::read_in_repository(path, files), None);
-        let root = validation::SETTINGS.validate(&source).map_err(SettingsFault::Invalid)?;
-        let Some(root) = root else { return Ok(Self::default()) };
+        let Some(mut root) = validation::tree(&source).map_err(SettingsFault::Invalid)? else {
+            return Ok(Self::default());
+        };
+        let section = take_entry(&mut root, house_rules::SECTION);
+        validation::SETTINGS.accept(&root, &source).map_err(SettingsFault::Invalid)?;
 
+        let (house_rules, faults) = section.as_ref().map(house_rules::read).unwrap_or_default();
         let rules = root.get("rules").map(Node::entries).unwrap_or_default();
+        let mut findings = unknown_rules(rules, &house_rules);
+        findings.extend(faults.into_iter().map(rules::invalid_house_rule_finding));
         Ok(Self {
             levels: rules.iter().map(|entry| (entry.name().to_owned(), level(&entry.value))).collect(),
             schema_folders: schema_folders(&root, &source, files)?,
             baseline: root.get_string("baseline").map(|written| beside(&source, written)),
-            diagnostics: unknown_rules(rules, &Arc::new(sources)),
+            house_rules: Arc::new(house_rules),
+            sources: Arc::new(sources),
+            findings,
             excluded: Some(exclusions(&root, &source)?),
         })
     }
 }
 
+fn take_entry(root: &mut Node, key: &str) -> Option<Entry> {
+    let NodeKind::Map(mapping) = &mut root.kind else { return None };
+    let place = mapping.entries.iter().position(|entry| entry.name() == key)?;
+    Some(mapping.entries.remove(place))
+}
+
 /// `None` for `off`, the only other value that the schema allows.
-fn level(value: &Node) -> Option<Severity> {
+pub(super) fn level(value: &Node) -> Option<Severity> {
     match &**value.string()? {
         "error" => Some(Severity::Error),
         "warning" => Some(Severity::Warning),
@@ -84,15 +111,9 @@ fn level(value: &Node) -> Option<Severity> {
     }
 }
 
-fn unknown_rules(entries: &[Entry], sources: &Arc<Sources>) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
-    for entry in entries {
-        let name = Literal { text: entry.name().into(), span: entry.key.span };
-        if let Some(finding) = rules::unknown_rule_finding(&name) {
-            diagnostics.push(Diagnostic::new(finding, sources, &Arc::default()));
-        }
-    }
-    diagnostics
+fn unknown_rules(entries: &[Entry], house_rules: &HouseRules) -> Vec<Finding> {
+    let names = entries.iter().map(|entry| Literal { text: entry.name().into(), span: entry.key.span });
+    names.filter_map(|name| rules::unknown_rule_finding(&name, house_rules)).collect()
 }
 
 fn schema_folders(root: &Node, source: &Source, files: &dyn Files) -> Result<Vec<PathBuf>, SettingsFault> {

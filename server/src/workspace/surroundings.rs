@@ -9,7 +9,7 @@ use tracing::info;
 use super::Workspace;
 use super::baseline::{Baseline, BaselineError};
 use super::settings::{SETTINGS_FILE, Settings, SettingsError};
-use crate::diagnostics::Policy;
+use crate::diagnostics::{Diagnostic, Policy, Topic};
 use crate::files::{self, Disk, FileKind, Files};
 use crate::store::lock::{LOCK_FILE, Lock, LockError};
 use crate::store::{Resolver, Scope, VENDOR_FOLDER};
@@ -79,10 +79,32 @@ impl Surroundings {
         self.baseline.as_ref()?.as_ref().ok()
     }
 
-    /// What was asked for, with the levels that the settings give.
+    /// What was asked for, with the levels and the house rules that the settings give.
     pub fn policy(&self, asked: &Policy) -> Policy {
-        Policy { levels: self.settings.levels.clone(), ..asked.clone() }
+        Policy { levels: self.settings.levels.clone(), house_rules: self.settings.house_rules.clone(), ..asked.clone() }
     }
+
+    /// The findings about the settings themselves, as far as they are wanted.
+    pub fn diagnostics(&self, asked: &Policy) -> Vec<Diagnostic> {
+        let policy = self.policy(asked);
+        let if_wanted = |each: Diagnostic| Some(Diagnostic { finding: policy.apply(each.finding)?, ..each });
+        self.settings.diagnostics(&self.resolver).into_iter().filter_map(if_wanted).collect()
+    }
+
+    /// Those of them that a dry run tells, since a faulty house rule is not applied to it.
+    pub fn house_faults(&self) -> Vec<Diagnostic> {
+        let mut diagnostics = self.diagnostics(&Policy::default());
+        diagnostics.retain(|each| each.finding.rule.topic == Topic::FaultyHouseRule);
+        diagnostics
+    }
+}
+
+/// The settings that apply in `folder`, for a command that needs no schemas.
+pub fn settings_around(folder: &Path, files: &dyn Files) -> Result<Settings, SurroundingsError> {
+    let places = Places::around(folder, files);
+    let Some(path) = &places.settings else { return Ok(Settings::default()) };
+    places.check_link(path)?;
+    Ok(Settings::read(path, files)?)
 }
 
 fn schema_scope(places: &Places, settings: &Settings, workspace: &Workspace) -> Result<Scope, SurroundingsError> {

@@ -49,7 +49,7 @@ pub fn written_cases() -> Vec<Case> {
     files_of_kind("tests/cases", "md").iter().flat_map(|file| cases_in(file)).collect()
 }
 
-fn cases_in(file: &Path) -> Vec<Case> {
+pub fn cases_in(file: &Path) -> Vec<Case> {
     let mut cases = Vec::new();
     for section in read(file).split("\n## ").skip(1) {
         let heading = section.lines().next().unwrap_or_default();

@@ -13,7 +13,7 @@ use stdin::PipedFile;
 
 use super::args::CheckArguments;
 use super::output::{self, Detail, Results};
-use super::{Status, report_troubles, terminal, working_folder};
+use super::{Status, house, report_troubles, terminal, working_folder};
 use crate::base::wording;
 use crate::diagnostics::{Policy, Safety, Severity};
 use crate::driver::batch::{self, BaselineChoice, Batch, BatchOptions, Fixing};
@@ -103,6 +103,7 @@ fn check(
     };
     let mut troubles: Vec<anyhow::Error> = discovery.troubles.into_iter().map(Into::into).collect();
     troubles.extend(unknown_stacks(&arguments.stack, &discovery.projects));
+    troubles.extend(house::unknown_names(arguments.select.iter().chain(&arguments.ignore), workspace));
 
     let mut options = batch_options(arguments, discovery.named_stack_files, fixing)?;
     if troubles.is_empty() {

@@ -1,5 +1,6 @@
 //! SARIF 2.1.0, as GitHub's code scanning demands it. It carries no snippets, since those could hold secrets.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -14,7 +15,11 @@ use crate::rules;
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub fn log(results: &Results) -> String {
-    let rules = rules::by_name();
+    let mut rules = rules::by_name();
+    let found = results.diagnostics.iter().map(|diagnostic| diagnostic.finding.rule);
+    let house_rules: BTreeMap<&str, &Rule> =
+        found.filter(|rule| rule.topic == Topic::House).map(|rule| (rule.name, rule)).collect();
+    rules.extend(house_rules.into_values());
     let descriptors: Json = rules.iter().map(|rule| descriptor(rule)).collect();
 
     let top = results.top();
@@ -35,17 +40,22 @@ pub fn log(results: &Results) -> String {
 }
 
 fn descriptor(rule: &Rule) -> Json {
-    let properties = if rule.topic == Topic::Security {
-        json!({"tags": ["security"], "security-severity": "7.0"})
-    } else {
-        json!({"tags": ["correctness"]})
+    let properties = match rule.topic {
+        Topic::Security => json!({"tags": ["security"], "security-severity": "7.0"}),
+        Topic::House => json!({"tags": ["house"]}),
+        _ => json!({"tags": ["correctness"]}),
+    };
+    // An owner's sentence is text, and not Markdown.
+    let (summary, help) = match rule.topic {
+        Topic::House => (message(rule.docs), message(rule.docs)),
+        _ => (json!({"text": rule.summary()}), json!({"text": rule.docs, "markdown": rule.docs})),
     };
 
     json!({
         "id": rule.name,
-        "shortDescription": {"text": rule.summary()},
-        "fullDescription": {"text": rule.summary()},
-        "help": {"text": rule.docs, "markdown": rule.docs},
+        "shortDescription": summary,
+        "fullDescription": summary,
+        "help": help,
         "defaultConfiguration": {"level": rule.severity},
         "properties": properties,
     })

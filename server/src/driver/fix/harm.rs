@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use crate::analysis::{Value, ValueKind};
 use crate::base::names::squash;
 use crate::base::{Span, Text};
-use crate::diagnostics::{Diagnostic, Severity};
+use crate::diagnostics::{Diagnostic, Severity, Topic};
 use crate::driver::check::Checked;
 use crate::syntax::source::{Source, Sources};
 
@@ -71,7 +71,10 @@ struct Slot {
 impl Snapshot {
     pub fn of(checked: &Checked) -> Self {
         let mut errors = HashMap::default();
-        for diagnostic in checked.verdict.diagnostics.iter().filter(|each| each.finding.severity == Severity::Error) {
+        // A breach of a house rule that a fix brings to light is not the fix's doing.
+        let is_error =
+            |each: &&Diagnostic| each.finding.severity == Severity::Error && each.finding.rule.topic != Topic::House;
+        for diagnostic in checked.verdict.diagnostics.iter().filter(is_error) {
             *errors.entry(Identity::of(diagnostic)).or_default() += 1;
         }
 

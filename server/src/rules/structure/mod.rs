@@ -4,6 +4,7 @@ mod dependency_cycle;
 mod duplicate_key;
 mod duplicate_name;
 mod invalid_expression;
+pub mod invalid_house_rule;
 mod invalid_option;
 mod invalid_project;
 mod invalid_structure;

@@ -1,6 +1,7 @@
 use foldhash::HashSet;
 
 use crate::base::Span;
+use crate::diagnostics::house::is_house_name;
 use crate::diagnostics::{Finding, Rule, Severity, Tag};
 use crate::program::Literal;
 use crate::rules::{self, Context, Report};
@@ -33,12 +34,21 @@ pub fn check(context: &Context, findings: &[Finding], report: &mut Report) {
         let Literal { text: name, span } = &suppression.rule;
         if !used.contains(&index)
             && **name != *RULE.name
-            && rules::find(name).is_some()
+            && was_applied(context, name, *span)
             && !may_be_for_a_use(context, suppression.covers)
         {
             report.add(*span, format!("there is no `{name}` here to ignore")).help("remove it from the comment");
         }
     }
+}
+
+/// In a component, a house rule's finding may depend on the stacks, providers and options of any project that uses it.
+fn was_applied(context: &Context, rule: &str, comment: Span) -> bool {
+    if !is_house_name(rule) {
+        return rules::find(rule).is_some();
+    }
+    let is_in_component = context.project.templates().any(|each| each.component.is_some() && each.file == comment.file);
+    context.house_rules.declares(rule) && !context.house_rules.has_faulty(rule) && !is_in_component
 }
 
 /// What could not be checked may be what a comment is for.

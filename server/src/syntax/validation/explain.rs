@@ -19,7 +19,9 @@ pub(super) fn explain(error: &ValidationError, schema: &Value, root: &Node) -> V
     match error.kind() {
         ValidationErrorKind::Required { .. } if is_damaged => Vec::new(),
         ValidationErrorKind::Required { property } => vec![subject.missing_key(property.as_str().unwrap_or_default())],
-        ValidationErrorKind::MinLength { .. } => vec![subject.violation(format!("{} must not be empty", subject.name))],
+        ValidationErrorKind::MinLength { .. } | ValidationErrorKind::MinItems { limit: 1 } => {
+            vec![subject.violation(format!("{} must not be empty", subject.name))]
+        }
         ValidationErrorKind::Type { kind } => vec![subject.wrong_type(kind)],
         ValidationErrorKind::Enum { options } => vec![subject.not_among(options)],
         ValidationErrorKind::AdditionalProperties { unexpected } => {
@@ -112,7 +114,7 @@ fn first_key_or_whole(node: &Node) -> Span {
 
 /// The `properties` beside the `additionalProperties` that gave the error.
 fn known_keys<'a>(error: &ValidationError, schema: &'a Value) -> Vec<&'a str> {
-    let pointer = error.schema_path().as_str().trim_end_matches("/additionalProperties");
+    let pointer = error.schema_path().as_str().strip_suffix("/additionalProperties").unwrap_or_default();
     let Some(properties) = schema.pointer(pointer).and_then(|record| record["properties"].as_object()) else {
         return Vec::new();
     };

@@ -82,21 +82,19 @@ impl JsonSchema {
 
     /// The tree of one of pulint's own files, with its aliases written out. An empty file has none.
     pub fn validate(&self, source: &Source) -> Result<Option<Node>, InvalidFile> {
-        if let Some(error) = source.first_error() {
-            return Err(error.into());
-        }
-        let Some(root) = source.root() else { return Ok(None) };
-        let line = |span: Span| source.position(span.start).line;
-
-        let (root, failed_aliases) = expand_aliases(root);
-        if let Some(&alias) = failed_aliases.first() {
-            return Err(InvalidFile::Alias { line: line(alias) });
-        }
-
-        if let Some(violation) = self.violations(&root).into_iter().next() {
-            return Err(InvalidFile::Violation { line: line(violation.span), violation });
-        }
+        let Some(root) = tree(source)? else { return Ok(None) };
+        self.accept(&root, source)?;
         Ok(Some(root))
+    }
+
+    /// Fails with the first violation.
+    pub fn accept(&self, root: &Node, source: &Source) -> Result<(), InvalidFile> {
+        match self.violations(root).into_iter().next() {
+            Some(violation) => {
+                Err(InvalidFile::Violation { line: source.position(violation.span.start).line, violation })
+            }
+            None => Ok(()),
+        }
     }
 
     fn compiled(&self) -> &CompiledSchema {
@@ -108,7 +106,29 @@ impl JsonSchema {
     }
 }
 
+/// As [`JsonSchema::validate`], with no schema.
+pub fn tree(source: &Source) -> Result<Option<Node>, InvalidFile> {
+    if let Some(error) = source.first_error() {
+        return Err(error.into());
+    }
+    let Some(root) = source.root() else { return Ok(None) };
+
+    let (root, failed_aliases) = expand_aliases(root);
+    match failed_aliases.first() {
+        Some(alias) => Err(InvalidFile::Alias { line: source.position(alias.start).line }),
+        None => Ok(Some(root)),
+    }
+}
+
 impl Violation {
+    pub fn new(span: Span, message: String) -> Self {
+        Self { span, message, suggestion: None, kind: ViolationKind::Other }
+    }
+
+    pub fn suggesting(self, name: Option<&str>) -> Self {
+        Self { suggestion: name.map(str::to_owned), ..self }
+    }
+
     fn hint(&self) -> String {
         match &self.suggestion {
             Some(name) => format!("; did you mean `{name}`?"),

@@ -1,0 +1,154 @@
+//! The types, inputs and options that a house rule names. With a slip in one it would pass everything in silence.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use semver::Version;
+
+use crate::base::names::{is_slip, nearest, squash};
+use crate::diagnostics::house::{HouseRule, Pattern};
+use crate::diagnostics::{Finding, Severity};
+use crate::program::language::RESOURCE_OPTIONS;
+use crate::rules::invalid_house_rule_finding;
+use crate::schema::{MemberKind, Package, Schemas, token};
+use crate::syntax::json_schema::UserSchema;
+use crate::syntax::validation::Violation;
+
+/// How many majors before the newest at hand may be what a rule is written for.
+const OLDER_MAJORS: u64 = 8;
+
+pub(super) fn unknown_options(schema: &UserSchema) -> Vec<Violation> {
+    let unknown = schema.top_names().into_iter().filter(|name| !RESOURCE_OPTIONS.has_exactly(&name.text));
+    let violations = unknown.map(|name| {
+        let near = nearest(&name.text, RESOURCE_OPTIONS.names());
+        Violation::new(name.span, format!("a resource has no option `{}`", name.text)).suggesting(near)
+    });
+    violations.collect()
+}
+
+/// What the schemas at hand say against a rule. It may serve projects on several majors, so any of them will do.
+pub fn against_schemas(rule: &HouseRule, schemas: &dyn Schemas) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = rule.types.iter().filter_map(|pattern| unknown_type(pattern, schemas)).collect();
+    if findings.is_empty() {
+        findings.extend(misspelt_inputs(rule, schemas).into_iter().flatten().map(invalid_house_rule_finding));
+    }
+    findings
+}
+
+fn unknown_type(pattern: &Pattern, schemas: &dyn Schemas) -> Option<Finding> {
+    let written = &*pattern.text;
+    let name = package_name(pattern)?;
+    let Some(newest) = schemas.at_hand(name, None) else {
+        let right = with_package_mended(pattern, schemas)?;
+        let violation = Violation::new(pattern.span, format!("there is no package `{name}` at hand"));
+        return Some(invalid_house_rule_finding(violation.suggesting(Some(&right))));
+    };
+    if majors(&newest, name, schemas).any(|package| matching(pattern, &package).next().is_some()) {
+        return None;
+    }
+
+    let near = if pattern.is_exact() { near_token(written, &newest) } else { near_module(written, &newest) };
+    let violation = Violation::new(pattern.span, format!("`{written}` matches no resource type of {}", newest.title()));
+    let mut finding = invalid_house_rule_finding(violation.suggesting(near.as_deref()));
+    // With nothing near, it may be of a version that is not at hand.
+    if near.is_none() {
+        finding.level(Severity::Note);
+    }
+    Some(finding)
+}
+
+/// `None` if the pattern spans packages, or is for the engine's own types.
+fn package_name(pattern: &Pattern) -> Option<&str> {
+    let (name, _) = pattern.text.split_once(':')?;
+    if name.contains('*') || name == "pulumi" { None } else { Some(name) }
+}
+
+/// `newest`, and then the other majors at hand, which are opened only if they are needed.
+fn majors<'a>(
+    newest: &Arc<Package>,
+    name: &'a str,
+    schemas: &'a dyn Schemas,
+) -> impl Iterator<Item = Arc<Package>> + use<'a> {
+    let own = newest.version.as_ref().map_or(0, |version| version.major);
+    let others = (own.saturating_sub(OLDER_MAJORS)..=own.saturating_add(1)).rev().filter(move |&major| major != own);
+    let others = others.filter_map(move |major| schemas.at_hand(name, Some(&Version::new(major, 0, 0))));
+    std::iter::once(newest.clone()).chain(others)
+}
+
+fn matching<'a>(pattern: &'a Pattern, package: &'a Package) -> impl Iterator<Item = &'a str> {
+    package.tokens(MemberKind::Resource).filter(|token| pattern.matches_token(token))
+}
+
+fn near_token(written: &str, package: &Package) -> Option<String> {
+    let near = token::nearest(written, package.tokens(MemberKind::Resource))?;
+    let (own_name, near_name) = (token::name(written), token::name(near));
+    let is_meant = if own_name == near_name {
+        // An API version may be one that this schema has dropped, or leaves out.
+        !token::short(written).contains("/v")
+    } else {
+        is_slip(own_name, near_name)
+    };
+    is_meant.then(|| token::in_style_of(near, written))
+}
+
+/// For a pattern such as `aws:rsd:*`.
+fn near_module(written: &str, package: &Package) -> Option<String> {
+    let [name, module, rest] = written.split(':').collect::<Vec<_>>()[..] else { return None };
+    let tokens = package.short_tokens(MemberKind::Resource);
+    let modules: BTreeSet<&str> =
+        tokens.iter().filter_map(|token| Some(token.split_once(':')?.1.split_once(':')?.0)).collect();
+    if module.contains(['*', '/']) || modules.contains(module) {
+        return None;
+    }
+    let near = modules.iter().find(|near| is_jumble(module, near) || is_slip(module, near))?;
+    Some(format!("{name}:{near}:{rest}"))
+}
+
+/// The pattern with a package at hand in place of one that is a slip for it. `awsx` is no slip for `aws`.
+fn with_package_mended(pattern: &Pattern, schemas: &dyn Schemas) -> Option<String> {
+    const LONG_NAME: usize = 8;
+
+    let (written, rest) = pattern.text.split_once(':')?;
+    let is_meant = |name: &String| is_jumble(written, name) || (name.len() >= LONG_NAME && is_slip(written, name));
+    let name = schemas.names_at_hand().into_iter().filter(|name| name != written).find(is_meant)?;
+
+    let mended = Pattern::new(&format!("{name}:{rest}").into(), pattern.span)?;
+    let package = schemas.at_hand(&name, None)?;
+    let is_real = matching(&mended, &package).next().is_some();
+    is_real.then(|| mended.text.to_string())
+}
+
+/// Whether two names differ only by a letter that is doubled, or by two that have changed places.
+fn is_jumble(written: &str, right: &str) -> bool {
+    let letters = |name: &str| squash(name).chars().collect::<BTreeSet<_>>();
+    letters(written) == letters(right) && strsim::osa_distance(&squash(written), &squash(right)) <= 1
+}
+
+/// The names that none of the rule's types has as an input, but one nearly. `None` if some type is not at hand.
+fn misspelt_inputs(rule: &HouseRule, schemas: &dyn Schemas) -> Option<Vec<Violation>> {
+    /// A rule for more types than this is about what they share, and opening them all takes time.
+    const MOST_TYPES: usize = 200;
+
+    let mut unknown = rule.inputs.as_ref()?.top_names();
+    let mut inputs = BTreeSet::new();
+    for pattern in &rule.types {
+        let name = package_name(pattern)?;
+        for package in majors(&schemas.at_hand(name, None)?, name, schemas) {
+            for (place, token) in matching(pattern, &package).enumerate() {
+                let member = package.member(token, MemberKind::Resource).found().filter(|_| place < MOST_TYPES)?;
+                unknown.retain(|name| member.inputs.property(&name.text).is_none());
+                if unknown.is_empty() {
+                    return None;
+                }
+                inputs.extend(member.inputs.names().map(str::to_owned));
+            }
+        }
+    }
+
+    let violations = unknown.into_iter().filter_map(|name| {
+        let near = nearest(&name.text, inputs.iter().map(String::as_str)).filter(|near| is_slip(&name.text, near))?;
+        let message = format!("none of this rule's types has an input `{}`", name.text);
+        Some(Violation::new(name.span, message).suggesting(Some(near)))
+    });
+    Some(violations.collect())
+}
