@@ -80,6 +80,10 @@ fn a_value_that_has_become_a_secret_is_hidden_on_the_old_side_too() {
     sandbox.commit();
     sandbox.replace("network/Pulumi.yaml", "hunter2-Zq7", "{fn::secret: hunter2-Zq7}");
     sandbox.run("eval app --stack dev --against HEAD").says("token").omits("hunter2");
+
+    sandbox.replace("app/Pulumi.yaml", "token: ${network.outputs.token}", "token: none");
+    sandbox.run("eval app --stack dev --against HEAD").says("token").omits("hunter2");
+    sandbox.run("diff").says("token").omits("hunter2");
 }
 
 #[test]
@@ -164,6 +168,19 @@ fn naming_a_file_checks_the_projects_that_read_its_stacks() {
         assert_eq!(findings, ["app/Pulumi.yaml:9 unknown-stack-output"]);
     }
     sandbox.run("check network").exits(0);
+}
+
+#[test]
+fn a_baseline_that_is_written_for_a_file_covers_its_dependents_and_keeps_the_rest() {
+    let sandbox = repository("  zone: ${network.outputs.domain}\n");
+    write_project(&sandbox, "unrelated", &[], "outputs:\n  wrong: ${nothing}\n");
+    sandbox.run("check --write-baseline baseline.json").exits(0);
+
+    sandbox.replace("network/Pulumi.yaml", "zoneName", "domain");
+    sandbox.run("check network/Pulumi.yaml --baseline baseline.json").exits(0).says("1 stale finding");
+    sandbox.run("check network/Pulumi.yaml --write-baseline baseline.json").exits(0);
+    let baseline = sandbox.read("baseline.json");
+    assert!(baseline.contains("undefined-reference") && !baseline.contains("unknown-stack-output"), "{baseline}");
 }
 
 #[test]

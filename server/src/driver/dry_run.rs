@@ -37,7 +37,13 @@ pub fn dry_run(inputs: Inputs, policy: &Policy, known: &KnownSecrets) -> DryRun 
         side = Side::of_program(inputs, run, &redactor, &plan);
         side.complete(&mut plan);
     }
-    DryRun { plan, side, unchecked: analysis.unchecked(), secrets: redactor.known().clone(), diagnostics }
+    DryRun {
+        plan,
+        side,
+        unchecked: analysis.unchecked(),
+        secrets: redactor.known().and_those_referred_to(&analysis),
+        diagnostics,
+    }
 }
 
 /// Made-up answers must not decide what is wrong with the program, so most rules judge it without them.

@@ -18,6 +18,8 @@ pub struct Exports {
     /// An object, which is open if a fault in the program may hide an output.
     pub outputs: Value,
     pub resources: Vec<ExportedResource>,
+    /// The secrets that its project holds in clear, which an earlier version may have exported openly.
+    pub secret_texts: Vec<Text>,
 }
 
 /// A resource that the stack makes.
@@ -63,6 +65,7 @@ impl Exports {
             source,
             outputs: Value::new(ValueKind::object(fields, extent), Span::default(), Derivation::External),
             resources: resources.collect(),
+            secret_texts: Vec::new(),
         }
     }
 

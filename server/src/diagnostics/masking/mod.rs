@@ -9,6 +9,8 @@ mod sent;
 mod sources;
 mod written;
 
+use std::sync::Arc;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use foldhash::HashSet;
@@ -64,6 +66,22 @@ pub struct KnownSecrets {
 }
 
 impl KnownSecrets {
+    /// With those of the stacks that the project refers to.
+    pub fn and_those_referred_to(&self, analysis: &Analysis) -> Self {
+        let mut all = self.clone();
+        let mut seen = HashSet::default();
+        for reference in analysis.outcomes_with_uses().iter().flat_map(|outcome| outcome.evaluated.stack_references()) {
+            if let Some(stack) = reference.exports().filter(|stack| seen.insert(Arc::as_ptr(stack))) {
+                all.texts.extend(stack.secret_texts.iter().cloned());
+            }
+        }
+        all
+    }
+
+    pub fn into_texts(self) -> Vec<Text> {
+        self.texts.into_iter().collect()
+    }
+
     /// Whether a value of a saved plan is one of these secrets, or holds one, in clear or in Base64.
     pub fn is_in(&self, text: &str) -> bool {
         let decoded = BASE64_STANDARD.decode(text).ok().and_then(|bytes| String::from_utf8(bytes).ok());

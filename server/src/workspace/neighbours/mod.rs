@@ -96,7 +96,8 @@ impl<'a> Neighbours<'a> {
         let is_hidden = |value: &Value| {
             redactor.covers(value.origin()) || value.string().is_some_and(|text| redactor.finds_in(text))
         };
-        Some(Arc::new(Exports::of(&project, run, &is_hidden)))
+        let secret_texts = redactor.known().and_those_referred_to(&analysis).into_texts();
+        Some(Arc::new(Exports { secret_texts, ..Exports::of(&project, run, &is_hidden) }))
     }
 }
 
