@@ -41,6 +41,7 @@ mod secrets;
 mod server;
 #[cfg(unix)]
 mod signals;
+mod states;
 mod structure;
 mod support;
 mod typing;

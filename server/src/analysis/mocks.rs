@@ -1,7 +1,10 @@
 //! Mocks: the answers that only a cloud knows.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
+use super::state::State;
 use super::{Derivation, Extent, FieldValue, Handle, Secrecy, Value, ValueKind};
 use crate::base::{Span, Text};
 use crate::schema::token;
@@ -11,6 +14,8 @@ use crate::syntax::Node;
 pub struct Mocks {
     pub resources: HashMap<Text, FieldValue>,
     pub functions: Vec<FunctionMock>,
+    /// Answers for resources, in place of a file of mocks.
+    pub state: Option<Arc<State>>,
 }
 
 #[derive(Clone)]
@@ -46,7 +51,7 @@ impl Mocks {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.resources.is_empty() && self.functions.is_empty()
+        self.resources.is_empty() && self.functions.is_empty() && self.state.is_none()
     }
 
     pub fn of_resource(&self, resource: &Handle) -> Option<&FieldValue> {

@@ -26,6 +26,7 @@ mod paths;
 mod references;
 mod resources;
 mod sink;
+pub mod state;
 mod strings;
 mod value;
 

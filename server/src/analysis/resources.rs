@@ -1,10 +1,11 @@
 //! Resources: their inputs as they would be sent.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::components::Expansion;
 use super::evaluator::{Evaluator, Recipient};
 use super::options::drop_ignored_aliases;
+use super::state::Present;
 use super::{
     Derivation, Extent, FieldValue, Handle, PathUse, Secrecy, Sink, SinkKind, Strictness, Subject, Value, ValueKind,
 };
@@ -73,9 +74,20 @@ impl Evaluator<'_> {
             None => self.caller.map(|caller| caller.handle.key.clone()),
         };
 
+        let read = resource.get_id.as_ref().map(|id| self.read_id(id));
+        let present = Present {
+            handle: &handle,
+            inputs: &inputs,
+            options: &options,
+            read: read.as_ref(),
+            is_expanded: plugin.is_some(),
+            span: declaration.key,
+        };
+        let mock = self.inputs.scenario.mocks.of_resource(&handle).map(|mock| mock.value.clone());
+
         Arc::new(Instance {
-            read: resource.get_id.as_ref().map(|id| self.read_id(id)),
-            mock: self.inputs.scenario.mocks.of_resource(&handle).map(|mock| mock.value.clone()),
+            mock: mock.or_else(|| self.recall(&present)),
+            read,
             expansion: plugin.and_then(|plugin| self.expand(plugin, &handle, &inputs, &misfits, declaration.key)),
             default_provider: self.default_provider(resource),
             is_redeployed: self.is_compared(),
@@ -116,7 +128,16 @@ impl Evaluator<'_> {
             None => resource.token.as_ref().map(|token| token.text.clone()).unwrap_or_default(),
         };
         let binding = subject.and_then(|subject| subject.binding.clone());
-        Handle { key, name, token, member, binding, declaration: index, is_read: resource.is_read() }
+        Handle {
+            key,
+            name,
+            token,
+            member,
+            binding,
+            declaration: index,
+            is_read: resource.is_read(),
+            identity: OnceLock::new(),
+        }
     }
 
     fn send_inputs(&mut self, declaration: &Declaration, resource: &Resource, subject: Option<Subject>) -> Value {

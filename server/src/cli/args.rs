@@ -138,14 +138,14 @@ pub struct EvalArguments {
     /// Set a config key; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     pub config: Vec<String>,
-    /// Answers for what only a cloud knows, in YAML or JSON
+    /// Answers for what only a cloud knows, in YAML or JSON, or a state from `pulumi stack export`
     #[arg(long, value_name = "FILE")]
     pub mocks: Option<PathBuf>,
     /// How to print the plan
     #[arg(long, value_enum, default_value_t = PlanFormat::Text)]
     pub format: PlanFormat,
-    /// Show the changes since a saved JSON plan or a git revision
-    #[arg(long, value_name = "PLAN|REVISION")]
+    /// Show the changes since a saved JSON plan, a state from `pulumi stack export`, or a git revision
+    #[arg(long, value_name = "PLAN|STATE|REVISION")]
     pub against: Option<String>,
     #[command(flatten)]
     pub sources: SchemaSources,

@@ -7,18 +7,19 @@ use anyhow::{Context, Result, bail};
 
 use super::args::{EvalArguments, Format, PlanFormat};
 use super::output::{self, Detail, Results};
+use super::state::States;
 use super::{Status, report_troubles, terminal, working_folder};
 use crate::analysis::Purpose;
 use crate::base::{names, wording};
 use crate::diagnostics::Severity;
-use crate::diagnostics::masking::KnownSecrets;
 use crate::driver::diff::{OneStack, ReviewError, Standing, one_stack};
 use crate::driver::dry_run::DryRun;
 use crate::driver::evaluate::{self, ConfigOverride, EvaluateOptions};
+use crate::driver::state;
 use crate::driver::totals::Totals;
 use crate::files::git::GitError;
 use crate::files::{self, Disk, FileKind, Files};
-use crate::plan::diff::{self, Difference, Side};
+use crate::plan::diff::{self, Difference, Origin, Side};
 use crate::plan::{self, Plan};
 use crate::program::{self, Project, config_name, locate};
 use crate::workspace::{self, Neighbours, Surroundings};
@@ -34,8 +35,11 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
     let mut project = program::load(&manifest, &Disk, None)
         .with_context(|| format!("{} is not a YAML project", files::relative(&manifest, &cwd)))?;
 
-    let stack = choose_stack(&project, arguments.stack.as_deref().or(locate::stack_name(files::file_name(&path))))?;
-    let options = evaluate_options(arguments, stack.as_deref())?;
+    let states = States::read(arguments)?;
+    let asked = arguments.stack.as_deref().or(locate::stack_name(files::file_name(&path)));
+    let stack = choose_stack(&project, asked.or(states.stack(&project)))?;
+    let options = evaluate_options(arguments, stack.as_deref(), &states)?;
+    states.warn_of_strangers(&project, stack.as_deref());
     warn_of_unread_keys(&project, &options.config);
 
     let project_name = project.name.clone();
@@ -45,10 +49,14 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
             let (now, comparison) = since_revision(revision, project, &surroundings, &today, &options)?;
             (now, Some(comparison))
         }
+        Some(against) if let Some(state) = &states.against => {
+            let (now, difference) = state::changes_since(state, &mut project, &surroundings, &today, &options)?;
+            (now, Some(Comparison { against, origin: Origin::State, difference, standing: Standing::Kept }))
+        }
         Some(against) => {
             let now = evaluate::evaluate(&mut project, &surroundings, &today, &options)?;
             let difference = since_saved_plan(Path::new(against), &now, &surroundings)?;
-            (now, Some(Comparison { against, difference, standing: Standing::Kept }))
+            (now, Some(Comparison { against, origin: Origin::SavedPlan, difference, standing: Standing::Kept }))
         }
         None => (evaluate::evaluate(&mut project, &surroundings, &today, &options)?, None),
     };
@@ -67,6 +75,7 @@ pub fn run(arguments: &EvalArguments) -> Result<Status> {
 /// The answer to `--against`.
 struct Comparison<'a> {
     against: &'a str,
+    origin: Origin,
     difference: Difference,
     standing: Standing,
 }
@@ -99,7 +108,11 @@ fn choose_stack(project: &Project, asked: Option<&str>) -> Result<Option<String>
     Ok(Some(name.to_owned()))
 }
 
-fn evaluate_options<'a>(arguments: &'a EvalArguments, stack: Option<&'a str>) -> Result<EvaluateOptions<'a>> {
+fn evaluate_options<'a>(
+    arguments: &'a EvalArguments,
+    stack: Option<&'a str>,
+    states: &States<'a>,
+) -> Result<EvaluateOptions<'a>> {
     let mut config = Vec::new();
     for setting in &arguments.config {
         // The text is not repeated, since it may be a secret.
@@ -109,13 +122,13 @@ fn evaluate_options<'a>(arguments: &'a EvalArguments, stack: Option<&'a str>) ->
     Ok(EvaluateOptions {
         stack,
         config,
-        mocks: arguments.mocks.as_deref(),
+        mocks: states.mock_source(),
         purpose: match (&arguments.against, arguments.format) {
             (Some(_), _) => Purpose::Compared,
             (None, PlanFormat::Json) => Purpose::Saved,
             (None, _) => Purpose::Shown,
         },
-        known_secrets: KnownSecrets::default(),
+        known_secrets: states.secrets(),
     })
 }
 
@@ -157,7 +170,9 @@ fn since_revision<'a>(
     options: &EvaluateOptions,
 ) -> Result<(DryRun, Comparison<'a>)> {
     match one_stack(project, against, surroundings.clone(), today, options) {
-        Ok(OneStack { now, standing, difference }) => Ok((now, Comparison { against, difference, standing })),
+        Ok(OneStack { now, standing, difference }) => {
+            Ok((now, Comparison { against, origin: Origin::Program, difference, standing }))
+        }
         Err(ReviewError::Git(cause)) => match *cause {
             GitError::UnknownRevision { .. } => {
                 bail!("--against: `{against}` is neither a file nor a revision: {cause}")
@@ -181,8 +196,8 @@ fn print(
                 Some(Comparison { difference, standing: Standing::NotCompared, .. }) => {
                     plan::text::changes(difference, terminal::paint).trim_start().to_owned()
                 }
-                Some(Comparison { against, difference, .. }) => {
-                    plan::text::difference(difference, against, terminal::paint)
+                Some(Comparison { against, origin, difference, .. }) => {
+                    plan::text::difference(difference, against, *origin, terminal::paint)
                 }
                 None => plan::text::plan(plan, project_name, terminal::paint),
             };

@@ -10,6 +10,7 @@ mod log;
 mod output;
 mod schema;
 mod sources;
+mod state;
 mod terminal;
 
 use std::path::{Path, PathBuf};

@@ -9,6 +9,7 @@ use std::time::Instant;
 use serde::Deserialize;
 use tracing::{info, info_span};
 
+use crate::analysis::state::State;
 use crate::analysis::{Inputs, Mocks, Purpose, Scenario};
 use crate::base::limits;
 use crate::diagnostics::Policy;
@@ -115,10 +116,16 @@ pub struct EvaluateOptions<'a> {
     pub stack: Option<&'a str>,
     pub config: Vec<ConfigOverride<'a>>,
     /// Always read from disk, so that both sides of a comparison get the same answers.
-    pub mocks: Option<&'a Path>,
+    pub mocks: Option<MockSource<'a>>,
     pub purpose: Purpose,
     /// What a version that it is held against treats as secret.
     pub known_secrets: KnownSecrets,
+}
+
+#[derive(Clone)]
+pub enum MockSource<'a> {
+    File(&'a Path),
+    State(Arc<State>),
 }
 
 /// A config key that is set for one run. Its value may be a secret.
@@ -150,8 +157,10 @@ fn scenario(project: &mut Project, options: &EvaluateOptions) -> Result<Scenario
     for ConfigOverride { key, value } in &options.config {
         scenario.config.push((config_name(key, &project.name), (*value).to_owned()));
     }
-    if let Some(path) = options.mocks {
-        scenario.mocks = read_mocks(path, project)?;
+    match &options.mocks {
+        Some(MockSource::File(path)) => scenario.mocks = read_mocks(path, project)?,
+        Some(MockSource::State(state)) => scenario.mocks.state = Some(state.clone()),
+        None => {}
     }
     Ok(scenario)
 }

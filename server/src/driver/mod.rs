@@ -13,4 +13,5 @@ pub mod fix;
 mod older;
 pub mod preview;
 pub mod sift;
+pub mod state;
 pub mod totals;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use serde_json::Value as Json;
 
-use super::diff::{Action, Difference, PathChange, ResourceChange, Uncertain};
+use super::diff::{Action, Difference, Origin, PathChange, ResourceChange, Uncertain};
 use super::{Plan, PlannedResource, WITHHELD, marker};
 use crate::base::wording::{count, printable};
 use crate::schema::token;
@@ -47,11 +47,15 @@ pub fn plan(plan: &Plan, project: &str, paint: Paint) -> String {
     page.text
 }
 
-pub fn difference(difference: &Difference, against: &str, paint: Paint) -> String {
+pub fn difference(difference: &Difference, against: &str, origin: Origin, paint: Paint) -> String {
     let against = printable(against);
+    let scope = match origin {
+        Origin::State => "This compares the program with what was last deployed, not with the cloud.",
+        Origin::Program | Origin::SavedPlan => "This compares two programs, not the cloud's state.",
+    };
     let changes = changes(difference, paint);
     let tally = tally(difference);
-    format!("Changes against {against}. This compares two programs, not the cloud's state.\n{changes}\n{tally}\n")
+    format!("Changes against {against}. {scope}\n{changes}\n{tally}\n")
 }
 
 /// One stack's changes, each after a blank line.

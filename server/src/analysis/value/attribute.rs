@@ -1,9 +1,10 @@
 //! What a value is read from, or waits for.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Recipe;
+use crate::analysis::state::Identity;
 use crate::base::Text;
 use crate::schema::{Binding, Member};
 use crate::syntax::interpolation::Accessor;
@@ -58,6 +59,8 @@ pub struct Handle {
     pub declaration: usize,
     /// Whether it exists already, and is only read.
     pub is_read: bool,
+    /// Where it stands in the state that a dry run takes as mocks, once its options are known.
+    pub identity: OnceLock<Identity>,
 }
 
 impl Attribute {

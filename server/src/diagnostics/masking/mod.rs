@@ -82,6 +82,14 @@ impl KnownSecrets {
         self.texts.into_iter().collect()
     }
 
+    pub fn of_texts<'a>(texts: impl IntoIterator<Item = &'a Text>) -> Self {
+        Self { texts: texts.into_iter().cloned().collect(), ..Self::default() }
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.texts.iter()
+    }
+
     /// Whether a value of a saved plan is one of these secrets, or holds one, in clear or in Base64.
     pub fn is_in(&self, text: &str) -> bool {
         let decoded = BASE64_STANDARD.decode(text).ok().and_then(|bytes| String::from_utf8(bytes).ok());

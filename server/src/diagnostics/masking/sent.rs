@@ -169,9 +169,10 @@ fn in_mocks(places: &mut Places, inputs: Inputs, outcome: &Outcome) {
     };
 
     if let Some(instance) = &outcome.evaluated.instance
-        && let (Some(mock), Some(member)) = (&instance.mock, &instance.handle.member)
+        && let Some(mock) = inputs.scenario.mocks.of_resource(&instance.handle)
+        && let Some(member) = &instance.handle.member
     {
-        hide_secret_outputs(mock, member);
+        hide_secret_outputs(&mock.value, member);
     }
     for member in outcome.evaluated.sinks.iter().filter_map(Sink::member) {
         let mocks = &inputs.scenario.mocks.functions;

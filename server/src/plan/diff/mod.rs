@@ -23,8 +23,8 @@ use self::effects::{Fate, Progress};
 use self::identity::Pairs;
 use self::node::Node;
 use self::renames::Renames;
-pub use self::side::Side;
-use self::side::{Indexed, Origin, Resource};
+use self::side::{Indexed, Resource};
+pub use self::side::{Origin, Side};
 use self::steps::{Step, StepFinder};
 use self::values::Walk;
 use crate::base::wording;
@@ -48,7 +48,7 @@ pub fn compare(old: &Side, new: &Side, schemas: &dyn Schemas, upstream: Upstream
         general_doubt: settings.doubt,
         difference: Difference {
             settings: settings.changes,
-            warnings: settings.warnings,
+            warnings: [settings.warnings, old.side.caveats.clone()].concat(),
             renames_project: settings.renames_project,
             ..Difference::default()
         },
@@ -83,6 +83,7 @@ impl Comparison<'_> {
 
         let Some(former) = former else {
             let mut walk = Walk::new(progress);
+            walk.has_predecessor = false;
             walk.under(&[], &Node::Map(Vec::new()), &resource.inputs);
             let is_imported = resource.imported_id().is_some() && !resource.is_component();
             if is_imported {
@@ -128,9 +129,11 @@ impl Comparison<'_> {
 
     /// Takes in a resource that the stack only looks at, on each side that has it.
     fn add_read(&mut self, progress: &Progress, old: Option<&Resource>, new: Option<&Resource>) -> Fate {
+        // A state does not record what a read was given besides its id.
+        let is_by_id = progress.old.side.origin == Origin::State && old.is_some_and(|old| old.inputs.is_null());
         let what = |resource: &Resource| {
             let id = resource.read.iter().map(|id| ("id".to_owned(), id.clone()));
-            Node::map(id.chain(resource.inputs.fields().iter().cloned()))
+            Node::map(id.chain(resource.inputs.fields().iter().filter(|_| !is_by_id).cloned()))
         };
         let key = new.or(old).map_or("", |resource| &resource.key);
         let mut walk = Walk::new(progress);

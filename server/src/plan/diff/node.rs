@@ -42,6 +42,8 @@ pub struct Unknown {
     pub pieces: Vec<Piece>,
     /// For a string that holds JSON, the tree that it encodes.
     pub document: Option<Node>,
+    /// What it comes to, if the outputs that a state records still hold.
+    pub recalled: Option<Node>,
 }
 
 #[derive(Clone)]
@@ -129,6 +131,18 @@ impl Node {
 
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
+    }
+
+    /// Whether the engine marks it, or a part of it, as a secret.
+    pub fn holds_encrypted(&self) -> bool {
+        self.holds(&|part| matches!(part, Self::Hidden(hidden) if hidden.is_encrypted))
+    }
+
+    /// Whether it, or a part of it, passes a test.
+    pub fn holds(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        let content = if let Self::Hidden(hidden) = self { hidden.content.as_ref() } else { None };
+        let mut parts = self.items().iter().chain(self.fields().iter().map(|(_, field)| field)).chain(content);
+        test(self) || parts.any(|part| part.holds(test))
     }
 
     pub fn as_str(&self) -> Option<&str> {

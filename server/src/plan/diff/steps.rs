@@ -106,8 +106,9 @@ fn of_state_alone(change: PathChange) -> PathChange {
 impl<'a> Pair<'a> {
     fn input_changes(self) -> Walk<'a> {
         let mut walk = Walk::new(self.progress);
+        let is_unrecorded = self.progress.old.side.origin == Origin::State && self.old.inputs.is_null();
         // What is only read has no inputs that could change.
-        if self.old.is_read() || self.new.is_read() {
+        if self.old.is_read() || self.new.is_read() || is_unrecorded {
             return walk;
         }
 
@@ -135,8 +136,14 @@ impl<'a> Pair<'a> {
         }
         let doubt = walk.doubts.first().map(|doubt| format!("{}; another trigger replaces it", doubt.reason));
 
-        let [old, new] = [self.old, self.new]
-            .map(|each| Node::map(each.options.fields().iter().filter(|(name, _)| name != TRIGGER).cloned()));
+        // A state's side lists the options that it can tell of.
+        let is_told = |name: &str| {
+            self.progress.old.side.origin != Origin::State
+                || self.old.options.fields().iter().any(|(own, _)| own == name)
+        };
+        let [old, new] = [self.old, self.new].map(|each| {
+            Node::map(each.options.fields().iter().filter(|(name, _)| name != TRIGGER && is_told(name)).cloned())
+        });
         walk.follows_reads = false;
         walk.under(&["options"], &old, &new);
 

@@ -2,8 +2,11 @@
 
 mod contents;
 mod program;
+mod recalled;
 mod saved;
 mod settings;
+mod state;
+mod state_settings;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -26,6 +29,8 @@ pub struct Side {
     pub(super) invokes: Vec<(String, Node)>,
     /// `{project, environment, config, defaults, versions}`, or `None` if the side does not tell.
     pub(super) settings: Option<Node>,
+    /// What it tells, or cannot tell, beyond its values.
+    pub(super) caveats: Vec<String>,
     /// The digests that a saved plan may hold, by the path that the program gives.
     contents: BTreeMap<String, String>,
 }

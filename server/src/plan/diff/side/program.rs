@@ -124,7 +124,7 @@ impl Converter<'_> {
                     None => vec![gap(&unknown.awaits, 0)],
                 };
                 let document = value.document().map(|document| self.node(document));
-                let unknown = Unknown { shown: build::unknown_marker(unknown), pieces, document };
+                let unknown = Unknown { shown: build::unknown_marker(unknown), pieces, document, recalled: None };
                 if self.is_in_secret || value.secrecy == Secrecy::Withheld {
                     self.note_secret_keys(&unknown);
                 }

@@ -62,9 +62,12 @@ impl Reader<'_> {
         let node = match (marker(json), json) {
             (Some(("$secret", _)), _) => Node::hidden(true, None),
             (Some(("$unknown", awaits)), _) if awaits == WITHHELD => Node::hidden(false, None),
-            (Some(("$unknown", _)), _) => {
-                Node::Unknown(Box::new(Unknown { shown: json.clone(), pieces: Vec::new(), document: None }))
-            }
+            (Some(("$unknown", _)), _) => Node::Unknown(Box::new(Unknown {
+                shown: json.clone(),
+                pieces: Vec::new(),
+                document: None,
+                recalled: None,
+            })),
             (Some(("$resource", Json::String(name))), _) => {
                 let key = self.keys.get(name.as_str()).copied().unwrap_or(name);
                 Node::Resource { key: key.to_owned(), name: name.clone() }

@@ -2,6 +2,7 @@
 
 mod blobs;
 mod lists;
+mod recorded;
 mod unknowns;
 
 use foldhash::{HashMap, HashSet};
@@ -22,6 +23,10 @@ pub struct Walk<'a> {
     pub follows_reads: bool,
     /// Whether an item that is put into a list counts as one change, and not as one of each item after it.
     pub aligns_lists: bool,
+    /// Whether the old values are those of something that exists, so that a missing one was sent as null.
+    pub has_predecessor: bool,
+    /// Whether a recorded value changes by becoming a secret, or by no longer being one.
+    heeds_marks: bool,
     /// The way to the values that are being compared.
     steps: Vec<Accessor>,
     pub changes: Vec<PathChange>,
@@ -46,7 +51,17 @@ impl Doubt {
 impl<'a> Walk<'a> {
     pub fn new(progress: &'a Progress<'a>) -> Self {
         let (changes, secrecy_changes, doubts) = Default::default();
-        Self { progress, follows_reads: true, aligns_lists: true, steps: Vec::new(), changes, secrecy_changes, doubts }
+        Self {
+            progress,
+            follows_reads: true,
+            aligns_lists: true,
+            has_predecessor: true,
+            heeds_marks: true,
+            steps: Vec::new(),
+            changes,
+            secrecy_changes,
+            doubts,
+        }
     }
 
     /// Compares two values, with each path starting at `root`.
@@ -71,7 +86,13 @@ impl<'a> Walk<'a> {
     fn values(&mut self, old: &Node, new: &Node) {
         match (old, new) {
             (Node::Null, Node::Null) => {}
+            (Node::Null, Node::Unknown(unknown)) if self.is_unrecorded_output(unknown) => {
+                self.against_recorded(old, new, unknown);
+            }
             (Node::Null, _) | (_, Node::Null) => self.change(old, new, None),
+            (Node::Hidden(_), _) | (_, Node::Hidden(_)) if self.progress.old.side.origin == Origin::State => {
+                self.with_recorded_secret(old, new);
+            }
             (Node::Hidden(_), _) | (_, Node::Hidden(_)) => self.with_secret(old, new),
             (Node::Unknown(_), _) | (_, Node::Unknown(_)) => self.with_unknown(old, new),
             (Node::Map(old), Node::Map(new)) => self.fields(old, new),
@@ -102,11 +123,9 @@ impl<'a> Walk<'a> {
     fn with_secret(&mut self, old: &Node, new: &Node) {
         let is_encrypted = |node: &Node| matches!(node, Node::Hidden(hidden) if hidden.is_encrypted);
         let mut inner = self.aside();
-        match (content(old), content(new)) {
-            (Some(old), Some(new)) => inner.values(old, new),
-            // The reader of a saved plan is told once that it holds no secrets.
-            _ if self.progress.old.side.origin == Origin::SavedPlan => {}
-            _ => inner.doubt("the state holds a secret of it in encrypted form".into()),
+        // The reader of a saved plan is told once that it holds no secrets.
+        if let (Some(old), Some(new)) = (content(old), content(new)) {
+            inner.values(old, new);
         }
 
         let change = |note| PathChange::new(self.steps.clone(), beside_secret(old), beside_secret(new), note);
@@ -167,7 +186,7 @@ fn is_same_scalar(old: &Json, new: &Json) -> bool {
 }
 
 fn content(node: &Node) -> Option<&Node> {
-    if let Node::Hidden(hidden) = node { hidden.content.as_ref() } else { Some(node) }
+    if let Node::Hidden(hidden) = node { content(hidden.content.as_ref()?) } else { Some(node) }
 }
 
 /// A value as it may be shown beside a secret.

@@ -1,7 +1,7 @@
 //! Values that are not known before a deployment. Two are the same if they are computed alike, from the same things.
 
-use super::Walk;
-use crate::analysis::{Read, escaped, go};
+use super::{Walk, content};
+use crate::analysis::{Attribute, Read, Supplier, escaped, go};
 use crate::plan::diff::effects::kept_input;
 use crate::plan::diff::node::{Gap, Node, Piece, Unknown};
 use crate::plan::diff::side::Origin;
@@ -27,7 +27,9 @@ impl Walk<'_> {
         let old_filled = old_unknown.and_then(|unknown| {
             fill(unknown, &|key, path| progress.old.get(key).and_then(|resource| kept_input(resource, resource, path)))
         });
-        let new_filled = new_unknown.and_then(|unknown| fill(unknown, &|key, path| progress.earlier_output(key, path)));
+        let new_filled = new_unknown.and_then(|unknown| {
+            fill(unknown, &|key, path| progress.earlier_output(key, path)).or_else(|| unknown.recalled.clone())
+        });
         if old_filled.is_some() || new_filled.is_some() {
             if !self.follow(old, new, reads()) {
                 self.filled(old_filled.as_ref().unwrap_or(old), new_filled.as_ref().unwrap_or(new));
@@ -48,7 +50,10 @@ impl Walk<'_> {
     /// What was filled in may be unknown in its turn, as the old side has it. It is not filled in again.
     fn filled(&mut self, old: &Node, new: &Node) {
         if as_unknown(old).is_none() && as_unknown(new).is_none() {
+            // What the engine marks in an output need not stay so in what reads it.
+            let heeded_marks = std::mem::replace(&mut self.heeds_marks, false);
             self.values(old, new);
+            self.heeds_marks = heeded_marks;
         } else if old.shown() != new.shown() {
             self.change(old, new, None);
         }
@@ -116,8 +121,19 @@ impl Walk<'_> {
         }
     }
 
+    /// Whether it is an output that a state lacks of a resource that it has, which was then null.
+    pub(super) fn is_unrecorded_output(&self, unknown: &Unknown) -> bool {
+        let progress = self.progress;
+        let output = unknown.gaps().next().filter(|_| unknown.is_whole()).and_then(Gap::output);
+        self.has_predecessor
+            && progress.old.side.origin == Origin::State
+            && output.is_some_and(|(key, path)| {
+                progress.former(key).is_some() && progress.earlier_output(key, path).is_none()
+            })
+    }
+
     /// A state has the value that an unknown once had, which may well be the same again.
-    fn against_recorded(&mut self, old: &Node, new: &Node, unknown: &Unknown) {
+    pub(super) fn against_recorded(&mut self, old: &Node, new: &Node, unknown: &Unknown) {
         if let Some((old_tree, new_tree)) = old.document().zip(new.document()) {
             return self.values(&old_tree, &new_tree);
         }
@@ -125,9 +141,9 @@ impl Walk<'_> {
             return self.change(old, new, None);
         }
         if !self.follow(old, new, unknown.gaps().flat_map(|gap| &gap.reads))
-            && let Some(gap) = unknown.gaps().next()
+            && let Some(gap) = unknown.gaps().find(|gap| !is_organization(gap))
         {
-            self.doubt(format!("the state does not hold `{}`", gap.label));
+            self.doubt(format!("the state does not tell what comes of `{}`", gap.label));
         }
     }
 }
@@ -136,6 +152,11 @@ impl Walk<'_> {
 fn why_unlike<'a>(reads: impl Iterator<Item = &'a Read>) -> Option<String> {
     let is_called = reads.map(|read| matches!(read, Read::Function(_))).max()?;
     Some(if is_called { "a call's arguments change" } else { "it is computed from something else" }.into())
+}
+
+/// A stack stays in its organization.
+fn is_organization(gap: &Gap) -> bool {
+    gap.digest == Attribute::from(Supplier::Pulumi).then(Accessor::of("organization")).trace().digest
 }
 
 fn as_unknown(node: &Node) -> Option<&Unknown> {
@@ -154,16 +175,19 @@ fn fill<'a>(unknown: &Unknown, output: &dyn Fn(&str, &[Accessor]) -> Option<&'a 
     }
 
     let mut text = String::new();
+    let mut is_hidden = false;
     for piece in &unknown.pieces {
         match piece {
             Piece::Text(known) => text.push_str(known),
             Piece::Gap(gap) => {
-                let Node::Scalar(scalar) = filling(gap)? else { return None };
+                let filling = filling(gap)?;
+                is_hidden |= matches!(filling, Node::Hidden(_));
+                let Node::Scalar(scalar) = content(filling)? else { return None };
                 text.push_str(&escaped(&go::printed(scalar), gap.escapes));
             }
         }
     }
-    Some(Node::text(&text))
+    Some(if is_hidden { Node::hidden(false, Some(Node::text(&text))) } else { Node::text(&text) })
 }
 
 /// Whether some filling of the gaps gives `text`.

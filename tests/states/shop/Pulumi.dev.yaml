@@ -1,0 +1,5 @@
+config:
+  aws:region: eu-west-1
+  aws:maxRetries: 3
+  shop:token:
+    secure: AAAA
