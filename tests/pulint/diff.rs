@@ -306,6 +306,40 @@ fn what_either_side_treats_as_secret_is_hidden_on_both() {
 }
 
 #[test]
+fn what_either_side_of_a_referenced_stack_treats_as_secret_is_hidden_in_its_readers() {
+    let sandbox = monorepo();
+    sandbox.replace(NETWORK, "outputs:", "outputs:\n  motto: ${motto}");
+    sandbox.replace(NETWORK, "config:", "config:\n  motto: {type: string, secret: false}");
+    sandbox.replace("infra/network/Pulumi.dev.yaml", "config:", "config:\n  motto: marmalade");
+    sandbox.replace(APP, "shop/web:1.4", "${network.outputs.motto}");
+
+    for (old, new) in [("secret: false", "secret: true"), ("secret: true", "secret: false")] {
+        sandbox.commit();
+        sandbox.replace(NETWORK, old, new);
+        sandbox.replace(APP, "url: ", "url: a");
+        sandbox.run("diff --stack dev").says("url").omits("marmalade");
+        sandbox.run("eval infra/app --stack dev --against HEAD --format json").says("url").omits("marmalade");
+    }
+}
+
+#[test]
+fn a_stack_that_reads_one_which_does_not_evaluate_is_not_called_unchanged() {
+    let sandbox = monorepo();
+    sandbox.write("infra/network/Pulumi.dev.yaml", "config: [\n");
+    assert_eq!(outline(&sandbox, "infra/app"), ["app/dev kept:"]);
+    sandbox.run("diff infra/app").says("`network` could not be compared").says("1 perhaps changed, 2 unchanged");
+}
+
+#[test]
+fn an_asset_that_git_ignores_may_have_changed() {
+    let sandbox =
+        Sandbox::with_program("resources:\n  a: {type: inhouse:Thing, properties: {code: {fn::fileAsset: out}}}\n");
+    sandbox.write(".gitignore", "out\n").write("out", "built").commit();
+    sandbox.run("diff --fail-on change").exits(0).says("1 perhaps changed");
+    sandbox.run("diff --format markdown").says("1 resource may change, since git ignores `out`");
+}
+
+#[test]
 fn a_wrong_path_or_stack_is_trouble_and_the_rest_is_still_compared() {
     let sandbox = monorepo();
     sandbox.replace(APP, "1.4", "1.5");

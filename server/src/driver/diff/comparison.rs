@@ -3,118 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::Standing;
 use super::history::Histories;
+use super::project::{ChangedOutputs, ComparedProject, ComparedStack};
 use super::scope::Subject;
-use super::survey::{Survey, survey};
-use super::versions::{Asked, Sides, Version, Versions};
-use super::{Standing, soundness};
-use crate::analysis::Purpose;
-use crate::driver::evaluate::{EvaluateError, EvaluateOptions};
-use crate::files::git::Watched;
+use super::versions::Version;
 use crate::files::{self, Disk};
-use crate::plan::diff::Difference;
 use crate::workspace::{Neighbours, in_parallel};
-
-pub struct ComparedProject<'a> {
-    pub versions: Versions<'a>,
-    /// The stacks that are asked for. A project that is only referred to has none.
-    pub wanted: Vec<Option<String>>,
-    /// What the user has given for the one stack that is asked for by name.
-    pub given: Option<&'a EvaluateOptions<'a>>,
-    pub survey: Survey,
-    /// None, if nothing that it reads has changed.
-    pub stacks: Vec<ComparedStack>,
-    pub troubles: Vec<EvaluateError>,
-}
-
-pub struct ComparedStack {
-    pub name: Option<String>,
-    pub sides: Sides,
-    pub difference: Difference,
-}
-
-/// The outputs that change, by project file and stack.
-type ChangedOutputs = BTreeMap<PathBuf, BTreeMap<Option<String>, BTreeSet<String>>>;
-
-impl<'a> ComparedProject<'a> {
-    /// Loads the old version, and takes a first look.
-    pub fn new(subject: Subject, today: &'a Neighbours<'a>) -> Self {
-        let Subject { folder, old_manifest, new, history, surroundings } = subject;
-        let watched = Watched::new(&history.revision);
-        let old = Version::load(old_manifest.as_deref(), &watched);
-        let versions = Versions { folder, old_manifest, old, new, history: history.clone(), surroundings, today };
-        let survey = survey(&versions, &watched);
-        Self { versions, wanted: Vec::new(), given: None, survey, stacks: Vec::new(), troubles: Vec::new() }
-    }
-
-    /// Whether neither side has a program in YAML.
-    pub fn is_foreign(&self) -> bool {
-        [&self.versions.old, &self.versions.new].into_iter().filter_map(Version::project).all(soundness::is_generated)
-    }
-
-    fn manifest(&self) -> Option<&Path> {
-        Some(&self.versions.new.project()?.manifest)
-    }
-
-    fn evaluate(&mut self, is_referred_to: bool) {
-        let mut names: BTreeSet<Option<String>> = self.wanted.iter().cloned().collect();
-        if is_referred_to {
-            names.extend(self.versions.usual_stacks());
-        }
-
-        for name in names {
-            let usual = EvaluateOptions { stack: name.as_deref(), purpose: Purpose::Compared, ..Default::default() };
-            let sides = match self.given {
-                Some(given) if given.stack == usual.stack => self.versions.sides(given, Asked::ByName),
-                _ => self.versions.sides(&usual, Asked::ByItsFile),
-            };
-            match sides {
-                Ok(sides) => self.stacks.push(ComparedStack { name, sides, difference: Difference::default() }),
-                Err(trouble) => self.troubles.push(trouble),
-            }
-        }
-    }
-
-    fn compare(&mut self, changed: &ChangedOutputs) {
-        let versions = &self.versions;
-        for stack in &mut self.stacks {
-            let upstream = |name: &str, output: &str| {
-                let Some(project) = versions.new.project() else { return false };
-                let Some(id) = versions.today.stack_named(name, project, stack.name.as_deref()) else { return false };
-                let is_meant = |other: &Option<String>| id.stack.is_none() || id.stack.as_deref() == other.as_deref();
-                let mut stacks = changed.get(&id.manifest).into_iter().flatten();
-                stacks.any(|(other, outputs)| is_meant(other) && outputs.contains(output))
-            };
-            stack.difference = stack.sides.difference(&versions.surroundings, &upstream);
-        }
-    }
-
-    /// Says whether any of them is news.
-    fn tell_outputs(&self, changed: &mut ChangedOutputs) -> bool {
-        let Some(manifest) = self.manifest() else { return false };
-        let mut has_news = false;
-        for stack in &self.stacks {
-            let known = changed.entry(manifest.to_owned()).or_default().entry(stack.name.clone()).or_default();
-            for output in stack.difference.outputs.iter().filter_map(|change| change.name_at(0)) {
-                has_news |= known.insert(output.to_owned());
-            }
-        }
-        has_news
-    }
-}
 
 /// Fills in the stacks of `projects`, and adds the projects that they refer to.
 pub fn compare_all<'a>(projects: &mut Vec<ComparedProject<'a>>, histories: &mut Histories, today: &'a Neighbours<'a>) {
     add_upstream(projects, histories, today);
     spread_touch(projects);
 
-    let referred_to: BTreeSet<PathBuf> = projects.iter().flat_map(|each| &each.survey.upstream).cloned().collect();
-    let touched =
-        projects.iter_mut().filter(|each| each.given.is_some() || (each.survey.is_touched && !each.is_foreign()));
-    in_parallel(touched.collect(), |project| {
-        project.evaluate(project.manifest().is_some_and(|manifest| referred_to.contains(manifest)));
-        project.compare(&ChangedOutputs::new());
-    });
+    evaluate_touched(projects);
+    in_parallel(projects.iter_mut().collect(), |project| project.compare(&ChangedOutputs::new()));
 
     // Outputs are only ever added, so this ends even if references form a cycle.
     let mut changed = ChangedOutputs::new();
@@ -128,6 +31,29 @@ pub fn compare_all<'a>(projects: &mut Vec<ComparedProject<'a>>, histories: &mut 
         in_parallel(affected.collect(), |project| project.compare(&changed));
     }
     warn_of_blind_spots(projects);
+}
+
+/// Those that are referred to come first, so that what either version of them hides is hidden in their readers.
+fn evaluate_touched(projects: &mut [ComparedProject]) {
+    let referred_to: BTreeSet<PathBuf> = projects.iter().flat_map(|each| &each.survey.upstream).cloned().collect();
+    let is_referred_to = |project: &ComparedProject| project.manifest().is_some_and(|path| referred_to.contains(path));
+    let is_due =
+        |project: &ComparedProject| project.given.is_some() || (project.survey.is_touched && !project.is_foreign());
+
+    let first = projects.iter_mut().filter(|each| is_due(each) && is_referred_to(each));
+    in_parallel(first.collect(), |project| project.evaluate(&project.versions.usual_stacks()));
+
+    let mut has_secrets = false;
+    for project in projects.iter() {
+        has_secrets |= project.share_secrets();
+    }
+
+    let is_outdated = |project: &ComparedProject| has_secrets && !project.survey.upstream.is_empty();
+    let rest = projects.iter_mut().filter(|each| is_due(each) && (!is_referred_to(each) || is_outdated(each)));
+    in_parallel(rest.collect(), |project| {
+        let read = if is_referred_to(project) { project.versions.usual_stacks() } else { Vec::new() };
+        project.evaluate(&read);
+    });
 }
 
 fn add_upstream<'a>(projects: &mut Vec<ComparedProject<'a>>, histories: &mut Histories, today: &'a Neighbours<'a>) {
@@ -168,22 +94,27 @@ fn spread_touch(projects: &mut [ComparedProject]) {
     }
 }
 
-/// What a stack reads of a project that could not be compared may change unseen, or only seem to.
+/// A stack is taken to read its namesake in the other project, or any if that has none.
 fn warn_of_blind_spots(projects: &mut [ComparedProject]) {
     let mut blind_spots = BTreeMap::new();
     for project in projects.iter() {
-        if project.stacks.iter().any(|stack| stack.sides.standing == Standing::NotCompared) {
-            blind_spots.extend(project.manifest().map(|manifest| (manifest.to_owned(), project.versions.name())));
+        let is_blind = |stack: &ComparedStack| stack.sides.standing == Standing::NotCompared;
+        if let Some(manifest) = project.manifest().filter(|_| project.stacks.iter().any(is_blind)) {
+            let seen: Vec<_> = project.stacks.iter().filter(|it| !is_blind(it)).map(|it| it.name.clone()).collect();
+            blind_spots.insert(manifest.to_owned(), (project.versions.name(), seen));
         }
     }
 
     for project in projects {
-        let others = project.survey.upstream.iter().filter(|&manifest| Some(&**manifest) != project.manifest());
-        let names: Vec<&String> = others.filter_map(|manifest| blind_spots.get(manifest)).collect();
-        for stack in project.stacks.iter_mut().filter(|stack| !stack.difference.is_empty()) {
-            stack.difference.warnings.extend(names.iter().map(|name| {
-                format!("`{name}` could not be compared in full, so what is read from it may only seem to change")
-            }));
+        for (name, seen) in project.survey.upstream.iter().filter_map(|manifest| blind_spots.get(manifest)) {
+            for stack in &mut project.stacks {
+                if stack.sides.standing != Standing::NotCompared && !seen.contains(&stack.name) {
+                    stack.sides.is_doubtful = true;
+                    stack.difference.warnings.push(format!(
+                        "`{name}` could not be compared, so what is read from it may change unseen, or only seem to"
+                    ));
+                }
+            }
         }
     }
 }

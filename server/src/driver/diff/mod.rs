@@ -2,6 +2,7 @@
 
 mod comparison;
 mod history;
+mod project;
 mod review;
 mod scope;
 mod soundness;
@@ -12,8 +13,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use comparison::{ComparedProject, ComparedStack, compare_all};
+use comparison::compare_all;
 use history::Histories;
+use project::{ComparedProject, ComparedStack};
 pub use review::review;
 use scope::Subject;
 use serde::Serialize;

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::comparison::{ComparedProject, compare_all};
+use super::comparison::compare_all;
 use super::history::Histories;
+use super::project::ComparedProject;
 use super::scope::Scope;
 use super::versions::{Version, Versions};
 use super::{Review, ReviewError, SkippedProject, StackReview};
@@ -13,6 +14,7 @@ use crate::diagnostics::{self, Policy, Severity, Topic};
 use crate::driver::batch::{self, BaselineChoice, BatchOptions, Fixing};
 use crate::driver::evaluate;
 use crate::files::{self, Disk};
+use crate::plan::diff::Action;
 use crate::program::locate;
 use crate::workspace::discover::FoundProject;
 use crate::workspace::{Neighbours, Workspace, in_parallel};
@@ -44,7 +46,10 @@ pub fn review(paths: &[PathBuf], against: &str, stacks: &[String], workspace: &W
     for project in projects {
         to_check.extend(review.take_in(project));
     }
-    review.stacks.sort_by_cached_key(|each| (Reverse(each.difference.gravity()), each.folder.clone()));
+    review.stacks.sort_by_cached_key(|StackReview { difference, folder, .. }| {
+        let destroyed = difference.count(Action::Delete) + difference.count(Action::Replace);
+        (Reverse((difference.gravity(), destroyed)), folder.clone())
+    });
     review.check(to_check, policy, today);
     review
 }

@@ -4,10 +4,38 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use crate::base::FileId;
+use crate::base::{FileId, wording};
+use crate::diagnostics::Diagnostic;
+use crate::driver::dry_run::DryRun;
 use crate::files;
 use crate::plan::Plan;
 use crate::program::{Area, LoadProblem, Project, SkipReason};
+
+/// Why a plan cannot be trusted to hold all that the project declares.
+pub fn obstacle(project: &Project, other: Option<&Project>, run: &DryRun, stack: Option<&str>) -> Option<String> {
+    if is_generated(project) {
+        return Some("another tool makes its program".into());
+    }
+
+    // What neither side can read is missing from both alike.
+    let unread_by_other = other.map(unread).unwrap_or_default();
+    let unread = &unread(project) - &unread_by_other;
+    if other.is_some() && !unread.is_empty() {
+        return Some(format!("{} cannot be read", wording::list(unread, "and")));
+    }
+
+    if is_understood(project, stack) && is_planned_whole(project, &run.plan) {
+        return None;
+    }
+    let gravest = run.diagnostics.iter().rev().max_by_key(|each| each.finding.severity);
+    Some(gravest.map_or("a part of it is not understood".into(), located))
+}
+
+fn located(diagnostic: &Diagnostic) -> String {
+    let source = diagnostic.source();
+    let line = source.position(diagnostic.finding.span.start).line;
+    format!("{}:{line}: {}", files::file_name(&source.path), diagnostic.finding.message)
+}
 
 /// Whether the program and the stack's file were understood whole.
 pub fn is_understood(project: &Project, stack: Option<&str>) -> bool {
@@ -31,14 +59,14 @@ pub fn is_understood(project: &Project, stack: Option<&str>) -> bool {
 }
 
 /// Whether evaluation reached every resource. It stops at a limit.
-pub fn is_planned_whole(project: &Project, plan: &Plan) -> bool {
+fn is_planned_whole(project: &Project, plan: &Plan) -> bool {
     let planned: HashSet<&str> = plan.resources.iter().map(|resource| resource.key.as_str()).collect();
     let mut declarations = project.program.iter().flat_map(|program| &program.declarations);
     declarations.all(|each| each.resource().is_none() || each.is_shadowed || planned.contains(&*each.name))
 }
 
 /// The names of the files and folders that belong to the project and could not be read.
-pub fn unread(project: &Project) -> BTreeSet<&str> {
+fn unread(project: &Project) -> BTreeSet<&str> {
     let mut names = BTreeSet::new();
     for problem in &project.problems {
         if let LoadProblem::Skipped { path, reason: SkipReason::Unreadable(_) | SkipReason::BrokenLink, .. } = problem {

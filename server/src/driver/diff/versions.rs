@@ -8,8 +8,8 @@ use tracing::info_span;
 
 use super::history::{History, name_in};
 use super::{Standing, soundness};
-use crate::base::wording::{self, count};
-use crate::diagnostics::{Diagnostic, Severity, Topic};
+use crate::base::wording::count;
+use crate::diagnostics::{Severity, Topic};
 use crate::driver::dry_run::DryRun;
 use crate::driver::evaluate::{EvaluateError, EvaluateOptions, evaluate};
 use crate::files::{self, Disk, Files};
@@ -50,7 +50,7 @@ pub struct Sides {
     /// Whether the old side treats as secret what the new one does not.
     pub has_former_secrets: bool,
     /// Whether a side has errors, or less than all of it could be compared.
-    is_doubtful: bool,
+    pub is_doubtful: bool,
     warnings: Vec<String>,
 }
 
@@ -154,6 +154,7 @@ impl Versions<'_> {
     fn judge(&self, sides: &mut Sides, stack: Option<&str>) {
         let then = format!("at {}", self.history.name);
         let mut obstacles = Vec::new();
+        let mut causes = BTreeSet::new();
         for (version, other, run, when) in
             [(&self.new, &self.old, &sides.new, "now"), (&self.old, &self.new, &sides.old, then.as_str())]
         {
@@ -162,8 +163,10 @@ impl Versions<'_> {
             }
             let (Some(project), Some(run)) = (version.project(), run) else { continue };
 
-            if let Some(obstacle) = obstacle(project, other.project(), run, stack) {
-                obstacles.push(format!("it does not evaluate {when}: {obstacle}"));
+            if let Some(obstacle) = soundness::obstacle(project, other.project(), run, stack) {
+                if causes.insert(obstacle.clone()) {
+                    obstacles.push(format!("it does not evaluate {when}: {obstacle}"));
+                }
             } else if let errors @ 1.. = self.errors_in(run) {
                 let errors = count(errors, "error");
                 sides.warnings.push(format!("the program has {errors} {when}, so some of its values may be unknown"));
@@ -224,30 +227,4 @@ impl Sides {
             || !difference.is_empty()
             || !difference.uncertain.is_empty()
     }
-}
-
-/// Why a plan cannot be trusted to hold all that the project declares.
-fn obstacle(project: &Project, other: Option<&Project>, run: &DryRun, stack: Option<&str>) -> Option<String> {
-    if soundness::is_generated(project) {
-        return Some("another tool makes its program".into());
-    }
-
-    // What neither side can read is missing from both alike.
-    let unread_by_other = other.map(soundness::unread).unwrap_or_default();
-    let unread: BTreeSet<&str> = &soundness::unread(project) - &unread_by_other;
-    if other.is_some() && !unread.is_empty() {
-        return Some(format!("{} cannot be read", wording::list(unread, "and")));
-    }
-
-    if soundness::is_understood(project, stack) && soundness::is_planned_whole(project, &run.plan) {
-        return None;
-    }
-    let gravest = run.diagnostics.iter().rev().max_by_key(|each| each.finding.severity);
-    Some(gravest.map_or("a part of it is not understood".into(), located))
-}
-
-fn located(diagnostic: &Diagnostic) -> String {
-    let source = diagnostic.source();
-    let line = source.position(diagnostic.finding.span.start).line;
-    format!("{}:{line}: {}", files::file_name(&source.path), diagnostic.finding.message)
 }

@@ -7,6 +7,7 @@ use super::StackId;
 use super::index::Index;
 use super::links::Links;
 use crate::analysis::Exports;
+use crate::diagnostics::masking::KnownSecrets;
 use crate::files::Files;
 use crate::program::Project;
 use crate::store::OnceMap;
@@ -21,6 +22,8 @@ pub struct Memory {
     pub(super) projects: OnceMap<PathBuf, Option<Arc<Project>>>,
     pub(super) links: OnceMap<StackId, Arc<Links>>,
     pub(super) exports: OnceMap<StackId, Option<Arc<Exports>>>,
+    /// What a version that is shown beside this one treats as secret.
+    pub(super) secrets: OnceMap<StackId, KnownSecrets>,
 }
 
 impl Memory {

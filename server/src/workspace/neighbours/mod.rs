@@ -66,6 +66,12 @@ impl<'a> Neighbours<'a> {
         self.memory.projects.get_or_compute(manifest.to_owned(), load)
     }
 
+    /// From now on, the stack exports nothing in clear that is made of these.
+    pub fn withhold(&self, id: StackId, secrets: &KnownSecrets) {
+        self.memory.secrets.get_or_compute(id, || secrets.clone());
+        self.memory.exports.forget(|_| true);
+    }
+
     /// No evaluation waits for another, so neither a long chain nor a cycle between threads can hang it.
     fn exports(&self, id: &StackId) -> Option<Arc<Exports>> {
         for next in self.left_to_evaluate(id) {
@@ -91,7 +97,7 @@ impl<'a> Neighbours<'a> {
             withheld: &[],
         };
 
-        let (analysis, redactor) = masking::analyze(inputs, &KnownSecrets::default());
+        let (analysis, redactor) = masking::analyze(inputs, &self.memory.secrets.get(id).unwrap_or_default());
         let run = analysis.runs.iter().find(|run| run.template.component.is_none())?;
         let is_hidden = |value: &Value| {
             redactor.covers(value.origin()) || value.string().is_some_and(|text| redactor.finds_in(text))

@@ -6,19 +6,20 @@ use super::budget::{self, Block, Kind, Section};
 use super::groups::{self, Group, PLACEHOLDER};
 use super::inert::{self, cell, code, prose};
 use super::{ACTIONS, CAVEAT, NOT_YAML, Report, outline, remarks, summary, troubles};
+use crate::base::wording::count;
 use crate::cli::output::{Location, locate, sentence};
 use crate::diagnostics::{Diagnostic, Severity};
 use crate::files::{self, Disk, Files};
 use crate::plan::diff::{Action, ResourceChange};
-use crate::plan::text::{changes, plain, verdict};
+use crate::plan::text::{changes, plain, uncertain_by_reason, verdict};
 use crate::schema::token;
 
 const TABLE_HEAD: &str = "
 | Project | Stacks | Delete | Replace | Update | Create | Also |
 | --- | --- | ---: | ---: | ---: | ---: | --- |
 ";
-/// A heading names this many projects. The table has them all.
-const MOST_IN_HEADING: usize = 4;
+/// A heading names this many projects, and a replacement this many causes. The table and the details have them all.
+const MOST_NAMED: usize = 4;
 
 pub fn markdown(report: &Report) -> String {
     let Report { review, against, cwd } = *report;
@@ -51,7 +52,7 @@ pub fn markdown(report: &Report) -> String {
         Section { heading: "\n### Errors\n".into(), blocks: vec![list(Kind::Error, errors)] },
     ];
     sections.extend(groups.iter().map(|group| section(group, &top)));
-    sections.push(Section { heading: "\n### Not seen\n".into(), blocks: vec![list(Kind::Warning, notes)] });
+    sections.push(Section { heading: "\n### Blind spots\n".into(), blocks: vec![list(Kind::Warning, notes)] });
 
     let title = format!("## Pulumi changes against {}\n\n**{}** {CAVEAT}\n", code(against), summary(review));
     budget::fit(&title, &sections)
@@ -96,11 +97,11 @@ fn finding(diagnostic: &Diagnostic, top: &Path) -> String {
 fn section(group: &Group, top: &Path) -> Section {
     let projects = group.projects();
     let mut titles = Vec::new();
-    for (member, stacks) in projects.iter().take(MOST_IN_HEADING) {
+    for (member, stacks) in projects.iter().take(MOST_NAMED) {
         titles.push(format!("{}: {}", project(&member.project, &member.folder, top), stack_list(stacks)));
     }
-    if projects.len() > MOST_IN_HEADING {
-        titles.push(format!("and {} more", projects.len() - MOST_IN_HEADING));
+    if projects.len() > MOST_NAMED {
+        titles.push(format!("and {} more", projects.len() - MOST_NAMED));
     }
     let mut heading = format!("\n### {}\n", titles.join("; "));
     if group.has_placeholder() {
@@ -108,19 +109,30 @@ fn section(group: &Group, top: &Path) -> Section {
     }
 
     let difference = group.difference();
+    let mut general: Vec<String> =
+        difference.warnings.iter().map(|warning| format!("* ⚠️ {}", prose(&group.tell(warning)))).collect();
+    for (reason, keys) in uncertain_by_reason(difference) {
+        general.push(format!(
+            "* ⚠️ {} may change, since {}",
+            count(keys.len(), "resource"),
+            prose(&group.tell(reason))
+        ));
+    }
+
+    // A list ends where its bullet changes.
     let mut destructions = Vec::new();
-    let mut warnings: Vec<String> =
-        difference.warnings.iter().map(|warning| format!("- ⚠️ {}", prose(&group.tell(warning)))).collect();
+    let mut warnings = Vec::new();
     for change in &difference.resources {
         match change.action {
-            Action::Delete => destructions.push(resource("🔴", change, group)),
-            Action::Replace => destructions.push(resource("🟠", change, group)),
-            _ if !change.warnings.is_empty() => warnings.push(resource("⚠️", change, group)),
+            Action::Delete => destructions.push(resource("- 🔴", change, group)),
+            Action::Replace => destructions.push(resource("- 🟠", change, group)),
+            _ if !change.warnings.is_empty() => warnings.push(resource("+", change, group)),
             _ => {}
         }
     }
 
-    let mut blocks = vec![list(Kind::Destruction, destructions), list(Kind::Warning, warnings)];
+    let mut blocks =
+        vec![list(Kind::Warning, general), list(Kind::Destruction, destructions), list(Kind::Warning, warnings)];
     if !difference.is_empty() || !difference.uncertain.is_empty() {
         blocks.push(details(group));
     }
@@ -128,13 +140,17 @@ fn section(group: &Group, top: &Path) -> Section {
 }
 
 /// An item of a list, with its warnings below it.
-fn resource(symbol: &str, change: &ResourceChange, group: &Group) -> String {
+fn resource(bullet: &str, change: &ResourceChange, group: &Group) -> String {
     let (_, verdict) = verdict(change);
     let (name, token) = (code(&group.tell(&change.name)), code(&group.tell(&token::short(&change.token))));
-    let mut item = format!("- {symbol} **{verdict}** {name} ({token})");
+    let mut item = format!("{bullet} **{verdict}** {name} ({token})");
 
     let causes = change.changes.iter().filter(|each| each.replaces).map(|each| code(&group.tell(&each.path)));
-    let causes: Vec<String> = causes.take(MOST_IN_HEADING).collect();
+    let mut causes: Vec<String> = causes.collect();
+    if causes.len() > MOST_NAMED {
+        let more = causes.split_off(MOST_NAMED).len();
+        causes.push(format!("and {more} more"));
+    }
     if !causes.is_empty() {
         item += &format!(", for a change of {}", causes.join(", "));
     }

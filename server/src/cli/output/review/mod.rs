@@ -118,7 +118,7 @@ fn summary(review: &Review) -> String {
 
     let mut text = format!("{}: {}.", count(review.stacks.len() + review.unchanged, "stack"), parts.join(", "));
     if !review.skipped.is_empty() {
-        text += &format!(" Not compared: {} in another language.", count(review.skipped.len(), "changed project"));
+        text += &format!(" Skipped: {} in another language.", count(review.skipped.len(), "changed project"));
     }
     if review.errors() > 0 {
         text += &format!(" {}.", count(review.errors(), "error"));
