@@ -340,6 +340,14 @@ fn an_asset_that_git_ignores_may_have_changed() {
 }
 
 #[test]
+fn a_components_file_stands_for_its_users_and_its_folder_does_not() {
+    let sandbox = monorepo();
+    sandbox.replace(STORE, "keepDays: 7", "keepDays: 8");
+    assert_eq!(outline(&sandbox, &format!("{STORE} --stack dev")), ["app/dev kept: update uploads-bucket"]);
+    sandbox.run("diff components").exits(0).says("the paths stand for no project");
+}
+
+#[test]
 fn a_wrong_path_or_stack_is_trouble_and_the_rest_is_still_compared() {
     let sandbox = monorepo();
     sandbox.replace(APP, "1.4", "1.5");

@@ -25,6 +25,10 @@ pub fn run(arguments: &DiffArguments) -> Result<Status> {
         })?;
     }
 
+    if review.projects == 0 && review.troubles.is_empty() {
+        let note = "the paths stand for no project; to compare a component's users, name its PulumiPlugin.yaml";
+        terminal::complain(Severity::Note, note);
+    }
     for link in &review.skipped_links {
         let link = files::relative(link, &cwd);
         let warning = format!("a project behind the link {link} is not compared; name the link to compare it");

@@ -87,6 +87,7 @@ impl Review {
             if let Some(mut run) = stack.sides.new.filter(|_| has_former_secrets) {
                 // The check reports a baseline that cannot be read.
                 let _ = evaluate::apply_baseline(&mut run, &versions.surroundings);
+                run.diagnostics.retain(|each| !versions.surroundings.settings.excludes(&each.source().path));
                 self.diagnostics.extend(run.diagnostics);
             }
         }
