@@ -35,6 +35,8 @@ pub fn projects_and_dependents(paths: &[PathBuf], neighbours: &Neighbours, works
 #[derive(Default)]
 pub struct Discovery {
     pub projects: Vec<FoundProject>,
+    /// The manifests of those that are excluded, or not YAML.
+    pub passed_over: Vec<PathBuf>,
     /// The stack files among the paths.
     pub named_stack_files: Vec<PathBuf>,
     /// The links to folders, which are not searched, that lead to a project outside the run.
@@ -77,10 +79,10 @@ impl Discovery {
     }
 
     fn load_all(mut self, manifests: &BTreeSet<PathBuf>, files: &dyn Files, workspace: &Workspace) -> Self {
-        for loaded in in_parallel(Vec::from_iter(manifests), |manifest| load(manifest, files, workspace)) {
+        for (manifest, loaded) in in_parallel(Vec::from_iter(manifests), |each| (each, load(each, files, workspace))) {
             match loaded {
                 Ok(Some(project)) => self.projects.push(project),
-                Ok(None) => {}
+                Ok(None) => self.passed_over.push(manifest.clone()),
                 Err(trouble) => self.troubles.push(trouble),
             }
         }

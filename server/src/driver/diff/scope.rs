@@ -8,7 +8,7 @@ use super::ReviewError;
 use super::history::{Histories, History};
 use super::versions::Version;
 use crate::files::git::GitError;
-use crate::files::{self, Disk, FileKind, Files};
+use crate::files::{self, Disk, Files};
 use crate::program::locate;
 use crate::workspace::discover::{self, DiscoveryError, FoundProject};
 use crate::workspace::{self, Neighbours, Surroundings};
@@ -54,8 +54,7 @@ impl Scope {
             given.push(Given { written, path, has_past });
         }
 
-        finder.add_yaml_projects(&sought, &given);
-        finder.add_other_runtimes(&sought);
+        finder.add_todays(&sought, &given);
         finder.scope
     }
 }
@@ -99,7 +98,7 @@ impl Finder<'_> {
         has_past
     }
 
-    fn add_yaml_projects(&mut self, sought: &[PathBuf], given: &[Given]) {
+    fn add_todays(&mut self, sought: &[PathBuf], given: &[Given]) {
         let discovery = discover::projects_and_dependents(sought, self.today, self.today.workspace);
         self.scope.named_stack_files = discovery.named_stack_files;
         self.scope.skipped_links = discovery.skipped_links;
@@ -132,28 +131,26 @@ impl Finder<'_> {
                 Err(cause) => self.scope.troubles.push(told_once(cause, given).into()),
             }
         }
+        for manifest in &discovery.passed_over {
+            self.add_other_runtime(manifest, given);
+        }
     }
 
-    fn add_other_runtimes(&mut self, sought: &[PathBuf]) {
-        for path in sought.iter().filter_map(|written| workspace::absolute(written).ok()) {
-            let manifests = match Disk.kind(&path) {
-                Some(FileKind::Folder) => workspace::manifests_below(&path, &mut Vec::new()),
-                Some(FileKind::File) => locate::manifests_for(&path, &Disk),
-                None => continue,
-            };
-            for manifest in manifests.iter().filter(|manifest| files::file_name(manifest) != locate::PLUGIN_FILE) {
-                let folder = files::parent(manifest);
-                if !self.met.insert(folder.to_owned()) {
-                    continue;
-                }
-                match self.histories.around(folder) {
-                    Ok(history) => {
-                        self.add_unloaded(folder, history.origin(folder), Version::OtherRuntime, &history);
-                    }
-                    Err(cause) => self.scope.troubles.push(cause.into()),
-                }
-            }
+    fn add_other_runtime(&mut self, manifest: &Path, given: &[Given]) {
+        let folder = files::parent(manifest);
+        if files::file_name(manifest) == locate::PLUGIN_FILE || !self.met.insert(folder.to_owned()) {
+            return;
         }
+        match self.histories.around(folder) {
+            Ok(history) => self.add_unloaded(folder, history.origin(folder), Version::OtherRuntime, &history),
+            Err(_) if self.is_excluded(manifest) => {}
+            Err(cause) => self.scope.troubles.push(told_once(cause, given).into()),
+        }
+    }
+
+    fn is_excluded(&self, manifest: &Path) -> bool {
+        let surroundings = self.today.workspace.surroundings(files::parent(manifest), &Disk);
+        surroundings.is_ok_and(|surroundings| surroundings.settings.excludes(manifest))
     }
 
     fn add_unloaded(&mut self, folder: &Path, old_manifest: Option<PathBuf>, new: Version, history: &Arc<History>) {

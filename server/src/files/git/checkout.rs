@@ -1,6 +1,6 @@
 //! A stored file as it would stand in the working tree: with that one's line endings, and out of Git LFS.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -16,8 +16,10 @@ const LFS_HEADER: &str = "version https://git-lfs.github.com/spec/";
 /// The content of `object`. Its counterpart of today is, or would be, at `today`.
 pub fn content(repository: &Repository, object: &str, today: &Path) -> io::Result<Arc<[u8]>> {
     // Most files have not changed, and then git need not be asked.
-    if is_stored_as(today, object) {
-        return Disk.read(today);
+    if let Ok(now) = Disk.read(today)
+        && is_named(object, now.len() as u64, &*now)
+    {
+        return Ok(now);
     }
 
     let stored = repository.blob(object)?;
@@ -33,7 +35,7 @@ pub fn content(repository: &Repository, object: &str, today: &Path) -> io::Resul
 
 /// Whether the file at `today` is what `object` holds. Unlike [`content`], this takes files of any size.
 pub fn is_unchanged(repository: &Repository, object: &str, today: &Path) -> bool {
-    if is_stored_as(today, object) {
+    if open(today).is_some_and(|file| file.metadata().is_ok_and(|facts| is_named(object, facts.len(), &file))) {
         return true;
     }
     let Ok(stored) = repository.blob(object) else { return false };
@@ -78,27 +80,26 @@ fn lfs_hash(stored: &[u8]) -> Option<&str> {
 }
 
 fn is_in_lfs_as(path: &Path, hash: &str) -> bool {
-    hash_of::<Sha256>("", path).is_some_and(|found| found == hash)
+    open(path).and_then(|file| hash_of::<Sha256>("", file)).is_some_and(|found| found == hash)
 }
 
-/// Whether git would give the file's bytes the name `object`.
-fn is_stored_as(path: &Path, object: &str) -> bool {
-    let Ok(metadata) = fs::metadata(path) else { return false };
-    let header = format!("blob {}\0", metadata.len());
-    let found = if object.len() == 64 { hash_of::<Sha256>(&header, path) } else { hash_of::<Sha1>(&header, path) };
+/// Whether git would give these bytes the name `object`.
+fn is_named(object: &str, length: u64, bytes: impl Read) -> bool {
+    let header = format!("blob {length}\0");
+    let found = if object.len() == 64 { hash_of::<Sha256>(&header, bytes) } else { hash_of::<Sha1>(&header, bytes) };
     found.is_some_and(|found| found == object)
 }
 
-fn hash_of<D: Digest>(header: &str, path: &Path) -> Option<String> {
+fn open(path: &Path) -> Option<File> {
     // Opening a pipe or a device could wait for ever.
-    if !path.is_file() {
-        return None;
-    }
-    let mut file = File::open(path).ok()?;
+    if path.is_file() { File::open(path).ok() } else { None }
+}
+
+fn hash_of<D: Digest>(header: &str, mut bytes: impl Read) -> Option<String> {
     let mut hasher = D::new_with_prefix(header);
     let mut buffer = [0; 8192];
     loop {
-        match file.read(&mut buffer).ok()? {
+        match bytes.read(&mut buffer).ok()? {
             0 => return Some(hex::encode(hasher.finalize())),
             length => hasher.update(&buffer[..length]),
         }

@@ -2,6 +2,7 @@
 
 mod checkout;
 mod repository;
+mod top;
 mod watch;
 
 use std::collections::BTreeSet;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 pub use repository::GitError;
 use repository::{Indexed, Mode, Repository, TreeEntry};
+pub use top::root_of;
+use top::{Top, Way};
 pub use watch::Watched;
 
 use super::{Disk, FileKind, Files, Listing, file_name, listing, normalize, parent};
@@ -20,9 +23,7 @@ use super::{Disk, FileKind, Files, Listing, file_name, listing, normalize, paren
 const MOST_LINKS: usize = 16;
 
 pub struct Revision {
-    /// Entries are listed under the top as it was named, which may lie behind a link.
-    root: PathBuf,
-    real_root: PathBuf,
+    top: Top,
     /// The outermost first.
     repositories: Vec<Repository>,
     entries: HashMap<PathBuf, TreeEntry>,
@@ -33,21 +34,11 @@ pub struct Revision {
     moves: HashMap<PathBuf, PathBuf>,
 }
 
-/// The top of the repository that really holds `path`, which need not exist. It is spelt as in `path` if it can be.
-pub fn root_of(path: &Path) -> Result<PathBuf, GitError> {
-    let real = path.ancestors().find_map(|above| Disk.real_path(above));
-    let real_root = real.and_then(|real| Disk.repository_root(&real));
-    let real_root = real_root.ok_or_else(|| GitError::NoRepository(path.to_owned()))?;
-    let as_named = Disk.repository_root(path).filter(|root| Disk.real_path(root).as_ref() == Some(&real_root));
-    Ok(as_named.unwrap_or(real_root))
-}
-
 impl Revision {
     /// The revision called `name` in the repository whose top is `root`.
     pub fn load(root: &Path, name: &str) -> Result<Self, GitError> {
         let mut revision = Self {
-            root: root.to_owned(),
-            real_root: Disk.real_path(root).unwrap_or_else(|| root.to_owned()),
+            top: Top::new(root),
             repositories: Vec::new(),
             entries: HashMap::default(),
             names: HashMap::default(),
@@ -79,13 +70,13 @@ impl Revision {
     }
 
     pub fn root(&self) -> &Path {
-        &self.root
+        &self.top.path
     }
 
     /// Whether it speaks for the repository at `root`: its own, or a submodule's.
     pub fn covers(&self, root: &Path) -> bool {
-        let root = self.enter(root).unwrap_or_else(|| root.to_owned());
-        root == self.root || self.entries.get(&root).is_some_and(|entry| entry.mode == Mode::Submodule)
+        let Way::Inside(root) = self.top.way(root) else { return false };
+        root == self.top.path || self.entries.get(&root).is_some_and(|entry| entry.mode == Mode::Submodule)
     }
 
     /// Why the submodule that holds `path` cannot be read, if there is such a one.
@@ -110,13 +101,7 @@ impl Revision {
 
     /// Where a path of today really is, spelt as the revision's entries are.
     pub fn place_of(&self, path: &Path) -> PathBuf {
-        let real = path.ancestors().find_map(|above| {
-            let mut real = Disk.real_path(above)?;
-            real.extend(path.strip_prefix(above).ok()?);
-            Some(real)
-        });
-        let real = real.unwrap_or_else(|| path.to_owned());
-        real.strip_prefix(&self.real_root).map_or_else(|_| real.clone(), |inside| normalize(&self.root.join(inside)))
+        self.top.place_of(path)
     }
 
     fn repository_of(&self, path: &Path) -> &Repository {
@@ -138,7 +123,7 @@ impl Revision {
         if self.entries.contains_key(path) {
             return None;
         }
-        if !path.starts_with(&self.root) {
+        if !path.starts_with(&self.top.path) {
             return Some(path.to_owned());
         }
 
@@ -161,18 +146,6 @@ impl Revision {
         let target = String::from_utf8(bytes).ok()?;
         let rest = path.strip_prefix(link).ok()?;
         Some(normalize(&parent(link).join(target).join(rest)))
-    }
-
-    /// `path` as it is spelt below the root, if it is there or a link outside leads it there.
-    fn enter(&self, path: &Path) -> Option<PathBuf> {
-        if path.starts_with(&self.root) {
-            return Some(path.to_owned());
-        }
-        let ancestors: Vec<&Path> = path.ancestors().collect();
-        ancestors.into_iter().rev().find_map(|above| {
-            let inside = Disk.real_path(above)?.strip_prefix(&self.real_root).ok()?.to_owned();
-            Some(normalize(&self.root.join(inside).join(path.strip_prefix(above).ok()?)))
-        })
     }
 
     fn refuse_unread(&self, path: &Path) -> io::Result<()> {
@@ -220,7 +193,7 @@ impl Files for Revision {
         let path = self.real_path(path)?;
         match self.entries.get(&path) {
             Some(entry) => Some(entry.kind()),
-            None if path == self.root => Some(FileKind::Folder),
+            None if path == self.top.path => Some(FileKind::Folder),
             None => Disk.kind(&self.untracked(&path)?),
         }
     }
@@ -228,7 +201,10 @@ impl Files for Revision {
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
         let mut path = path.to_owned();
         for _ in 0..MOST_LINKS {
-            let Some(inside) = self.enter(&path) else { return Some(self.place_of(&path)) };
+            let inside = match self.top.way(&path) {
+                Way::Inside(inside) => inside,
+                Way::Outside(real) => return Some(real),
+            };
             // Nothing is listed below a link.
             let nearest = inside.ancestors().find_map(|above| self.entries.get_key_value(above));
             match nearest {
