@@ -161,6 +161,26 @@ fn the_editor_follows_the_settings_as_they_are_typed() {
 }
 
 #[test]
+fn the_editor_shows_a_faulty_rule_with_no_project_open() {
+    let sandbox = repository();
+    let mut client = Client::start(&sandbox);
+    client.open(".pulint.yml", &SETTINGS.replace("level: error", "level: fatal"));
+    client.await_rules(".pulint.yml", &["invalid-house-rule"]);
+    client.change(".pulint.yml", json!({"text": SETTINGS}));
+    client.await_rules(".pulint.yml", &[]);
+}
+
+#[test]
+fn a_diff_fails_on_a_breach_and_still_compares() {
+    let sandbox = repository();
+    sandbox.commit();
+    sandbox.replace("Pulumi.yaml", "outputs:", "  queue: {type: aws:sqs:Queue}\noutputs:");
+    let ran = sandbox.run("diff --format json").exits(1).says("house/team-tag");
+    assert!(ran.json()["stacks"][0]["changes"].to_string().contains("queue"));
+    assert_eq!(ran.json()["stacks"][0]["warnings"], json!([]));
+}
+
+#[test]
 fn a_rule_that_would_take_exponential_time_is_given_up_aloud() {
     let doubling = |level: usize| {
         let next = json!({"$ref": format!("#/$defs/{}", level + 1)});

@@ -11,8 +11,8 @@ use super::features::FileContext;
 use super::session::Session;
 use crate::analysis::{Inputs, Scenario};
 use crate::base::wording;
-use crate::diagnostics::Severity;
 use crate::diagnostics::masking::KnownSecrets;
+use crate::diagnostics::{Severity, Topic};
 use crate::driver::dry_run::dry_run;
 use crate::plan;
 
@@ -54,7 +54,8 @@ fn plan_text(context: &FileContext) -> String {
     let run = dry_run(inputs, &policy, &KnownSecrets::default());
     let mut text = plan::text::plan(&run.plan, &view.project().name, plan::text::plain);
 
-    let errors = run.diagnostics.iter().filter(|each| each.finding.severity == Severity::Error).count();
+    let faults = run.diagnostics.iter().map(|each| &each.finding).filter(|finding| finding.rule.topic != Topic::House);
+    let errors = faults.filter(|finding| finding.severity == Severity::Error).count();
     if errors > 0 {
         let errors = wording::count(errors, "error");
         text.push_str(&format!("The program has {errors}, which may leave values unknown.\n"));

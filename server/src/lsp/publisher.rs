@@ -49,8 +49,8 @@ impl Publisher {
 
         let jobs: Vec<Arc<Job>> = self.session.state().jobs.values().cloned().collect();
         let world = self.session.state().world.clone();
-        let for_worker = jobs.clone();
-        let Ok(round) = on_worker(move || Round::check(&for_worker)).await else { return };
+        let (own_jobs, own_world) = (jobs.clone(), world.clone());
+        let Ok(round) = on_worker(move || Round::check(&own_jobs, &own_world)).await else { return };
 
         self.publish(round.by_file, &world, &jobs).await;
         for warning in round.warnings.into_iter().chain(world.workspace.store.troubles()) {

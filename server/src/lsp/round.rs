@@ -12,8 +12,10 @@ use super::downloads::MissingSchema;
 use super::job::{Job, JobResult, Snapshot};
 use super::world::World;
 use crate::diagnostics::{self, Diagnostic, Policy};
+use crate::files;
 use crate::schema::{Schemas, Unavailable};
 use crate::workspace;
+use crate::workspace::settings::SETTINGS_FILE;
 
 #[derive(Default)]
 pub struct Round {
@@ -26,11 +28,9 @@ pub struct Round {
 
 impl Round {
     /// Blocks until every job is done.
-    pub fn check(jobs: &[Arc<Job>]) -> Self {
+    pub fn check(jobs: &[Arc<Job>], world: &World) -> Self {
         let mut round = Self::default();
-        let Some(first) = jobs.first() else { return round };
-
-        let mut found = Vec::new();
+        let mut found = about_open_settings(world);
         for job in jobs {
             // A panic in one project must not cost the others their findings.
             match catch_unwind(AssertUnwindSafe(|| job.result())) {
@@ -44,9 +44,9 @@ impl Round {
         diagnostics::sort(&mut found);
         for diagnostic in &found {
             let path = diagnostic.source().path.clone();
-            round.by_file.entry(path).or_default().push(convert::diagnostic(&first.world, diagnostic));
+            round.by_file.entry(path).or_default().push(convert::diagnostic(world, diagnostic));
         }
-        round.add_out_of_step(&first.world);
+        round.add_out_of_step(world);
         round
     }
 
@@ -96,6 +96,13 @@ impl Round {
         tracing::error!(%manifest, "checking a project panicked");
         self.warnings.push(format!("a bug in pulint kept {manifest} from being checked"));
     }
+}
+
+/// Whoever writes a house rule may have no project open.
+fn about_open_settings(world: &World) -> Vec<Diagnostic> {
+    let paths = world.documents.keys().filter(|path| files::file_name(path) == SETTINGS_FILE);
+    let opened = paths.filter_map(|path| world.workspace.surroundings(files::parent(path), &world.files()).ok());
+    opened.flat_map(|surroundings| surroundings.diagnostics(&Policy::default())).collect()
 }
 
 /// An error at the start of a file.

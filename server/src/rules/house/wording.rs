@@ -77,7 +77,7 @@ impl Wording<'_> {
                 format!("is not allowed, since {}", self.facts(evidence))
             }
             (Complaint::Refused(_), Some(value)) => format!("must not be {value}"),
-            (Complaint::Refused(_), None) => "is not allowed as it is".into(),
+            (Complaint::Refused(_), None) => "has a value that is not allowed".into(),
             (Complaint::FitsNone(alternatives), _) => self.alternatives(datum, alternatives),
             (Complaint::FitsSeveral, _) => "fits more than one of the alternatives".into(),
             (Complaint::Repeats, _) => "repeats an earlier item".into(),
@@ -98,7 +98,7 @@ impl Wording<'_> {
         let fact = |&Evidence { datum, is_presence }: &Evidence| match self.quote(datum) {
             _ if is_presence => format!("{} is set", self.title(datum)),
             Some(value) => format!("{} is {value}", self.title(datum)),
-            None => format!("{} is as it is", self.title(datum)),
+            None => format!("{} meets the condition", self.title(datum)),
         };
         let mut facts = cut_short(evidence.iter().map(fact).collect());
         let last = facts.pop().unwrap_or_default();
