@@ -106,7 +106,10 @@ fn value(rng: &mut Rng, depth: usize, leaf: &dyn Fn(&mut Rng) -> Json) -> Json {
         _ if depth == 0 => leaf(rng),
         0 => leaf(rng),
         1 | 2 => (0..rng.u8(..4)).map(|_| value(rng, depth - 1, leaf)).collect(),
-        _ => KEYS.into_iter().filter_map(|key| rng.bool().then(|| (key, value(rng, depth - 1, leaf)))).collect(),
+        _ => {
+            let keys: Vec<&str> = KEYS.into_iter().filter(|_| rng.bool()).collect();
+            keys.into_iter().map(|key| (key, value(rng, depth - 1, leaf))).collect()
+        }
     }
 }
 
