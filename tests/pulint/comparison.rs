@@ -190,7 +190,7 @@ resources:
 ";
     let sandbox = committed(program, "");
     sandbox.replace("Pulumi.yaml", "a.example", "b.example");
-    report(&sandbox).says("queue: update").says("(a call's arguments change)").says("1 unchanged");
+    report(&sandbox).says("queue: update").says("(it is computed from something else)").says("1 unchanged");
 }
 
 #[test]
@@ -246,4 +246,74 @@ fn with_no_marks_another_physical_name_is_a_warning_and_doubt_is_said_once() {
 
     let report = report(&sandbox).says("may be replaced: a cloud can seldom change `name`").says("1 that may change");
     assert_eq!(report.out.matches("whether that replaces it is unknown").count(), 1);
+}
+
+#[test]
+fn an_inline_value_that_cannot_be_evaluated_is_compared_as_it_is_written() {
+    let stack = "environment:\n  imports: [base]\n  values:\n    pulumiConfig:\n      aws:region: ${regions.us}\n";
+    let sandbox = committed(QUEUE, stack);
+    sandbox.replace("Pulumi.dev.yaml", ".us", ".eu");
+    report(&sandbox).says(r#""${regions.us}" => "${regions.eu}""#).says("1 that may change");
+}
+
+#[test]
+fn a_default_that_is_added_under_an_environment_shows() {
+    let program = "config:\n  word: {type: string}\nresources:
+  queue: {type: aws:sqs:Queue, properties: {policy: '${word}'}}\n";
+    let sandbox = committed(program, "environment: [base]\n");
+    sandbox.replace("Pulumi.yaml", "type: string", "type: string, default: open");
+    report(&sandbox).says("queue: update").says(r#"+ defaults.word: "open""#);
+}
+
+#[test]
+fn what_is_read_or_called_may_change_with_its_provider() {
+    let program = "variables:
+  zone: {fn::aws:getZone: {name: a.example}}
+resources:
+  shared: {type: aws:sqs:Queue, get: {id: shared}}
+  byRead: {type: other:Thing, properties: {of: '${shared.arn}'}}
+  byCall: {type: other:Thing, properties: {of: '${zone.id}'}}
+  apart: {type: other:Thing}
+";
+    let sandbox = committed(program, IN_IRELAND);
+    sandbox.replace("Pulumi.dev.yaml", "eu-west-1", "us-east-1");
+    assert_eq!(keys(&changes(&sandbox)["uncertain"]), ["shared", "byRead", "byCall"]);
+}
+
+#[test]
+fn a_doubt_is_told_beside_a_change_of_options() {
+    let program = "resources:
+  queue: {type: aws:sqs:Queue, properties: {name: first}}
+  reader: {type: aws:sqs:Queue, properties: {policy: '${queue.arn}'}, options: {protect: false}}
+  other: {type: aws:sqs:Queue, options: {protect: false}}
+";
+    let sandbox = committed(program, "");
+    sandbox.replace("Pulumi.yaml", "first", "second");
+    sandbox.replace("Pulumi.yaml", "false", "true");
+    report(&sandbox)
+        .says("reader: update\n    warning: more may change, since it reads `queue.arn`")
+        .says("other: update, in the state only");
+}
+
+#[test]
+fn the_clear_value_of_what_is_now_encrypted_is_not_shown() {
+    let program = "config:\n  word: {type: string}\noutputs:\n  plain: ${word}\n";
+    let sandbox = committed(program, "config:\n  demo:word: hunter-one\n");
+    sandbox.replace("Pulumi.dev.yaml", "hunter-one", "{secure: v1:abc}");
+    sandbox.replace("Pulumi.yaml", "plain", "renamed");
+    report(&sandbox).says("- plain: [withheld").omits("hunter");
+}
+
+#[test]
+fn a_former_secret_is_not_shown_by_a_new_resource_or_a_shifted_list() {
+    let program = "variables:\n  word: {fn::secret: hunter-one}\noutputs:
+  list: [{name: A, value: x}, {name: B, value: hunter-two}]\n";
+    let sandbox = committed(program, "config:\n  demo:hidden: {secure: v1:abc}\n");
+    sandbox.replace("Pulumi.yaml", "{fn::secret: hunter-one}", "hunter-one");
+    sandbox.replace(
+        "Pulumi.yaml",
+        "{name: A, value: x}, {name: B, value: hunter-two}]",
+        "{name: B, value: '${hidden}'}]\n  new: ${word}",
+    );
+    report(&sandbox).says("+ new: [withheld").omits("hunter");
 }

@@ -113,6 +113,9 @@ pub fn verdict(change: &ResourceChange) -> (char, &'static str) {
         Action::Import => ('+', "import"),
         Action::Delete => ('-', "delete"),
         Action::Replace => ('!', "probably replace"),
+        Action::Update if change.is_of_state_alone() && change.warnings.is_empty() => {
+            ('~', "update, in the state only")
+        }
         Action::Update => ('~', "update"),
     }
 }

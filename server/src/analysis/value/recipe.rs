@@ -30,6 +30,11 @@ pub enum Read {
     Config(Text),
     /// By its short token.
     Function(Text),
+    /// By `fn::stackReference`.
+    Export {
+        stack: Text,
+        output: Text,
+    },
     /// What is lost to an error, or to a limit.
     Lost,
 }
@@ -48,6 +53,12 @@ impl Attribute {
         operation.hash(&mut tracer.hasher);
         if let (Supplier::Function(function), None) = (&self.of, &self.recipe) {
             tracer.read(&Read::Function(function.clone()));
+        }
+        let operands = Vec::from_iter(operands);
+        if let (Supplier::Stack(stack), None, [_, output]) = (&self.of, &self.recipe, &operands[..])
+            && let Some(output) = output.string()
+        {
+            tracer.read(&Read::Export { stack: stack.clone(), output: output.clone() });
         }
         for operand in operands {
             tracer.value(operand);
@@ -118,7 +129,7 @@ impl Tracer {
             ValueKind::Resource(handle) => self.read(&Read::Output { resource: handle.key.clone(), path: Vec::new() }),
             ValueKind::Unknown(unknown) => match &unknown.pieces {
                 Some(pieces) => pieces.iter().for_each(|piece| self.piece(piece)),
-                None => self.attribute(&unknown.awaits),
+                None => self.gap(&unknown.awaits, 0),
             },
         }
     }
@@ -126,12 +137,14 @@ impl Tracer {
     fn piece(&mut self, piece: &StringPiece) {
         match piece {
             StringPiece::Text(text) => text.hash(&mut self.hasher),
-            StringPiece::Gap { awaits: Some(awaits), escapes } => {
-                escapes.hash(&mut self.hasher);
-                self.attribute(awaits);
-            }
+            StringPiece::Gap { awaits: Some(awaits), escapes } => self.gap(awaits, *escapes),
             StringPiece::Gap { awaits: None, .. } => self.read(&Read::Lost),
         }
+    }
+
+    fn gap(&mut self, awaits: &Attribute, escapes: usize) {
+        escapes.hash(&mut self.hasher);
+        self.attribute(awaits);
     }
 
     fn attribute(&mut self, attribute: &Attribute) {

@@ -3,6 +3,7 @@
 //! `written` goes by the tree, `lines` by the bare text, and `sent` by what schemas say of where a value goes.
 //! `sources` follows the references in what those have found.
 
+mod encrypted;
 mod lines;
 mod redactor;
 mod sent;
@@ -15,7 +16,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use foldhash::HashSet;
 
-use crate::analysis::{self, Analysis, Inputs};
+use crate::analysis::{self, Analysis, Inputs, Purpose};
 use crate::base::{FileId, Span, Text, names};
 use crate::knowledge::credentials::find_by_shape;
 use crate::program::{Project, Target};
@@ -42,6 +43,10 @@ pub fn analyze(inputs: Inputs, known: &KnownSecrets) -> (Analysis, Redactor) {
         written::find_in_environment(&mut places, stack);
     }
 
+    if inputs.scenario.purpose == Purpose::Compared {
+        encrypted::find(&mut places);
+    }
+
     sources::find(&mut places);
 
     let by_text = places.values();
@@ -63,6 +68,8 @@ pub struct KnownSecrets {
     /// Config keys, without their namespace.
     keys: HashSet<Text>,
     texts: HashSet<Text>,
+    /// The places of `secure:` values: the stack, the key and the steps into it, a line each.
+    encrypted: HashSet<String>,
 }
 
 impl KnownSecrets {

@@ -122,6 +122,16 @@ impl ResourceChange {
             warnings: Vec::new(),
         }
     }
+
+    /// Whether it is an update for which no provider is called, as one of a name or an option is.
+    pub fn is_of_state_alone(&self) -> bool {
+        let is_of_state = |change: &PathChange| matches!(change.name_at(0), Some("options" | "resource"));
+        self.action == Action::Update && self.changes.iter().all(is_of_state)
+    }
+
+    pub(super) fn warn_of_more(&mut self, reason: &str) {
+        self.warnings.push(format!("more may change, since {reason}"));
+    }
 }
 
 impl PathChange {

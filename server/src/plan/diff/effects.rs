@@ -1,5 +1,7 @@
 //! What the changes so far do to a value that reads them, though its own text stays the same.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 
 use super::changes::path_of;
@@ -9,6 +11,7 @@ use super::patterns::Pattern;
 use super::side::{Indexed, Origin, Resource};
 use crate::analysis::Read;
 use crate::knowledge::providers;
+use crate::schema::request::package_of;
 use crate::syntax::interpolation::Accessor;
 
 /// Whether an output of another stack changes too. It takes the stack's name, as a reference gives it, and the output's.
@@ -24,8 +27,8 @@ pub struct Progress<'a> {
     pub fates: Vec<Fate>,
     /// How the default of a config key changes, in words.
     pub changed_defaults: HashMap<String, String>,
-    /// Those of the config keys that change, such as `aws`.
-    pub changed_namespaces: Vec<String>,
+    /// The packages of the providers whose config changes, in the stack or in a provider resource.
+    pub reconfigured: BTreeSet<String>,
     /// The short tokens of the functions whose calls differ from a saved plan's.
     pub changed_functions: HashSet<String>,
 }
@@ -38,8 +41,17 @@ pub enum Fate {
     Kept {
         /// Their paths.
         changed_inputs: Vec<Vec<Accessor>>,
-        may_be_replaced: bool,
+        suspicion: Suspicion,
     },
+}
+
+/// What may happen to a resource besides its known changes. The mildest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Suspicion {
+    None,
+    Update,
+    /// Any of its outputs may change.
+    Replacement,
 }
 
 /// Each comes with its reason.
@@ -68,8 +80,14 @@ impl Progress<'_> {
             Read::Function(function) if self.changed_functions.contains(&**function) => {
                 Some(Effect::MayChange(format!("a call of `{function}` changes")))
             }
+            Read::Function(function) if self.reconfigured.contains(package_of(function)) => {
+                Some(Effect::MayChange(format!("it reads `{function}`, whose provider changes")))
+            }
             Read::Function(_) => None,
-            Read::Lost => Some(Effect::MayChange("an error or an unreadable file leaves a value unknown".into())),
+            Read::Export { stack, output } => self.effect_of_export(stack, output),
+            Read::Lost => {
+                Some(Effect::MayChange("an error, a limit or an unreadable file leaves a value unknown".into()))
+            }
         }
     }
 
@@ -90,25 +108,26 @@ impl Progress<'_> {
             (Fate::Reread, _) => changes("reads something else"),
             (Fate::Replaced, None | Some("id")) => changes("is replaced"),
             (Fate::Replaced, _) => may_change("is replaced"),
-            (Fate::Kept { .. }, _) if resource.is_stack_reference() => self.effect_of_other_stack(resource, path),
+            (Fate::Kept { .. }, _) if resource.is_stack_reference() => {
+                self.effect_of_export(resource.inputs.get("name").sketch()?, path.get(1)?.name()?)
+            }
             (Fate::Kept { changed_inputs, .. }, Some(output))
                 if changed_inputs.iter().any(|changed| overlap(changed, path)) =>
             {
                 changes(&format!("gets another `{output}`"))
             }
-            (Fate::Kept { may_be_replaced: true, .. }, _) => may_change("may be replaced"),
-            (Fate::Kept { changed_inputs, .. }, _) if changed_inputs.is_empty() => None,
-            (Fate::Kept { .. }, _) if resource.is_component() || resource.is_provider() => may_change("changes"),
+            (Fate::Kept { suspicion: Suspicion::Replacement, .. }, _) if resource.is_read() => may_change("may change"),
+            (Fate::Kept { suspicion: Suspicion::Replacement, .. }, _) => may_change("may be replaced"),
+            (Fate::Kept { changed_inputs, suspicion: Suspicion::None }, _) if changed_inputs.is_empty() => None,
+            (Fate::Kept { .. }, _) if resource.is_component() || resource.is_provider() => may_change("may be updated"),
             (Fate::Kept { .. }, Some(output)) if providers::follows_updates(&resource.token, output) => {
-                may_change("is updated")
+                may_change("may be updated")
             }
             (Fate::Kept { .. }, _) => None,
         }
     }
 
-    fn effect_of_other_stack(&self, reference: &Resource, path: &[Accessor]) -> Option<Effect> {
-        let stack = reference.inputs.get("name").sketch()?;
-        let output = path.get(1)?.name()?;
+    fn effect_of_export(&self, stack: &str, output: &str) -> Option<Effect> {
         let is_changed = (self.upstream)(stack, output);
         if is_changed { Some(Effect::Changes(format!("`{output}` changes in `{stack}`"))) } else { None }
     }
@@ -119,7 +138,11 @@ impl Progress<'_> {
     }
 
     pub fn is_same_resource(&self, old_key: &str, new_key: &str) -> bool {
-        self.former(new_key).is_some_and(|former| former.key == old_key)
+        match self.former(new_key) {
+            Some(former) => former.key == old_key,
+            // A resource with no type is in neither side.
+            None => old_key == new_key && self.old.get(old_key).is_none() && self.new.get(new_key).is_none(),
+        }
     }
 
     pub fn is_replaced(&self, key: &str) -> bool {

@@ -1,10 +1,10 @@
 //! Which resource of one side is which of the other, as the engine decides it: by URN, then by alias.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::node::Node;
 use super::side::{Indexed, Origin, Resource};
-use crate::schema::token;
+use super::urn_types::{Chain, Chains, STACK, Spellings};
 
 pub struct Pairs {
     /// For each new resource, its place among the old; and the reverse.
@@ -25,12 +25,6 @@ pub enum Mishap {
     Elsewhere,
     Unknown,
 }
-
-/// A number that stands for the types in a URN, from the topmost parent down.
-type Chain = usize;
-
-/// The chain of the stack, which is the parent of all, and which no URN names.
-const STACK: Chain = 0;
 
 type Urn = (Chain, String);
 
@@ -94,7 +88,10 @@ impl Pairing<'_> {
     fn by_urn(&mut self) {
         for (place, resource) in self.new.side.resources.iter().enumerate() {
             let urn = (self.pairs.new_chains[place], resource.name.clone());
-            if let Some(&former) = self.old_urns.get(&urn).filter(|&&former| self.pairs.later[former].is_none()) {
+            // In a faulty program two resources may have one URN.
+            let has_urn = |&old: &usize| self.pairs.old_chains[old] == urn.0 && self.old.at(old).name == urn.1;
+            let former = self.old.place(&resource.key).filter(has_urn).or_else(|| self.old_urns.get(&urn).copied());
+            if let Some(former) = former.filter(|&former| self.pairs.later[former].is_none()) {
                 self.join(former, place);
             }
         }
@@ -189,7 +186,7 @@ impl Pairing<'_> {
                 "name" => alias.name = value.as_str()?.to_owned(),
                 "type" => {
                     alias.token = value.as_str()?.to_owned();
-                    alias.flaw = alias.flaw.or(self.spellings.flaw(&alias.token));
+                    alias.flaw = alias.flaw.or(self.misspelling(&alias.token));
                 }
                 "noParent" if value.as_bool()? => alias.parent = STACK,
                 "parent" => alias.parent = self.chain_of_parent(value)?,
@@ -226,9 +223,13 @@ impl Pairing<'_> {
         let parent = parents.iter().fold(STACK, |chain, token| self.chains.extend(chain, token));
 
         let is_elsewhere = is_other(Some(stack), self.stack()) || is_other(Some(project), self.project());
-        let misspelling = tokens.iter().find_map(|token| self.spellings.flaw(token));
+        let misspelling = tokens.iter().find_map(|token| self.misspelling(token));
         let flaw = if is_elsewhere { Some(Flaw::Elsewhere) } else { misspelling };
         Some(Alias { parent, token: (*token).to_owned(), name: name.to_owned(), flaw })
+    }
+
+    fn misspelling(&self, token: &str) -> Option<Flaw> {
+        Some(Flaw::Misspelt(self.spellings.correct(token)?.to_owned()))
     }
 
     fn project(&self) -> Option<&str> {
@@ -250,51 +251,5 @@ pub fn inherited_name(name: &str, old_parent: &Resource, new_parent: &Resource) 
     match name.strip_prefix(&new_parent.name) {
         Some(rest) => format!("{}{rest}", old_parent.name),
         None => name.to_owned(),
-    }
-}
-
-/// A type's spellings are made alike, since a side that was made without the schema has the written one.
-pub fn loose(token: &str) -> String {
-    token::short(token).to_ascii_lowercase()
-}
-
-#[derive(Default)]
-struct Chains {
-    by_last_link: HashMap<(Chain, String), Chain>,
-}
-
-impl Chains {
-    fn of_side(&mut self, side: &Indexed) -> Vec<Chain> {
-        let mut chains: Vec<Chain> = Vec::new();
-        for resource in &side.side.resources {
-            let parent = side.parent_place(resource).and_then(|parent| chains.get(parent).copied());
-            chains.push(self.extend(parent.unwrap_or(STACK), &resource.token));
-        }
-        chains
-    }
-
-    fn extend(&mut self, parent: Chain, token: &str) -> Chain {
-        let next = self.by_last_link.len() + 1;
-        *self.by_last_link.entry((parent, loose(token))).or_insert(next)
-    }
-}
-
-/// The tokens that are known as the engine has them. It does not resolve those of an alias.
-struct Spellings<'a> {
-    exact: HashSet<&'a str>,
-    by_loose: HashMap<String, &'a str>,
-}
-
-impl<'a> Spellings<'a> {
-    fn new(old: &Indexed<'a>, new: &Indexed<'a>) -> Self {
-        let resources = old.side.resources.iter().chain(&new.side.resources);
-        let resolved = resources.filter(|resource| resource.schema.is_some() || resource.token.contains('/'));
-        let exact: HashSet<&str> = resolved.map(|resource| resource.token.as_str()).collect();
-        Self { by_loose: exact.iter().map(|&token| (loose(token), token)).collect(), exact }
-    }
-
-    fn flaw(&self, written: &str) -> Option<Flaw> {
-        let right = self.by_loose.get(&loose(written)).filter(|_| !self.exact.contains(written))?;
-        Some(Flaw::Misspelt((*right).to_owned()))
     }
 }

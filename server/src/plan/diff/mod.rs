@@ -11,6 +11,7 @@ mod replacement;
 mod settings;
 mod side;
 mod steps;
+mod urn_types;
 mod values;
 
 use std::collections::BTreeSet;
@@ -19,7 +20,7 @@ use foldhash::HashSet;
 
 pub use self::changes::{Action, Difference, Gravity, PathChange, ResourceChange, Uncertain};
 pub use self::effects::Upstream;
-use self::effects::{Fate, Progress};
+use self::effects::{Fate, Progress, Suspicion};
 use self::identity::Pairs;
 use self::node::Node;
 use self::renames::Renames;
@@ -33,9 +34,8 @@ use crate::schema::{Schemas, token};
 pub fn compare(old: &Side, new: &Side, schemas: &dyn Schemas, upstream: Upstream) -> Difference {
     let (old, new) = (&Indexed::new(old), &Indexed::new(new));
     let pairs = &Pairs::find(old, new);
-    let (fates, changed_defaults, changed_namespaces, changed_functions) = Default::default();
-    let mut progress =
-        Progress { old, new, pairs, upstream, fates, changed_defaults, changed_namespaces, changed_functions };
+    let (fates, changed_defaults, reconfigured, changed_functions) = Default::default();
+    let mut progress = Progress { old, new, pairs, upstream, fates, changed_defaults, reconfigured, changed_functions };
 
     let settings = settings::compare(&mut progress);
     if old.side.origin == Origin::SavedPlan {
@@ -55,6 +55,11 @@ pub fn compare(old: &Side, new: &Side, schemas: &dyn Schemas, upstream: Upstream
     };
     for place in 0..new.side.resources.len() {
         let fate = comparison.add_new(&progress, place);
+        if new.at(place).is_provider()
+            && matches!(&fate, Fate::Kept { changed_inputs, .. } if !changed_inputs.is_empty())
+        {
+            progress.reconfigured.insert(new.at(place).package().to_owned());
+        }
         progress.fates.push(fate);
     }
     for place in (0..old.side.resources.len()).filter(|&place| pairs.later[place].is_none()) {
@@ -99,6 +104,10 @@ impl Comparison<'_> {
 
         let Step { change, doubt, fate } = self.steps.between(progress, former, place);
         match (change, doubt.or_else(|| self.general_doubt.clone())) {
+            (Some(mut change), Some(reason)) if change.is_of_state_alone() && change.warnings.is_empty() => {
+                change.warn_of_more(&reason);
+                self.difference.resources.push(change);
+            }
             (Some(change), _) => self.difference.resources.push(change),
             (None, Some(reason)) => self.difference.uncertain.push(Uncertain::new(resource, reason)),
             (None, None) => self.difference.unchanged += 1,
@@ -139,12 +148,18 @@ impl Comparison<'_> {
         let mut walk = Walk::new(progress);
         walk.under(&[key], &old.map(what).unwrap_or_default(), &new.map(what).unwrap_or_default());
 
-        if walk.changes.is_empty() {
+        let Some((old, new)) = old.zip(new).filter(|_| walk.changes.is_empty()) else {
+            self.difference.reads.extend(walk.changes);
+            return if old.is_some() { Fate::Reread } else { Fate::Created };
+        };
+
+        let doubt = walk.doubts.into_iter().next().map(|doubt| doubt.reason);
+        let Some(reason) = doubt.or_else(|| self.steps.provider_doubt(progress, old, new)) else {
             self.difference.unchanged += 1;
-            return Fate::Kept { changed_inputs: Vec::new(), may_be_replaced: !walk.doubts.is_empty() };
-        }
-        self.difference.reads.extend(walk.changes);
-        if old.is_some() { Fate::Reread } else { Fate::Created }
+            return Fate::Kept { changed_inputs: Vec::new(), suspicion: Suspicion::None };
+        };
+        self.difference.uncertain.push(Uncertain::new(new, reason));
+        Fate::Kept { changed_inputs: Vec::new(), suspicion: Suspicion::Replacement }
     }
 
     fn finish(self, progress: &Progress) -> Difference {
@@ -165,7 +180,7 @@ impl Comparison<'_> {
         let unknown = wording::list(unknown.map(|change| &change.key), "and");
         if !unknown.is_empty() {
             difference.warnings.push(format!(
-                "for each update of {unknown}, whether that replaces it is unknown: only the provider can tell"
+                "for each update of {unknown}, whether that replaces it is unknown, and so whether what reads it changes"
             ));
         }
         difference
@@ -182,10 +197,8 @@ fn invoke_changes(progress: &Progress) -> Vec<PathChange> {
 
     // A call is named by a path, so that is not quoted as another name with dots would be.
     for change in &mut walk.changes {
-        let Some((call, rest)) = change.steps.split_first() else { continue };
-        change.path = call.name().map(ToString::to_string).unwrap_or_default();
-        for step in rest {
-            step.append_to(&mut change.path);
+        if let Some(call) = change.name_at(0) {
+            change.path = format!("{call}{}", &change.path[changes::path_of(&change.steps[..1]).len()..]);
         }
     }
     walk.changes

@@ -62,8 +62,8 @@ fn config_change(progress: &Progress, old: &Resource, new: &Resource) -> ConfigC
     let doubt = if walk.changes.is_empty() {
         walk.doubts.first().map(|doubt| format!("its provider may change: {}", doubt.reason))
     } else {
-        let keys = if keys.is_empty() { "config".into() } else { wording::list(keys, "and") };
-        Some(format!("the provider's {keys} changes, and only the provider knows what that does to it"))
+        let keys = if keys.is_empty() { String::new() } else { format!(" in {}", wording::list(keys, "and")) };
+        Some(format!("its provider's config changes{keys}, with an effect that only the provider knows"))
     };
     ConfigChange { changes: walk.changes, doubt }
 }
@@ -107,6 +107,6 @@ fn version_doubt(progress: &Progress, package: &str) -> Option<String> {
 
 /// A component whose children cannot be seen makes them with other packages' providers.
 fn wrapper_doubt(progress: &Progress, resource: &Resource) -> Option<String> {
-    let namespace = progress.changed_namespaces.first().filter(|_| resource.is_component())?;
-    Some(format!("the config of `{namespace}` changes, and its children cannot be seen"))
+    let package = progress.reconfigured.first().filter(|_| resource.is_component())?;
+    Some(format!("a provider of `{package}` changes, and its children cannot be seen"))
 }

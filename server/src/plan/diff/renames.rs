@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::identity::{Mishap, Pairs, inherited_name, loose};
+use super::identity::{Mishap, Pairs, inherited_name};
 use super::side::{Indexed, Resource};
+use super::urn_types::loose;
 
 pub struct Renames<'a> {
     old: &'a Indexed<'a>,

@@ -27,10 +27,12 @@ pub fn compare(progress: &mut Progress) -> SettingsChange {
     }
     let mut settings = SettingsChange { changes: walk.changes, ..SettingsChange::default() };
 
-    // A default that comes or goes does so with its key, or with the environment.
-    let is_of_one_side =
-        |change: &PathChange| change.steps.len() == 2 && (change.old.is_null() || change.new.is_null());
-    settings.changes.retain(|change| change.name_at(0) != Some("defaults") || !is_of_one_side(change));
+    // The default of a key that comes or goes, or that an environment can no longer set, shows where it is used.
+    let is_on_both_sides =
+        |key: &str| [old, new].iter().all(|side| side.get("defaults").fields().iter().any(|(name, _)| name == key));
+    settings
+        .changes
+        .retain(|each| each.name_at(0) != Some("defaults") || each.name_at(1).is_some_and(is_on_both_sides));
 
     for change in &settings.changes {
         let key = change.name_at(1).unwrap_or_default();
@@ -42,11 +44,14 @@ pub fn compare(progress: &mut Progress) -> SettingsChange {
             Some("config") => match key.split_once(':') {
                 Some(("pulumi", "tags" | "template")) | None => {}
                 Some(("pulumi", _)) => settings.doubt = Some(format!("`{key}` changes")),
-                Some((namespace, _)) => progress.changed_namespaces.push(namespace.to_owned()),
+                Some((namespace, _)) => _ = progress.reconfigured.insert(namespace.to_owned()),
             },
             Some("defaults") => {
-                let [old, new] = [old, new].map(|side| text::inline(&side.get("defaults").get(key).shown()));
-                let how = format!("the default of `{key}` goes from {old} to {new}, unless the environment sets it");
+                let mut how = "changes".to_owned();
+                if change.steps.len() == 2 {
+                    how = format!("goes from {} to {}", text::inline(&change.old), text::inline(&change.new));
+                }
+                let how = format!("the default of `{key}` {how}, unless the environment sets it");
                 progress.changed_defaults.insert(key.to_owned(), how);
             }
             _ => {}

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::changes::{Action, PathChange, ResourceChange, path_of};
-use super::effects::{Fate, Progress};
+use super::effects::{Fate, Progress, Suspicion};
 use super::node::Node;
 use super::patterns::Pattern;
 use super::providers::Providers;
@@ -23,7 +23,7 @@ pub struct StepFinder<'a> {
 pub struct Step {
     /// `None` if nothing is known to change.
     pub change: Option<ResourceChange>,
-    /// Why it may change in another way.
+    /// Why it may change in a way that `change` does not tell.
     pub doubt: Option<String>,
     pub fate: Fate,
 }
@@ -48,31 +48,21 @@ impl<'a> StepFinder<'a> {
         let pair = Pair { progress, old, new, old_place, new_place };
 
         let Walk { mut changes, secrecy_changes, doubts, .. } = pair.input_changes();
-        let changed_inputs = changes.iter().map(|change| change.steps.clone()).collect();
-        let changes_inputs = !changes.is_empty();
+        let changed_inputs: Vec<_> = changes.iter().map(|change| change.steps.clone()).collect();
         for change in &mut changes {
             change.replaces = !new.is_expanded && self.marks.replaces(new, change);
         }
-
-        let replacing_doubt = doubts.iter().find(|doubt| self.marks.is_marked(new, &doubt.steps, &Json::Bool(true)));
-        let mut may_be_replaced = replacing_doubt.is_some();
-        let mut doubt = match replacing_doubt {
-            Some(Doubt { steps, reason }) => Some(format!("{reason}; another `{}` replaces it", path_of(steps))),
-            None => doubts.into_iter().next().map(|doubt| doubt.reason),
-        };
-
-        if let Some(change) = renaming_change(new, &changes).filter(|_| !self.marks.are_known(new)) {
-            may_be_replaced = true;
-            doubt = Some(format!("a cloud can seldom change `{}` in place", change.path));
-        }
+        let is_unmarked = !changes.is_empty() && !new.is_expanded && !new.is_provider() && !self.marks.are_known(new);
 
         let impact = self.providers.impact(progress, old, new);
         let (options, trigger_doubt) = pair.option_changes();
-        may_be_replaced |= trigger_doubt.is_some();
-        let switches_provider = options.iter().any(|change| change.name_at(1) == Some("provider"));
-        let is_provider_in_doubt =
-            impact.doubt.is_some() || (switches_provider && progress.old.side.settings.is_none());
-        doubt = trigger_doubt.or(doubt).or(impact.doubt).or_else(|| pair.dependency_doubt());
+        let of_provider = impact.doubt.or_else(|| pair.unseen_provider_switch(&options));
+        let of_name = renaming_change(new, &changes).filter(|_| is_unmarked);
+        let of_name = of_name.map(|change| format!("a cloud can seldom change `{}` in place", change.path));
+        let misgiving = match of_name.or(trigger_doubt) {
+            Some(reason) => Some((Suspicion::Replacement, reason)),
+            None => self.input_misgiving(new, doubts).or_else(|| Some((Suspicion::Update, pair.dependency_doubt()?))),
+        };
 
         changes.extend(impact.moves);
         changes.extend(options);
@@ -85,22 +75,44 @@ impl<'a> StepFinder<'a> {
             return Step { change: Some(replacement), doubt: None, fate: Fate::Replaced };
         }
 
-        let fate = Fate::Kept { changed_inputs, may_be_replaced };
+        let mildest = if of_provider.is_some() { Suspicion::Update } else { Suspicion::None };
+        let suspicion = misgiving.as_ref().map_or(mildest, |(suspicion, _)| *suspicion);
+        let fate = Fate::Kept { changed_inputs, suspicion };
         if changes.is_empty() {
-            return Step { change: None, doubt, fate };
+            return Step { change: None, doubt: misgiving.map(|(_, reason)| reason).or(of_provider), fate };
         }
+
         let mut update = ResourceChange::new(Action::Update, new, changes);
-        let is_unmarked = changes_inputs && !new.is_expanded && !new.is_provider() && !self.marks.are_known(new);
-        update.replacement_unknown = is_unmarked || is_provider_in_doubt || may_be_replaced;
-        update.warnings.extend(doubt.filter(|_| may_be_replaced).map(|reason| format!("it may be replaced: {reason}")));
-        Step { change: Some(update), doubt: None, fate }
+        update.replacement_unknown = is_unmarked || of_provider.is_some() || suspicion == Suspicion::Replacement;
+        match misgiving {
+            Some((Suspicion::Replacement, reason)) => update.warnings.push(format!("it may be replaced: {reason}")),
+            Some((_, reason)) => update.warn_of_more(&reason),
+            None => {}
+        }
+        Step { change: Some(update), doubt: of_provider, fate }
+    }
+
+    /// What its provider's change does to a resource that is only read.
+    pub fn provider_doubt(&mut self, progress: &Progress, old: &Resource, new: &Resource) -> Option<String> {
+        self.providers.impact(progress, old, new).doubt
+    }
+
+    /// The gravest of the doubts about a resource's inputs, with its reason.
+    fn input_misgiving(&self, resource: &Resource, doubts: Vec<Doubt>) -> Option<(Suspicion, String)> {
+        let any_value = Json::Bool(true);
+        match doubts.iter().find(|doubt| self.marks.is_marked(resource, &doubt.steps, &any_value)) {
+            Some(Doubt { steps, reason }) => {
+                Some((Suspicion::Replacement, format!("{reason}; another `{}` replaces it", path_of(steps))))
+            }
+            None => Some((Suspicion::Update, doubts.into_iter().next()?.reason)),
+        }
     }
 }
 
 /// Moves a change of an input among those for which no provider is called.
 fn of_state_alone(change: PathChange) -> PathChange {
-    let steps = [Accessor::of("resource"), Accessor::of("inputs")].into_iter().chain(change.steps).collect();
-    PathChange::new(steps, change.old, change.new, change.note)
+    let steps = [Accessor::of("resource"), Accessor::of("inputs")].to_vec();
+    PathChange { path: format!("resource.inputs.{}", change.path), steps, ..change }
 }
 
 impl<'a> Pair<'a> {
@@ -117,11 +129,9 @@ impl<'a> Pair<'a> {
             || Pattern::all_in(self.new, "replaceOnChanges").any(|pattern| pattern.has_index());
 
         walk.aligns_lists = !has_index;
+        walk.ignored = ignored.into();
         walk.under(&[], &self.old.inputs, &self.new.inputs);
 
-        let is_heeded = |steps: &[Accessor]| !ignored.iter().any(|pattern| pattern.holds(steps));
-        walk.changes.retain(|change| is_heeded(&change.steps));
-        walk.doubts.retain(|doubt| is_heeded(&doubt.steps));
         walk
     }
 
@@ -153,6 +163,14 @@ impl<'a> Pair<'a> {
             }
         }
         (walk.changes, doubt)
+    }
+
+    /// Another provider, whose config cannot be held against the first's.
+    fn unseen_provider_switch(self, options: &[PathChange]) -> Option<String> {
+        let has_unseen_children = self.new.is_component() && !self.new.is_expanded;
+        let switches = options.iter().any(|change| matches!(change.name_at(1), Some("provider" | "providers")));
+        let is_unseen = has_unseen_children || self.progress.old.side.settings.is_none();
+        if switches && is_unseen { Some("it gets another provider".into()) } else { None }
     }
 
     /// An id that is not known to be the resource's own counts as another's.
@@ -195,7 +213,7 @@ impl<'a> Pair<'a> {
     /// What is known of a replaced resource, from a mock or from its own inputs, does not show as waiting for it.
     fn dependency_doubt(self) -> Option<String> {
         for key in self.new.dependencies.iter().filter(|key| self.progress.is_replaced(key)) {
-            let other = self.progress.new.get(key)?;
+            let Some(other) = self.progress.new.get(key) else { continue };
             if other.option("deleteBeforeReplace").as_bool() == Some(true) {
                 return Some(format!("it depends on `{key}`, which is deleted before its replacement is made"));
             }

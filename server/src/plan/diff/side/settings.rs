@@ -23,17 +23,34 @@ pub fn of_run(inputs: Inputs, run: &Run, redactor: &Redactor, secret_keys: &Hash
     ])
 }
 
-/// Its inline config is left out, since that shows where it is used.
+/// Inline config that is plain is left out, since that shows where it is used.
 fn environment(stack: &Stack, redactor: &Redactor) -> Node {
     let Some(environment) = &stack.environment else { return Node::Null };
     let imports = stack.imports.iter().map(|name| Node::text(name));
     let values = environment.get("values").map_or(&[][..], syntax::Node::entries);
-    let others = values.iter().filter(|entry| entry.name() != "pulumiConfig");
+    let mut shown = Vec::new();
+    for entry in values {
+        if entry.name() != "pulumiConfig" {
+            shown.push((entry.name(), written(&entry.value, redactor)));
+            continue;
+        }
+        let computed = entry.value.entries().iter().filter(|key| is_computed(&key.value));
+        let computed = Node::map(computed.map(|key| (key.name(), written(&key.value, redactor))));
+        if !computed.fields().is_empty() {
+            shown.push((entry.name(), computed));
+        }
+    }
 
     let imports = Node::List(imports.collect());
-    let values = Node::map(others.map(|entry| (entry.name(), written(&entry.value, redactor))));
+    let values = Node::map(shown);
     let parts = [("imports", imports), ("values", values)];
     Node::map(parts.into_iter().filter(|(_, part)| !part.items().is_empty() || !part.fields().is_empty()))
+}
+
+fn is_computed(node: &syntax::Node) -> bool {
+    node.string().is_some_and(|text| text.contains("${"))
+        || node.items().iter().any(is_computed)
+        || node.entries().iter().any(|entry| entry.name().starts_with("fn::") || is_computed(&entry.value))
 }
 
 /// The keys that providers and the engine read, such as `aws:region`.
@@ -66,7 +83,10 @@ fn overridable_defaults(inputs: Inputs, run: &Run, redactor: &Redactor, secret_k
             let steps = inputs.project.sources.get(default.span.file).steps_to(default.span);
             steps.iter().map(|step| step.node()).find(|node| node.span == default.span)
         });
-        let Some(default) = key.supplied.as_ref().or(evaluated) else { continue };
+        let Some(default) = key.supplied.as_ref().or(evaluated) else {
+            defaults.push((&declaration.name, Node::Null));
+            continue;
+        };
         let default = written(default, redactor);
         let is_secret = key.is_secret || secret_keys.contains(&declaration.name);
         defaults.push((&declaration.name, if is_secret { Node::hidden(true, Some(default)) } else { default }));
@@ -87,7 +107,7 @@ fn versions(run: &Run) -> Node {
 
 /// A value of a stack or project file, with no `${...}` evaluated.
 fn written(node: &syntax::Node, redactor: &Redactor) -> Node {
-    if is_secure(node) {
+    if is_secure(node) || node.get("fn::secret").is_some() {
         return Node::hidden(true, Some(Node::of_data(&node.to_json())));
     }
     match &node.kind {

@@ -7,6 +7,8 @@ use crate::base::wording;
 use crate::plan::diff::node::{Blob, Contents, Node};
 use crate::plan::diff::side::Origin;
 
+const CHANGED: &str = "its contents change";
+
 impl Walk<'_> {
     pub(super) fn blobs(&mut self, (old, old_blob): (&Node, &Blob), (new, new_blob): (&Node, &Blob)) {
         if old_blob.marker != new_blob.marker {
@@ -20,9 +22,10 @@ impl Walk<'_> {
                 Some(Contents::Hashed { digest, files, is_untracked }),
             ) => {
                 if old_digest != digest {
-                    self.blob_change((old, old_blob), (new, new_blob), Some(changed_files(old_files, files)));
+                    let note = if self.is_in_secret { CHANGED.into() } else { changed_files(old_files, files) };
+                    self.blob_change((old, old_blob), (new, new_blob), Some(note));
                 } else if *is_untracked && origin == Origin::Program {
-                    self.doubt(format!("git ignores {}, so its earlier contents are unknown", label(new_blob)));
+                    self.doubt(format!("git ignores {}, so its earlier contents are unknown", self.label(new_blob)));
                 }
             }
             _ if old_blob.field != new_blob.field => self.change(old, new, None),
@@ -35,7 +38,7 @@ impl Walk<'_> {
                 }
                 self.adopt_doubts(inner.doubts);
 
-                let label = label(new_blob);
+                let label = self.label(new_blob);
                 match (old_contents, new_contents) {
                     (_, Some(Contents::Unseen(why))) | (Some(Contents::Unseen(why)), _) => {
                         self.doubt(format!("{label} cannot be compared: {why}"));
@@ -61,17 +64,18 @@ impl Walk<'_> {
         });
         self.change(&old, &new, note);
     }
-}
 
-fn label(blob: &Blob) -> String {
-    blob.argument.as_str().map_or("an asset's path".into(), |path| format!("`{path}`"))
+    fn label(&self, blob: &Blob) -> String {
+        let path = blob.argument.as_str().filter(|_| !self.is_in_secret);
+        path.map_or("an asset's file".into(), |path| format!("`{path}`"))
+    }
 }
 
 fn changed_files(old: &BTreeMap<String, String>, new: &BTreeMap<String, String>) -> String {
     if old.is_empty() || new.is_empty() {
-        return "its contents change".into();
+        return CHANGED.into();
     }
     let changed: BTreeSet<&String> =
         old.keys().chain(new.keys()).filter(|name| old.get(*name) != new.get(*name)).collect();
-    format!("its contents change: {}", wording::list(changed, "and"))
+    format!("{CHANGED}: {}", wording::list(changed, "and"))
 }

@@ -5,12 +5,15 @@ mod lists;
 mod recorded;
 mod unknowns;
 
+use std::rc::Rc;
+
 use foldhash::{HashMap, HashSet};
 use serde_json::{Value as Json, json};
 
-use super::PathChange;
+use super::changes::{PathChange, path_of};
 use super::effects::{Effect, Progress};
 use super::node::Node;
+use super::patterns::Pattern;
 use super::side::Origin;
 use crate::analysis::Read;
 use crate::plan::WITHHELD;
@@ -27,6 +30,12 @@ pub struct Walk<'a> {
     pub has_predecessor: bool,
     /// Whether a recorded value changes by becoming a secret, or by no longer being one.
     heeds_marks: bool,
+    /// The paths whose changes the engine does not see.
+    pub ignored: Rc<[Pattern]>,
+    /// Whether the values are parts of a hidden one, so that no note may name anything in them.
+    is_in_secret: bool,
+    /// How many of the steps lead to the string whose JSON is being compared. The engine sees no further.
+    string_depth: Option<usize>,
     /// The way to the values that are being compared.
     steps: Vec<Accessor>,
     pub changes: Vec<PathChange>,
@@ -57,6 +66,9 @@ impl<'a> Walk<'a> {
             aligns_lists: true,
             has_predecessor: true,
             heeds_marks: true,
+            ignored: Rc::default(),
+            is_in_secret: false,
+            string_depth: None,
             steps: Vec::new(),
             changes,
             secrecy_changes,
@@ -112,37 +124,48 @@ impl<'a> Walk<'a> {
     fn unlike(&mut self, old: &Node, new: &Node) {
         let Some((old_tree, new_tree)) = old.document().zip(new.document()) else { return self.change(old, new, None) };
 
-        let known = self.changes.len();
-        self.values(&old_tree, &new_tree);
-        if self.changes.len() == known {
-            self.change(old, new, Some("the same JSON, written differently".into()));
+        if !self.documents(&old_tree, &new_tree) {
+            self.change(old, new, Some("the same JSON, written differently or with other nulls".into()));
         }
+    }
+
+    /// Compares the trees that two strings hold, and says whether it found a change.
+    fn documents(&mut self, old: &Node, new: &Node) -> bool {
+        let known = self.changes.len();
+        let outer_depth = self.string_depth;
+        self.string_depth = outer_depth.or(Some(self.steps.len()));
+        self.values(old, new);
+        self.string_depth = outer_depth;
+        self.changes.len() > known
     }
 
     /// What is secret on one side is not shown on the other.
     fn with_secret(&mut self, old: &Node, new: &Node) {
         let is_encrypted = |node: &Node| matches!(node, Node::Hidden(hidden) if hidden.is_encrypted);
-        let mut inner = self.aside();
+        let mut inner = Self { is_in_secret: true, ..self.aside() };
         // The reader of a saved plan is told once that it holds no secrets.
         if let (Some(old), Some(new)) = (content(old), content(new)) {
             inner.values(old, new);
         }
 
-        let change = |note| PathChange::new(self.steps.clone(), beside_secret(old), beside_secret(new), note);
+        let change = |note| self.change_here(beside_secret(old), beside_secret(new), note);
         if let Some(first) = inner.changes.into_iter().next() {
-            return self.changes.push(change(first.note));
+            let change = change(first.note);
+            return self.changes.push(change);
         }
         if is_encrypted(old) != is_encrypted(new) {
             let note = if is_encrypted(new) { "it becomes a secret" } else { "it is no longer a secret" };
-            self.secrecy_changes.push(change(Some(note.into())));
+            let change = change(Some(note.into()));
+            self.secrecy_changes.push(change);
         }
         self.adopt_doubts(inner.doubts);
     }
 
     /// A walk from here, whose findings are not this one's.
     fn aside(&self) -> Self {
-        let Self { follows_reads, aligns_lists, .. } = *self;
-        Self { follows_reads, aligns_lists, steps: self.steps.clone(), ..Self::new(self.progress) }
+        let Self { follows_reads, aligns_lists, is_in_secret, string_depth, .. } = *self;
+        let (ignored, steps) = (self.ignored.clone(), self.steps.clone());
+        Self { follows_reads, aligns_lists, is_in_secret, string_depth, ignored, steps, ..Self::new(self.progress) }
     }
 
     /// Takes doubts about a value's parts as doubts about the value, whose keys may be secret.
@@ -153,8 +176,12 @@ impl<'a> Walk<'a> {
     }
 
     fn children(&mut self, step: Accessor, old: Option<&Node>, new: Option<&Node>) {
+        // The engine cannot ignore that a list gets longer or shorter.
+        let can_be_ignored = self.string_depth.is_none() && (step.name().is_some() || old.and(new).is_some());
         self.steps.push(step);
-        self.values(old.unwrap_or(&Node::Null), new.unwrap_or(&Node::Null));
+        if !can_be_ignored || !self.ignored.iter().any(|pattern| pattern.holds(&self.steps)) {
+            self.values(old.unwrap_or(&Node::Null), new.unwrap_or(&Node::Null));
+        }
         self.steps.pop();
     }
 
@@ -172,17 +199,25 @@ impl<'a> Walk<'a> {
     }
 
     fn change(&mut self, old: &Node, new: &Node, note: Option<String>) {
-        self.changes.push(PathChange::new(self.steps.clone(), old.shown(), new.shown(), note));
+        self.changes.push(self.change_here(old.shown(), new.shown(), note));
+    }
+
+    fn change_here(&self, old: Json, new: Json, note: Option<String>) -> PathChange {
+        PathChange { path: path_of(&self.steps), ..PathChange::new(self.engine_steps(), old, new, note) }
+    }
+
+    fn engine_steps(&self) -> Vec<Accessor> {
+        self.steps[..self.string_depth.unwrap_or(self.steps.len())].to_vec()
     }
 
     fn doubt(&mut self, reason: String) {
-        self.doubts.push(Doubt { steps: self.steps.clone(), reason });
+        self.doubts.push(Doubt { steps: self.engine_steps(), reason });
     }
 }
 
 /// `1` and `1.0` are one number to Pulumi.
 fn is_same_scalar(old: &Json, new: &Json) -> bool {
-    old == new || (old.is_number() && old.as_f64() == new.as_f64())
+    old == new || ((old.is_f64() || new.is_f64()) && old.as_f64() == new.as_f64())
 }
 
 fn content(node: &Node) -> Option<&Node> {

@@ -1,13 +1,12 @@
 //! A secret in a state, or a program's secret against what a state has.
 
 use super::{Walk, beside_secret, content};
-use crate::plan::diff::PathChange;
 use crate::plan::diff::node::Node;
 
 impl Walk<'_> {
     /// At least one of the two is hidden.
     pub(super) fn with_recorded_secret(&mut self, old: &Node, new: &Node) {
-        let mut inner = self.aside();
+        let mut inner = Self { is_in_secret: true, ..self.aside() };
         // A provider may mark a whole value for a secret in a part of it.
         inner.heeds_marks = false;
         match (content(old), content(new)) {
@@ -31,6 +30,6 @@ impl Walk<'_> {
                 return self.adopt_doubts(inner.doubts);
             }
         };
-        self.changes.push(PathChange::new(self.steps.clone(), beside_secret(old), beside_secret(new), note));
+        self.changes.push(self.change_here(beside_secret(old), beside_secret(new), note));
     }
 }

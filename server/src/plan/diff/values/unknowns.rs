@@ -18,7 +18,7 @@ impl Walk<'_> {
             && self.is_computed_alike(earlier, later)
         {
             match earlier.document.as_ref().zip(later.document.as_ref()) {
-                Some((old_tree, new_tree)) => self.values(old_tree, new_tree),
+                Some((old_tree, new_tree)) => _ = self.documents(old_tree, new_tree),
                 None => _ = self.follow(old, new, reads()),
             }
             return;
@@ -41,7 +41,9 @@ impl Walk<'_> {
             (Origin::State, Some(unknown)) => self.against_recorded(old, new, unknown),
             (Origin::SavedPlan, Some(unknown)) if !unknown.is_whole() => self.against_saved(old, new, unknown),
             _ if old.shown() == new.shown() && old.document().is_none() => {
-                self.change(old, new, why_unlike(reads()));
+                // One that reads nothing is encrypted, and needs no explanation.
+                let why = reads().next().map(|_| "it is computed from something else".to_owned());
+                self.change(old, new, why);
             }
             _ => self.unlike(old, new),
         }
@@ -112,11 +114,8 @@ impl Walk<'_> {
 
     /// A saved plan has only the text of a document, so the new one's text is read in the same way.
     fn against_saved(&mut self, old: &Node, new: &Node, unknown: &Unknown) {
-        let known = self.changes.len();
-        if let Some((old_tree, new_tree)) = old.document().zip(Node::parse_document(&self.with_former_names(unknown))) {
-            self.values(&old_tree, &new_tree);
-        }
-        if self.changes.len() == known {
+        let trees = old.document().zip(Node::parse_document(&self.with_former_names(unknown)));
+        if !trees.is_some_and(|(old_tree, new_tree)| self.documents(&old_tree, &new_tree)) {
             self.change(old, new, None);
         }
     }
@@ -135,7 +134,8 @@ impl Walk<'_> {
     /// A state has the value that an unknown once had, which may well be the same again.
     pub(super) fn against_recorded(&mut self, old: &Node, new: &Node, unknown: &Unknown) {
         if let Some((old_tree, new_tree)) = old.document().zip(new.document()) {
-            return self.values(&old_tree, &new_tree);
+            self.documents(&old_tree, &new_tree);
+            return;
         }
         if !unknown.is_whole() && !old.as_str().is_some_and(|text| could_be(unknown, text)) {
             return self.change(old, new, None);
@@ -146,12 +146,6 @@ impl Walk<'_> {
             self.doubt(format!("the state does not tell what comes of `{}`", gap.label));
         }
     }
-}
-
-/// For two unknowns that look the same. One that reads nothing is encrypted, and needs no explanation.
-fn why_unlike<'a>(reads: impl Iterator<Item = &'a Read>) -> Option<String> {
-    let is_called = reads.map(|read| matches!(read, Read::Function(_))).max()?;
-    Some(if is_called { "a call's arguments change" } else { "it is computed from something else" }.into())
 }
 
 /// A stack stays in its organization.
