@@ -14,7 +14,7 @@ pub use annotations::{Certainty, DroppedSecrets, Handover, SchemaType};
 pub use attribute::{Attribute, Handle, Supplier};
 pub use collection::{Extent, FieldValue, List, Object, Summary, VALUE_WEIGHT};
 pub use recipe::{Read, Recipe};
-pub use unknown::{Pieces, StringPiece, Unknown, escaped};
+pub use unknown::{Pieces, StringPiece, Unknown, escaped, gap_label};
 
 use crate::base::{Span, Text};
 use crate::program::language::Builtin;

@@ -115,13 +115,18 @@ impl fmt::Display for Pieces {
             match piece {
                 StringPiece::Text(text) => f.write_str(text)?,
                 StringPiece::Gap { awaits, escapes } => {
-                    let name = awaits.as_ref().map_or("an object".into(), Attribute::to_string);
+                    let name = gap_label(awaits.as_ref());
                     write!(f, "${{{}}}", escaped(&name, *escapes))?;
                 }
             }
         }
         Ok(())
     }
+}
+
+/// What a plan writes between `${` and `}` for a gap.
+pub fn gap_label(awaits: Option<&Attribute>) -> String {
+    awaits.map_or("an object".into(), Attribute::to_string)
 }
 
 /// `text` as it stands in a JSON string that lies `times` deep.

@@ -4,7 +4,9 @@ use foldhash::HashSet;
 
 use super::contents::ContentsReader;
 use super::{Origin, Resource, Side, settings};
-use crate::analysis::{Attribute, Inputs, Lineage, Read, Run, Secrecy, StringPiece, Supplier, Value, ValueKind};
+use crate::analysis::{
+    Attribute, Inputs, Lineage, Read, Run, Secrecy, StringPiece, Supplier, Value, ValueKind, gap_label,
+};
 use crate::base::Text;
 use crate::diagnostics::masking::Redactor;
 use crate::plan::diff::node::{Blob, Gap, Node, Piece, Unknown};
@@ -121,7 +123,7 @@ impl Converter<'_> {
             ValueKind::Unknown(unknown) => {
                 let pieces = match &unknown.pieces {
                     Some(pieces) => pieces.iter().map(piece).collect(),
-                    None => vec![gap(&unknown.awaits, 0)],
+                    None => vec![gap(Some(&unknown.awaits), 0)],
                 };
                 let document = value.document().map(|document| self.node(document));
                 let unknown = Unknown { shown: build::unknown_marker(unknown), pieces, document, recalled: None };
@@ -159,18 +161,17 @@ impl Converter<'_> {
 fn piece(piece: &StringPiece) -> Piece {
     match piece {
         StringPiece::Text(text) => Piece::Text(text.clone()),
-        StringPiece::Gap { awaits: Some(awaits), escapes } => gap(awaits, *escapes),
-        StringPiece::Gap { awaits: None, escapes } => gap(&Supplier::PrintedObject.into(), *escapes),
+        StringPiece::Gap { awaits, escapes } => gap(awaits.as_ref(), *escapes),
     }
 }
 
-fn gap(awaits: &Attribute, escapes: usize) -> Piece {
-    let recipe = awaits.trace();
+fn gap(awaits: Option<&Attribute>, escapes: usize) -> Piece {
+    let recipe = awaits.map_or_else(|| Attribute::from(Supplier::PrintedObject).trace(), Attribute::trace);
     Piece::Gap(Gap {
-        label: awaits.to_string(),
+        label: gap_label(awaits),
         digest: recipe.digest,
         reads: recipe.reads,
-        is_direct: awaits.recipe.is_none() && awaits.resource().is_some(),
+        is_direct: awaits.is_some_and(|awaits| awaits.recipe.is_none() && awaits.resource().is_some()),
         escapes,
     })
 }
