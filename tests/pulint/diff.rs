@@ -340,11 +340,12 @@ fn an_asset_that_git_ignores_may_have_changed() {
 }
 
 #[test]
-fn a_components_file_stands_for_its_users_and_its_folder_does_not() {
+fn a_components_file_or_folder_stands_for_its_users() {
     let sandbox = monorepo();
     sandbox.replace(STORE, "keepDays: 7", "keepDays: 8");
     assert_eq!(outline(&sandbox, &format!("{STORE} --stack dev")), ["app/dev kept: update uploads-bucket"]);
-    sandbox.run("diff components").exits(0).says("the paths stand for no project");
+    assert_eq!(outline(&sandbox, "components infra/network --stack dev"), ["app/dev kept: update uploads-bucket"]);
+    sandbox.write("notes.txt", "").run("diff notes.txt").exits(0).says("the paths stand for no project");
 }
 
 #[test]
@@ -354,4 +355,55 @@ fn a_wrong_path_or_stack_is_trouble_and_the_rest_is_still_compared() {
     sandbox.run("diff infra nowhere").exits(2).says("there is no file or folder nowhere").says("1.5");
     sandbox.run("diff --stack prd").exits(2).says("no project has a stack `prd`");
     sandbox.run("diff schemas").exits(2).says("there is no Pulumi project");
+}
+
+#[test]
+fn a_project_that_is_excluded_is_named_if_it_has_changed() {
+    let sandbox = monorepo();
+    sandbox.write(".pulint.yml", "schemas: [schemas]\nexclude: [infra]\n");
+    sandbox.run("diff").exits(0).omits("infra/app");
+
+    sandbox.replace(APP, "1.4", "1.5");
+    for format in ["text", "markdown", "json"] {
+        let ran = sandbox.run(&format!("diff --format {format}")).exits(0);
+        ran.says("infra/app").says("the settings exclude it").omits("infra/network");
+    }
+}
+
+#[test]
+fn a_projects_first_stack_file_hides_no_deletion() {
+    let sandbox = monorepo();
+    let program = "name: bare\nruntime: yaml\n";
+    let resources = "resources:\n  net: {type: sky:net:Network, properties: {range: a}}\n";
+    sandbox.write("bare/Pulumi.yaml", format!("{program}{resources}")).commit();
+
+    sandbox.write("bare/Pulumi.prod.yaml", "config: {}\n");
+    assert_eq!(outline(&sandbox, ""), ["bare/prod new: create net"]);
+    sandbox.write("bare/Pulumi.yaml", program);
+    assert_eq!(outline(&sandbox, ""), ["bare/- kept: delete net", "bare/prod new:"]);
+}
+
+#[test]
+fn the_children_of_a_component_that_can_no_longer_be_seen_are_not_deleted() {
+    let sandbox = monorepo();
+    sandbox.replace(STORE, "runtime: yaml", "runtime: nodejs");
+    let ran = sandbox.run("diff --fail-on delete").exits(0);
+    ran.says("what the component `uploads` now makes cannot be seen").omits("to delete");
+}
+
+#[test]
+fn a_new_or_removed_stack_hides_what_the_other_side_treats_as_secret() {
+    let (hidden, shown) = ("outputs:\n  a: {fn::secret: hunter2aa}", "outputs:\n  a: hunter2aa");
+    let sandbox = monorepo();
+    sandbox.replace(NETWORK, "outputs:", hidden);
+    sandbox.commit();
+
+    sandbox.replace(NETWORK, hidden, shown);
+    sandbox.write("infra/network/Pulumi.qa.yaml", sandbox.read("infra/network/Pulumi.dev.yaml"));
+    sandbox.run("diff --stack qa").says("new stack").omits("hunter2aa");
+    sandbox.commit();
+
+    sandbox.replace(NETWORK, shown, hidden);
+    sandbox.remove("infra/network/Pulumi.qa.yaml");
+    sandbox.run("diff --stack qa").says("removed stack").omits("hunter2aa");
 }

@@ -169,3 +169,42 @@ fn none_of_a_repositorys_commands_is_run() {
     sandbox.git("status");
     assert!(sandbox.path.join("ran").exists(), "the settings have no effect");
 }
+
+#[test]
+fn a_project_that_git_tracks_is_compared_though_an_ignore_file_names_it() {
+    let sandbox = monorepo();
+    sandbox.write(".gitignore", "app/\n").replace("infra/app/Pulumi.yaml", "1.4", "1.5");
+    assert_eq!(outline(&sandbox, "--stack dev"), ["app/dev kept: update web"]);
+}
+
+#[test]
+fn what_git_ignores_by_its_own_settings_is_not_new() {
+    let sandbox = monorepo();
+    sandbox.replace("infra/network/Pulumi.yaml", "outputs:", "outputs:\n  code: {fn::fileArchive: ./code}");
+    sandbox.write("infra/network/code/main.js", "one").commit();
+    sandbox.write(".git/info/exclude", "Pulumi.qa.yaml\n*.swp\n");
+    sandbox.write("infra/network/Pulumi.qa.yaml", sandbox.read("infra/network/Pulumi.dev.yaml"));
+    assert_eq!(outline(&sandbox, ""), [""; 0]);
+
+    sandbox.write("infra/network/code/main.swp", "one");
+    sandbox.run("diff --fail-on change").exits(0).says("0 changed");
+
+    sandbox.write("fresh/Pulumi.yaml", "name: fresh\nruntime: yaml\n").write("fresh/main.swp", "one");
+    assert_eq!(outline(&sandbox, "fresh"), ["fresh/- new:"]);
+}
+
+#[test]
+fn three_dots_stand_for_where_two_branches_parted() {
+    let sandbox = monorepo();
+    sandbox.git("checkout -q -b trunk");
+    sandbox.replace("components/store/PulumiPlugin.yaml", "keepDays: 7", "keepDays: 8");
+    sandbox.commit();
+    sandbox.git("checkout -q -b topic HEAD~");
+    sandbox.replace("infra/app/Pulumi.yaml", "1.4", "1.5");
+    sandbox.commit();
+
+    for against in ["trunk...", "trunk...topic"] {
+        assert_eq!(outline(&sandbox, &format!("--stack dev --against {against}")), ["app/dev kept: update web"]);
+    }
+    sandbox.run("diff --against nowhere...").exits(2).says("has no revision `nowhere`");
+}

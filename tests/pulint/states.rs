@@ -297,6 +297,7 @@ fn a_bad_state_is_named_and_never_quoted() {
         (Shop::new().edit_state(|state| state["version"] = 5.into()), "its format is version 5"),
         (Shop::new().edit_record(QUEUE, |queue| queue["urn"] = "pw-result".into()), "].urn` must be a URN"),
         (Shop::new().edit_record(QUEUE, |queue| queue["inputs"] = "pw-result".into()), "].inputs` must be an object"),
+        (Shop::new().edit_record(QUEUE, |queue| queue["inputs"] = secret("pw-result".into())), "of properties"),
     ];
     for (shop, cause) in bad {
         for flag in ["--mocks", "--against"] {

@@ -25,9 +25,8 @@ pub fn run(arguments: &DiffArguments) -> Result<Status> {
         })?;
     }
 
-    if review.projects == 0 && review.troubles.is_empty() {
-        let note = "the paths stand for no project; to compare a component's users, name its PulumiPlugin.yaml";
-        terminal::complain(Severity::Note, note);
+    if review.projects == 0 && review.skipped.is_empty() && review.troubles.is_empty() {
+        terminal::complain(Severity::Note, "the paths stand for no project; name a folder that holds those to compare");
     }
     for link in &review.skipped_links {
         let link = files::relative(link, &cwd);

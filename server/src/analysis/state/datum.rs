@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json};
 
 /// The key that marks an object as one of the engine's own kinds of value, and its values.
-const SIGNATURE: &str = "4dabf18193072939515e22adb298388d";
+pub(super) const SIGNATURE: &str = "4dabf18193072939515e22adb298388d";
 const SECRET: &str = "1b47061264138c4ac30d75fd1eb44270";
 const ASSET: &str = "c44067f5952c0a294b673a41bacd8c17";
 const ARCHIVE: &str = "0def7320c3a5731c473e5ecbe6d01bc7";

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 use serde_json::{Map, Value as Json};
 
+use super::datum::SIGNATURE;
 use super::{Datum, Fields, Owner, Record, State, Urn, Urns, added, secrets};
 
 const STACK: &str = "pulumi:pulumi:Stack";
@@ -175,7 +176,12 @@ impl Object {
     }
 
     fn values(&mut self, name: &str) -> Result<Fields, BadState> {
-        Ok(Datum::decode_fields(self.map(name)?))
+        let fields = self.map(name)?;
+        // The parts of a secret would pass for properties, and be shown.
+        if fields.contains_key(SIGNATURE) {
+            return Err(self.misfit(name, "an object of properties"));
+        }
+        Ok(Datum::decode_fields(fields))
     }
 
     fn misfit(&self, name: &str, expected: &'static str) -> BadState {

@@ -20,6 +20,8 @@ pub struct History {
     pub moves: BTreeMap<PathBuf, PathBuf>,
     /// The folders of the projects that are nowhere today.
     pub removed: Vec<PathBuf>,
+    /// The project files that git tracks against an ignore file, so that no search finds them.
+    pub ignored: Vec<PathBuf>,
     memory: Arc<Memory>,
 }
 
@@ -59,7 +61,9 @@ impl History {
         for (from, to) in &moves {
             revision.note_move(from, to);
         }
-        Ok(Self { name: name.to_owned(), revision, moves, removed, memory: Arc::default() })
+        let todays = project_folders(&revision).filter_map(|folder| locate::project_file_in(folder, &Disk));
+        let ignored = todays.filter(|manifest| Disk.is_git_ignored(root, manifest)).collect();
+        Ok(Self { name: name.to_owned(), revision, moves, removed, ignored, memory: Arc::default() })
     }
 
     pub fn neighbours<'a>(&'a self, workspace: &'a Workspace) -> Neighbours<'a> {
@@ -78,15 +82,34 @@ impl History {
         };
         locate::project_file_in(then, &self.revision)
     }
+
+    /// Whether any file in a project's folder has, but for those of the projects below it.
+    pub fn has_changed_files(&self, folder: &Path, old_manifest: Option<&Path>) -> bool {
+        let is_other_project = |below: &Path| {
+            locate::project_file_in(below, &Disk).or(locate::project_file_in(below, &self.revision)).is_some()
+        };
+        old_manifest.map(files::parent) != Some(folder) || !self.revision.is_unchanged(folder, &is_other_project)
+    }
+
+    /// A project's name: today's, if it has one.
+    pub fn project_name(&self, folder: &Path, old_manifest: Option<&Path>, is_gone: bool) -> String {
+        let now = if is_gone { None } else { name_in(folder, &Disk) };
+        let name = now.or_else(|| name_in(files::parent(old_manifest?), &self.revision));
+        name.as_deref().unwrap_or(files::file_name(folder)).to_owned()
+    }
+}
+
+fn project_folders(revision: &Revision) -> impl Iterator<Item = &Path> {
+    let is_dependency = |folder: &Path| folder.iter().any(|part| part == "node_modules");
+    revision.folders_with(&PROJECT_FILES).into_iter().filter(move |folder| !is_dependency(folder))
 }
 
 /// The names of the projects whose folders hold none of that name today.
 fn departed(revision: &Revision) -> BTreeMap<PathBuf, Option<Text>> {
     let mut departed = BTreeMap::new();
-    for folder in revision.folders_with(&PROJECT_FILES) {
+    for folder in project_folders(revision) {
         let Some(manifest) = locate::project_file_in(folder, revision) else { continue };
-        let is_dependency = folder.iter().any(|part| part == "node_modules");
-        if is_dependency || revision.is_unchanged(&manifest, &|_| false) {
+        if revision.is_unchanged(&manifest, &|_| false) {
             continue;
         }
 
@@ -127,7 +150,7 @@ fn moves(departed: &BTreeMap<PathBuf, Option<Text>>, revision: &Revision) -> BTr
 }
 
 /// The name of the project in `folder`, whatever its runtime.
-pub fn name_in(folder: &Path, files: &dyn Files) -> Option<Text> {
+fn name_in(folder: &Path, files: &dyn Files) -> Option<Text> {
     let manifest = locate::project_file_in(folder, files)?;
     let read = Confined::around(folder, files).read(&manifest);
     Source::new(&manifest, read, FileId::default(), None).root()?.get_string("name").cloned()

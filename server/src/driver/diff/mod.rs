@@ -102,10 +102,17 @@ pub enum Standing {
     NotCompared,
 }
 
-/// A project whose files have changed, and whose program is not YAML.
+/// A project whose files have changed, and that is not compared.
 pub struct SkippedProject {
     pub project: String,
     pub folder: PathBuf,
+    pub reason: Skip,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Skip {
+    NotYaml,
+    Excluded,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -2,20 +2,19 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::comparison::compare_all;
 use super::history::Histories;
 use super::project::ComparedProject;
 use super::scope::Scope;
 use super::versions::{Version, Versions};
-use super::{Review, ReviewError, SkippedProject, StackReview};
+use super::{Review, ReviewError, Skip, SkippedProject, StackReview};
 use crate::diagnostics::{self, Policy, Severity, Topic};
 use crate::driver::batch::{self, BaselineChoice, BatchOptions, Fixing};
 use crate::driver::evaluate;
-use crate::files::{self, Disk};
+use crate::files::Disk;
 use crate::plan::diff::Action;
-use crate::program::locate;
 use crate::workspace::discover::FoundProject;
 use crate::workspace::{Neighbours, Workspace, in_parallel};
 
@@ -23,10 +22,10 @@ use crate::workspace::{Neighbours, Workspace, in_parallel};
 pub fn review(paths: &[PathBuf], against: &str, stacks: &[String], workspace: &Workspace) -> Review {
     let today = &Neighbours::new(workspace, &Disk);
     let mut histories = Histories::at(against);
-    let Scope { subjects, plugins, named_stack_files, skipped_links, troubles } =
+    let Scope { subjects, plugins, skipped, named_stack_files, skipped_links, troubles } =
         Scope::find(paths, &mut histories, today);
 
-    let mut review = Review { projects: subjects.len(), skipped_links, troubles, ..Review::default() };
+    let mut review = Review { projects: subjects.len(), skipped, skipped_links, troubles, ..Review::default() };
     if subjects.is_empty() && !review.troubles.is_empty() {
         return review;
     }
@@ -58,9 +57,10 @@ impl Review {
     /// Gives today's version back, if it has yet to be checked.
     fn take_in(&mut self, project: ComparedProject) -> Option<FoundProject> {
         if project.is_foreign() {
-            let versions = &project.versions;
-            if has_changed_files(versions) {
-                self.skipped.push(SkippedProject { project: versions.name(), folder: versions.folder.clone() });
+            let versions @ Versions { folder, old_manifest, history, .. } = &project.versions;
+            if history.has_changed_files(folder, old_manifest.as_deref()) {
+                let reason = Skip::NotYaml;
+                self.skipped.push(SkippedProject { project: versions.name(), folder: folder.clone(), reason });
             }
         } else if !project.survey.is_touched {
             self.unchanged += project.wanted.len();
@@ -120,23 +120,17 @@ fn wanted_stacks(versions: &Versions, policy: &Policy) -> Vec<Option<String>> {
         }
         !stack.is_model() || policy.named_files.contains(&project.sources.get(stack.file).path)
     });
-    if chosen.is_empty() && versions.usual_stacks() == [None] {
-        return vec![None];
-    }
-    chosen.into_iter().map(Some).collect()
+    let is_stackless = if versions.usual_stacks() == [None] {
+        chosen.is_empty()
+    } else {
+        // Its first files make new stacks, which alone would hide what the same change deletes.
+        versions.had_no_stack_file()
+    };
+    is_stackless.then_some(None).into_iter().chain(chosen.into_iter().map(Some)).collect()
 }
 
 fn unknown_stacks(wanted: &[String], projects: &[ComparedProject]) -> Vec<ReviewError> {
     let known: BTreeSet<String> = projects.iter().flat_map(|each| each.versions.stack_names(|_, _| true)).collect();
     let unknown = wanted.iter().filter(|name| !projects.is_empty() && !known.contains(*name));
     unknown.map(|name| ReviewError::UnknownStack { name: name.clone(), known: known.clone() }).collect()
-}
-
-/// Whether any file in the project's folder has, but for those of the projects below it.
-fn has_changed_files(versions: &Versions) -> bool {
-    let revision = &versions.history.revision;
-    let is_other_project =
-        |below: &Path| locate::project_file_in(below, &Disk).or(locate::project_file_in(below, revision)).is_some();
-    versions.old_manifest.as_deref().map(files::parent) != Some(&versions.folder)
-        || !revision.is_unchanged(&versions.folder, &is_other_project)
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::ReviewError;
 use super::history::{Histories, History};
 use super::versions::Version;
+use super::{ReviewError, Skip, SkippedProject};
 use crate::files::git::GitError;
 use crate::files::{self, Disk, Files};
 use crate::program::locate;
-use crate::workspace::discover::{self, DiscoveryError, FoundProject};
+use crate::workspace::discover::{self, Discovery, DiscoveryError, FoundProject};
 use crate::workspace::{self, Neighbours, Surroundings};
 
 #[derive(Default)]
@@ -18,6 +18,7 @@ pub struct Scope {
     pub subjects: Vec<Subject>,
     /// Plugins, which are checked. They are compared through the projects that use them.
     pub plugins: Vec<FoundProject>,
+    pub skipped: Vec<SkippedProject>,
     pub named_stack_files: Vec<PathBuf>,
     pub skipped_links: BTreeSet<PathBuf>,
     pub troubles: Vec<ReviewError>,
@@ -68,7 +69,7 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    /// Adds the projects at `path` that are removed, and seeks those that are elsewhere now or have lost that file.
+    /// Adds the projects at `path` that are removed, and seeks those that a search of it would miss today.
     fn look_back(&mut self, path: &Path, sought: &mut Vec<PathBuf>) -> bool {
         let Ok(history) = self.histories.around(path) else { return false };
         let place = history.revision.place_of(path);
@@ -87,6 +88,10 @@ impl Finder<'_> {
             sought.extend(locate::project_file_in(to, &Disk));
             has_past = true;
         }
+        for manifest in history.ignored.iter().filter(|manifest| is_below(files::parent(manifest))) {
+            sought.push(manifest.clone());
+            has_past = true;
+        }
         for folder in history.removed.iter().filter(|folder| is_below(folder)) {
             let old_manifest = locate::project_file_in(folder, &history.revision);
             let is_known = |subject: &Subject| subject.old_manifest == old_manifest;
@@ -98,8 +103,24 @@ impl Finder<'_> {
         has_past
     }
 
+    /// A folder that holds only plugins stands for their users, as a plugin's file does.
+    fn discover(&self, sought: &[PathBuf], given: &[Given]) -> Discovery {
+        let find = |paths: &[PathBuf]| discover::projects_and_dependents(paths, self.today, self.today.workspace);
+        let discovery = find(sought);
+
+        let mut plugins = Vec::new();
+        for folder in given.iter().map(|each| &each.path).filter(|path| !Disk.is_file(path)) {
+            let manifests = discovery.projects.iter().map(|found| &found.project.manifest);
+            let below = manifests.filter(|manifest| manifest.starts_with(folder));
+            if below.clone().all(|manifest| files::file_name(manifest) == locate::PLUGIN_FILE) {
+                plugins.extend(below.cloned());
+            }
+        }
+        if plugins.is_empty() { discovery } else { find(&[sought, &plugins].concat()) }
+    }
+
     fn add_todays(&mut self, sought: &[PathBuf], given: &[Given]) {
-        let discovery = discover::projects_and_dependents(sought, self.today, self.today.workspace);
+        let discovery = self.discover(sought, given);
         self.scope.named_stack_files = discovery.named_stack_files;
         self.scope.skipped_links = discovery.skipped_links;
         for trouble in discovery.troubles {
@@ -159,9 +180,13 @@ impl Finder<'_> {
             Err(cause) => return self.scope.troubles.push(DiscoveryError::from(cause).into()),
         };
         let manifest = locate::project_file_in(folder, &Disk).or_else(|| old_manifest.clone());
+        let folder = folder.to_owned();
         if !manifest.is_some_and(|manifest| surroundings.settings.excludes(&manifest)) {
-            let (folder, history) = (folder.to_owned(), history.clone());
-            self.scope.subjects.push(Subject { folder, old_manifest, new, history, surroundings });
+            self.scope.subjects.push(Subject { folder, old_manifest, new, history: history.clone(), surroundings });
+        } else if history.has_changed_files(&folder, old_manifest.as_deref()) {
+            // The same change may have added the exclusion.
+            let project = history.project_name(&folder, old_manifest.as_deref(), matches!(new, Version::Absent));
+            self.scope.skipped.push(SkippedProject { project, folder, reason: Skip::Excluded });
         }
     }
 }

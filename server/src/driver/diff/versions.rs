@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use tracing::info_span;
 
-use super::history::{History, name_in};
+use super::history::History;
 use super::{Standing, soundness};
 use crate::base::wording::count;
 use crate::diagnostics::{Severity, Topic};
 use crate::driver::dry_run::DryRun;
 use crate::driver::evaluate::{EvaluateError, EvaluateOptions, evaluate};
-use crate::files::{self, Disk, Files};
+use crate::files::Files;
 use crate::plan::diff::{self, Difference, Side};
 use crate::program::{self, Project, Stack};
 use crate::workspace::{Neighbours, Surroundings};
@@ -87,9 +87,7 @@ impl Versions<'_> {
     /// Today's, if it has one.
     pub fn name(&self) -> String {
         let is_gone = matches!(self.new, Version::Absent);
-        let now = if is_gone { None } else { name_in(&self.folder, &Disk) };
-        let name = now.or_else(|| name_in(files::parent(self.old_manifest.as_ref()?), &self.history.revision));
-        name.as_deref().unwrap_or(files::file_name(&self.folder)).to_owned()
+        self.history.project_name(&self.folder, self.old_manifest.as_deref(), is_gone)
     }
 
     /// The names of the stacks that have a file on either side, of those that are wanted.
@@ -108,6 +106,11 @@ impl Versions<'_> {
         if names.is_empty() { vec![None] } else { names.into_iter().map(Some).collect() }
     }
 
+    /// Whether the project was there with no stack's file. Its stacks may have been deployed all the same.
+    pub fn had_no_stack_file(&self) -> bool {
+        self.old.project().is_some_and(|old| old.program.is_some() && old.stacks.iter().all(Stack::is_model))
+    }
+
     /// A stack exists where it has a file. One that has none on either side exists on both.
     pub fn sides(&mut self, options: &EvaluateOptions, asked: Asked) -> Result<Sides, EvaluateError> {
         let (was_filed, is_filed) = (self.old.has_file_of(options.stack), self.new.has_file_of(options.stack));
@@ -121,28 +124,26 @@ impl Versions<'_> {
         Ok(sides)
     }
 
-    /// Each side hides what either treats as secret.
+    /// Each side hides what either treats as secret, so even one that lacks the stack is evaluated.
     fn evaluate(&mut self, existed: bool, exists: bool, options: &EvaluateOptions) -> Result<Sides, EvaluateError> {
         let knowing = |other: &Option<DryRun>| {
             let known_secrets = other.as_ref().map_or(&options.known_secrets, |run| &run.secrets).clone();
             EvaluateOptions { known_secrets, ..options.clone() }
         };
 
-        let mut new = None;
-        if exists {
-            new = self.new.evaluate(&self.surroundings, self.today, options)?;
-        }
-        let mut old = None;
-        if existed {
+        let mut new = self.new.evaluate(&self.surroundings, self.today, options)?;
+        let old = {
             let _span = info_span!("revision").entered();
             let past = self.history.neighbours(self.today.workspace);
-            old = self.old.evaluate(&self.surroundings, &past, &knowing(&new))?;
-        }
+            self.old.evaluate(&self.surroundings, &past, &knowing(&new))?
+        };
         let has_former_secrets = old.as_ref().zip(new.as_ref()).is_some_and(|(old, new)| old.secrets != new.secrets);
         if has_former_secrets {
             new = self.new.evaluate(&self.surroundings, self.today, &knowing(&old))?;
         }
 
+        let (old, new) = (old.filter(|_| existed), new.filter(|_| exists));
+        let has_former_secrets = has_former_secrets && exists;
         let standing = match (&old, &new) {
             (None, _) => Standing::New,
             (_, None) => Standing::Removed,

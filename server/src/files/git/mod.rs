@@ -17,7 +17,7 @@ pub use top::root_of;
 use top::{Top, Way};
 pub use watch::Watched;
 
-use super::{Disk, FileKind, Files, Listing, file_name, listing, normalize, parent};
+use super::{Disk, FileKind, Files, Listing, file_name, gitignore, listing, normalize, parent};
 
 /// A longer chain of links is taken for a loop.
 const MOST_LINKS: usize = 16;
@@ -132,8 +132,15 @@ impl Revision {
             return None;
         }
         let repository = self.repository_of(&today);
-        let is_ignored = || Disk.is_git_ignored(&repository.root, &today) && repository.indexed(&today).is_none();
+        let is_ignored = || {
+            (Disk.is_git_ignored(&repository.root, &today) || repository.ignores(&today))
+                && repository.indexed(&today).is_none()
+        };
         (today == repository.root.join(".git") || is_ignored()).then_some(today)
+    }
+
+    fn is_taken_from_today(&self, path: &Path) -> bool {
+        path.starts_with(self.root()) && self.untracked(path).is_some()
     }
 
     fn is_tracked_link(&self, path: &Path) -> bool {
@@ -187,6 +194,10 @@ impl Files for Revision {
 
     fn is_present(&self, path: &Path) -> bool {
         self.kind(path).is_some() || self.is_tracked_link(path)
+    }
+
+    fn is_git_ignored(&self, root: &Path, path: &Path) -> bool {
+        gitignore::is_ignored(self, root, path) || self.is_taken_from_today(path)
     }
 
     fn kind(&self, path: &Path) -> Option<FileKind> {

@@ -1,6 +1,6 @@
 //! Asks git about one repository. None of these commands runs a filter, a hook or a file system monitor.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Output, Stdio};
@@ -17,6 +17,7 @@ pub struct Repository {
     attributes: Dialogue,
     autocrlf: OnceLock<String>,
     index: OnceLock<BTreeMap<PathBuf, Indexed>>,
+    ignored: OnceLock<BTreeSet<PathBuf>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -69,17 +70,20 @@ impl Repository {
             attributes: Dialogue::new(&["check-attr", "--stdin", "-z", "text", "eol"]),
             autocrlf: OnceLock::new(),
             index: OnceLock::new(),
+            ignored: OnceLock::new(),
         }
     }
 
-    /// All that the revision called `name` holds.
+    /// All that the revision called `name` holds. `A...B` is the commit where those two parted.
     pub fn tree(&self, name: &str) -> Result<Vec<(PathBuf, TreeEntry)>, GitError> {
-        let found = self.run(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{tree}}")])?;
-        if found.status.code() == Some(1) {
-            return Err(GitError::UnknownRevision { name: name.to_owned(), root: self.root.clone() });
-        }
-        let tree = self.text_of(&found)?;
-        let records = self.text_of(&self.run(&["ls-tree", "-r", "-t", "-z", "--full-tree", tree.trim()])?)?;
+        let tree = match name.split_once("...") {
+            Some((left, right)) => {
+                let commit = |side: &str| self.object(if side.is_empty() { "HEAD" } else { side }, "commit");
+                self.look_up(name, &["merge-base", &commit(left)?, &commit(right)?])?
+            }
+            None => self.object(name, "tree")?,
+        };
+        let records = self.text_of(&self.run(&["ls-tree", "-r", "-t", "-z", "--full-tree", &tree])?)?;
 
         let mut entries = Vec::new();
         for record in records.split('\0') {
@@ -90,6 +94,19 @@ impl Repository {
             }
         }
         Ok(entries)
+    }
+
+    fn object(&self, name: &str, kind: &str) -> Result<String, GitError> {
+        self.look_up(name, &["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{{kind}}}")])
+    }
+
+    /// The object that a command finds for `name`.
+    fn look_up(&self, name: &str, arguments: &[&str]) -> Result<String, GitError> {
+        let found = self.run(arguments)?;
+        if found.status.code() == Some(1) {
+            return Err(GitError::UnknownRevision { name: name.to_owned(), root: self.root.clone() });
+        }
+        Ok(self.text_of(&found)?.trim().to_owned())
     }
 
     pub fn blob(&self, object: &str) -> io::Result<Vec<u8>> {
@@ -137,6 +154,15 @@ impl Repository {
             index
         });
         index.get(path).copied()
+    }
+
+    /// Whether git passes over something on disk, by any ignore file: the user's own and `.git/info/exclude` too.
+    pub fn ignores(&self, path: &Path) -> bool {
+        let ignored = self.ignored.get_or_init(|| {
+            let listed = self.answer(&["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+            listed.split_terminator('\0').map(|path| self.root.join(path)).collect()
+        });
+        path.ancestors().any(|above| ignored.contains(above))
     }
 
     /// Empty if git has none.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Revision, checkout};
-use crate::files::{Disk, FileKind, Files, Listing};
+use crate::files::{Disk, FileKind, Files, Listing, gitignore};
 
 /// A revision that holds each of its answers against the disk's. Work that saw no difference would go the same there.
 pub struct Watched<'a> {
@@ -54,6 +54,11 @@ impl Files for Watched<'_> {
         let then = self.revision.is_present(path);
         self.expect(then == Disk.is_present(path));
         then
+    }
+
+    /// The ignore files are read through it, so that a change of them is seen.
+    fn is_git_ignored(&self, root: &Path, path: &Path) -> bool {
+        gitignore::is_ignored(self, root, path) || self.revision.is_taken_from_today(path)
     }
 
     fn kind(&self, path: &Path) -> Option<FileKind> {

@@ -122,6 +122,12 @@ impl Comparison<'_> {
             return;
         }
 
+        if let Some(component) = opaque_owner(progress, resource) {
+            let reason = format!("what the component `{}` now makes cannot be seen", component.key);
+            self.difference.uncertain.push(Uncertain::new(resource, reason));
+            return;
+        }
+
         let mut deletion = ResourceChange::new(Action::Delete, resource, Vec::new());
         let inherited = progress.old.inherited[place];
         if inherited.is_protected {
@@ -185,6 +191,17 @@ impl Comparison<'_> {
         }
         difference
     }
+}
+
+/// The component that made an old resource, if it is still there and its children are no longer known.
+fn opaque_owner<'a>(progress: &Progress<'a>, resource: &Resource) -> Option<&'a Resource> {
+    let mut place = progress.old.place(resource.component.as_deref()?)?;
+    // The owners of a damaged state or plan may form a cycle, but an owner comes before what it makes.
+    while progress.pairs.later[place].is_none() {
+        let owner = progress.old.place(progress.old.at(place).component.as_deref()?)?;
+        place = Some(owner).filter(|&owner| owner < place)?;
+    }
+    Some(progress.new.at(progress.pairs.later[place]?)).filter(|now| !now.is_expanded)
 }
 
 fn invoke_changes(progress: &Progress) -> Vec<PathChange> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::budget::{self, Block, Kind, Section};
 use super::groups::{self, Group, PLACEHOLDER};
 use super::inert::{self, cell, code, prose};
-use super::{ACTIONS, CAVEAT, NOT_YAML, Report, outline, remarks, summary, troubles};
+use super::{ACTIONS, CAVEAT, Report, outline, remarks, summary, troubles, why};
 use crate::base::wording::count;
 use crate::cli::output::{Location, locate, sentence};
 use crate::diagnostics::{Diagnostic, Severity};
@@ -32,7 +32,7 @@ pub fn markdown(report: &Report) -> String {
     for skipped in &review.skipped {
         let project = project(&skipped.project, &skipped.folder, &top);
         rows.push(format!("| {} | | | | | | not compared |", cell(&project)));
-        notes.push(format!("- ⚠️ {project} is not compared: {NOT_YAML}."));
+        notes.push(format!("- ⚠️ {project} is not compared: {}.", why(skipped.reason)));
     }
     for link in &review.skipped_links {
         notes.push(format!("- ⚠️ A project behind the link {} is not compared.", code(&files::relative(link, &top))));

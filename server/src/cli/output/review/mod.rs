@@ -16,14 +16,13 @@ use super::json::{DiagnosticJson, pretty};
 use super::{Results, text::concise};
 use crate::base::wording::{count, printable};
 use crate::cli::terminal;
-use crate::driver::diff::{Review, Standing};
+use crate::driver::diff::{Review, Skip, Standing};
 use crate::driver::totals::Totals;
 use crate::files;
 use crate::plan::diff::{Action, Difference};
 use crate::plan::text::changes;
 
 const CAVEAT: &str = "This compares two programs, not the cloud's state.";
-const NOT_YAML: &str = "its files have changed, but its program is not YAML";
 
 pub struct Report<'a> {
     pub review: &'a Review,
@@ -52,13 +51,20 @@ pub fn text(report: &Report) -> String {
 
     for skipped in &review.skipped {
         let title = format!("== {} ({})", skipped.project, files::relative(&skipped.folder, cwd));
-        paragraphs.push(format!("{}\nnot compared: {NOT_YAML}", terminal::bold(&printable(&title))));
+        paragraphs.push(format!("{}\nnot compared: {}", terminal::bold(&printable(&title)), why(skipped.reason)));
     }
     paragraphs.push(concise(&Results { diagnostics: &review.diagnostics, totals: &Totals::default(), cwd }));
     paragraphs.push(summary(review));
 
     let paragraphs = paragraphs.iter().map(|paragraph| paragraph.trim_matches('\n'));
     paragraphs.filter(|paragraph| !paragraph.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+fn why(skip: Skip) -> &'static str {
+    match skip {
+        Skip::NotYaml => "its files have changed, but its program is not YAML",
+        Skip::Excluded => "its files have changed, but the settings exclude it",
+    }
 }
 
 /// One stack's changes in a few words each, the gravest first.
@@ -117,8 +123,10 @@ fn summary(review: &Review) -> String {
     parts.push(format!("{} unchanged", review.unchanged));
 
     let mut text = format!("{}: {}.", count(review.stacks.len() + review.unchanged, "stack"), parts.join(", "));
-    if !review.skipped.is_empty() {
-        text += &format!(" Skipped: {} in another language.", count(review.skipped.len(), "changed project"));
+    for (reason, kind) in [(Skip::NotYaml, "in another language"), (Skip::Excluded, "that the settings exclude")] {
+        if let number @ 1.. = review.skipped.iter().filter(|each| each.reason == reason).count() {
+            text += &format!(" Skipped: {} {kind}.", count(number, "changed project"));
+        }
     }
     if review.errors() > 0 {
         text += &format!(" {}.", count(review.errors(), "error"));
@@ -147,7 +155,7 @@ pub fn json(report: &Report) -> String {
     let skipped = review.skipped.iter().map(|each| SkippedJson {
         project: &each.project,
         path: files::relative(&each.folder, cwd),
-        reason: NOT_YAML,
+        reason: why(each.reason),
     });
 
     pretty(&ReviewJson {
