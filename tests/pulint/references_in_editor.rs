@@ -140,6 +140,19 @@ fn renaming_an_output_edits_its_readers() {
 }
 
 #[test]
+fn a_rename_edits_a_readers_unsaved_text() {
+    let sandbox = repository(READS_ZONE);
+    let mut editor = Editor::new(&sandbox, NETWORK, "zoneName", "zone$0Name");
+    editor.client.open(APP, &sandbox.read(APP));
+    assert_eq!(editor.places("references"), ["network/Pulumi.yaml:6", "app/Pulumi.yaml:9"]);
+
+    let edited = format!("# A new first line\n{}", sandbox.read(APP));
+    editor.client.change(APP, json!({"text": edited}));
+    let edits = editor.ask("rename")["changes"][editor.client.uri(APP)].take();
+    assert_eq!(apply(&edited, &edits), edited.replace("zoneName", "renamed"));
+}
+
+#[test]
 fn a_rename_that_would_break_a_reader_is_refused() {
     let sandbox = repository(READS_ZONE);
     let rename = |name| Editor::new(&sandbox, NETWORK, "zoneName", "zone$0Name").refusal(name);

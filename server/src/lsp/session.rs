@@ -14,6 +14,7 @@ use super::documents::path_of;
 use super::features::FileContext;
 use super::job::{Job, JobResult};
 use super::state::State;
+use super::world::World;
 use crate::base::locked;
 
 pub struct Session {
@@ -55,7 +56,8 @@ impl Session {
         let Some(path) = path_of(uri) else { return Ok(None) };
         let Some(job) = self.state().job_for(&path) else { return Ok(None) };
         let chosen_stack = self.state().chosen_stacks.get(&job.manifest).cloned();
-        on_worker(move || answer_from(&job, &path, chosen_stack.as_deref(), feature)).await
+        let world = self.state().world.clone();
+        on_worker(move || answer_from(&job, &world, &path, chosen_stack.as_deref(), feature)).await
     }
 
     /// Tells the client that values which it shows may have changed, though their file has not.
@@ -69,6 +71,7 @@ impl Session {
 
 fn answer_from<T>(
     job: &Job,
+    world: &World,
     path: &Path,
     chosen_stack: Option<&str>,
     feature: impl FnOnce(&FileContext) -> Option<T>,
@@ -77,14 +80,14 @@ fn answer_from<T>(
     let file = snapshot.checked.project.sources.find(path)?;
 
     // An edit that was worked out from the wrong text would damage the right one.
-    if snapshot.checked.project.sources.iter().any(|(_, source)| job.world.is_out_of_step(&source.path)) {
+    if snapshot.checked.project.sources.iter().any(|(_, source)| world.is_out_of_step(&source.path)) {
         return None;
     }
 
-    let files = job.world.files();
-    let neighbours = job.world.neighbours(&files);
-    let view = snapshot.view(&neighbours, &job.world.chunks, chosen_stack);
-    feature(&FileContext { job, snapshot, view, file })
+    let files = world.files();
+    let neighbours = world.neighbours(&files);
+    let view = snapshot.view(&neighbours, &world.chunks, chosen_stack);
+    feature(&FileContext { job, world, snapshot, view, file })
 }
 
 /// Runs slow work on another thread, so that this one can go on reading messages.

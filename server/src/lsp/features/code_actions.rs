@@ -64,7 +64,7 @@ impl FileContext<'_> {
             let is_rules_own = index == 0 && diagnostic.finding.fix.is_some();
             converted.push(lsp::CodeAction {
                 kind: Some(CodeActionKind::QUICKFIX),
-                diagnostics: Some(vec![convert::diagnostic(&self.job.world, diagnostic)]),
+                diagnostics: Some(vec![convert::diagnostic(self.world, diagnostic)]),
                 edit: Some(self.workspace_edit(&fix.edits)),
                 is_preferred: if self.support().preferred_actions { Some(is_rules_own) } else { None },
                 title: fix.title,

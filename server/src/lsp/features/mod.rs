@@ -16,6 +16,7 @@ use tower_lsp::lsp_types as lsp;
 use super::client_support::ClientSupport;
 use super::convert;
 use super::job::{Job, Snapshot};
+use super::world::World;
 use crate::base::{FileId, Span};
 use crate::ide::View;
 use crate::syntax::edit::Edit;
@@ -23,6 +24,8 @@ use crate::syntax::edit::Edit;
 /// The file that a request is about, in its checked project.
 pub struct FileContext<'a> {
     pub job: &'a Job,
+    /// As it is now. The job's may hold older text of other projects.
+    pub world: &'a World,
     pub snapshot: &'a Snapshot,
     pub view: View<'a>,
     pub file: FileId,
@@ -30,7 +33,7 @@ pub struct FileContext<'a> {
 
 impl FileContext<'_> {
     fn support(&self) -> &ClientSupport {
-        &self.job.world.client_support
+        &self.world.client_support
     }
 
     fn at(&self, position: lsp::Position) -> Span {
@@ -46,10 +49,10 @@ impl FileContext<'_> {
     }
 
     fn location(&self, span: Span) -> Option<lsp::Location> {
-        convert::location(&self.job.world, &self.view.project().sources, span)
+        convert::location(self.world, &self.view.project().sources, span)
     }
 
     fn workspace_edit(&self, edits: &[Edit]) -> lsp::WorkspaceEdit {
-        convert::workspace_edit(&self.job.world, &self.view.project().sources, edits)
+        convert::workspace_edit(self.world, &self.view.project().sources, edits)
     }
 }

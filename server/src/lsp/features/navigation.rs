@@ -51,7 +51,7 @@ impl FileContext<'_> {
     pub fn links(&self) -> Vec<lsp::DocumentLink> {
         let mut converted = Vec::new();
         for (span, path) in links(&self.view, self.file) {
-            let target = self.job.world.uri(&path);
+            let target = self.world.uri(&path);
             converted.push(lsp::DocumentLink { range: self.range(span), target, tooltip: None, data: None });
         }
         converted
@@ -78,11 +78,11 @@ impl FileContext<'_> {
     }
 
     fn location_of(&self, place: &Place) -> Option<lsp::Location> {
-        Some(lsp::Location::new(self.job.world.uri(&place.source.path)?, convert::range(&place.source, place.span)))
+        Some(lsp::Location::new(self.world.uri(&place.source.path)?, convert::range(&place.source, place.span)))
     }
 
     fn write_at(&self, places: &[Place], text: &str) -> Result<lsp::WorkspaceEdit, RenameError> {
-        if places.iter().any(|place| self.job.world.is_out_of_step(&place.source.path)) {
+        if places.iter().any(|place| self.world.is_out_of_step(&place.source.path)) {
             return Err(RenameError::OutOfStep);
         }
         let mut changes = HashMap::<lsp::Url, Vec<lsp::TextEdit>>::new();
