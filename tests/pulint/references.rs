@@ -158,6 +158,16 @@ fn a_long_chain_is_followed_and_each_stack_evaluated_once() {
 }
 
 #[test]
+fn reading_each_entry_of_a_large_output_stays_within_the_limits() {
+    const ENTRIES: usize = 4000;
+    let entries: String = (0..ENTRIES).map(|at| format!("    k{at}: v{at}\n")).collect();
+    let reads: String = (0..ENTRIES).map(|at| format!("  o{at}: ${{network.outputs.all.k{at}}}\n")).collect();
+    let sandbox = repository(&reads);
+    write_project(&sandbox, "network", &[], &format!("outputs:\n  all:\n{entries}"));
+    assert_eq!(outputs(&sandbox, "app --stack dev")["o3999"], "v3999");
+}
+
+#[test]
 fn naming_a_file_checks_the_projects_that_read_its_stacks() {
     let sandbox = repository("  zone: ${network.outputs.zoneName}\n");
     write_project(&sandbox, "unrelated", &[], "outputs:\n  wrong: ${nothing}\n");

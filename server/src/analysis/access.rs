@@ -25,6 +25,8 @@ pub struct Receiver {
 #[derive(Clone, Copy)]
 pub struct Access<'a> {
     pub segment: &'a Segment,
+    /// What is read from its result in turn.
+    pub next: Option<&'a Accessor>,
     /// The text before the segment, made only if it is needed.
     pub before: &'a dyn Fn() -> String,
     /// Whether the engine's checker looks at it.
@@ -51,7 +53,8 @@ impl<'a> Probe<'a> {
     pub fn read(&mut self, root: &Text, path: &[Segment]) -> Receiver {
         let mut receiver = Receiver { value: self.0.root(root, Span::default()), property: None };
         for segment in path {
-            receiver = self.0.step(&receiver.value, Access { segment, before: &String::new, is_whole: false });
+            receiver =
+                self.0.step(&receiver.value, Access { segment, next: None, before: &String::new, is_whole: false });
         }
         receiver
     }
@@ -67,12 +70,12 @@ impl Evaluator<'_> {
         let may_be_unset = reference.is_whole && key.is_none_or(|key| key.default.is_none());
         for (index, segment) in reference.path.iter().enumerate() {
             reads_output |= value.resource().is_some();
-            let access = Access { segment, before: &|| reference.prefix(index), is_whole: is_checked };
+            let next = reference.path.get(index + 1).map(|next| &next.accessor);
+            let access = Access { segment, next, before: &|| reference.prefix(index), is_whole: is_checked };
             // The engine's checker stops at a key of a map that is written with a dot.
             is_checked &= !matches!((value.ty(), &segment.accessor), (Some(Type::Map(_)), Accessor::Name(_)));
 
-            let is_last = index + 1 == reference.path.len();
-            value = if may_be_unset && is_last && is_unset(&value, &segment.accessor) {
+            value = if may_be_unset && next.is_none() && is_unset(&value, &segment.accessor) {
                 self.note_miss(&value, access, Miss::Unset);
                 derive(ValueKind::Null, &[], segment.span).with_secrecy(value.secrecy).inheriting(value.handover())
             } else {
@@ -128,7 +131,7 @@ impl Evaluator<'_> {
     pub fn step(&mut self, receiver: &Value, access: Access) -> Receiver {
         let read = if let Some(handle) = receiver.resource() {
             self.resource_output(handle, receiver, access)
-        } else if let Some(value) = self.exported_part(receiver, access.segment) {
+        } else if let Some(value) = self.exported_part(receiver, access) {
             Ok(Receiver { value, property: None })
         } else if let Some(schema_type) = receiver.schema_type() {
             self.typed_step(receiver, schema_type, access)

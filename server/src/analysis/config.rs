@@ -30,7 +30,7 @@ impl Evaluator<'_> {
         if let Some(value) = self.read_under_other_name(declaration, key) {
             return as_declared(value, key).with_secrecy(marked);
         }
-        if self.stack().is_some_and(|stack| stack.is_open()) {
+        if self.inputs.scenario.is_of_any_stack || self.stack().is_some_and(|stack| stack.is_open()) {
             return unset(declaration, key).with_secrecy(marked);
         }
         if let Some(node) = &key.supplied {

@@ -54,7 +54,7 @@ impl Evaluator<'_> {
 
         let Some(returns) = &invoke.returns else { return result };
         let segment = Segment { accessor: Accessor::Name(returns.text.clone()), span: returns.span };
-        let access = Access { segment: &segment, before: &|| function.clone(), is_whole: true };
+        let access = Access { segment: &segment, next: None, before: &|| function.clone(), is_whole: true };
         let mut value = self.step(&result, access).value;
         value.span = invoke.key;
         value

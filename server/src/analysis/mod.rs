@@ -108,6 +108,8 @@ pub struct Inputs<'a> {
 pub struct Scenario {
     /// The name of a stack that has no file.
     pub stack_name: Option<Text>,
+    /// Whether the run stands for whichever stack, so that no config key can be taken to keep its default.
+    pub is_of_any_stack: bool,
     /// Keys, as the program reads them, and their text.
     pub config: Vec<(Text, String)>,
     pub mocks: Mocks,

@@ -183,7 +183,7 @@ impl Evaluator<'_> {
 
     fn item(&mut self, list: &Value, index: i64, span: Span) -> Value {
         let segment = Segment { accessor: Accessor::Index(index), span };
-        self.step(list, Access { segment: &segment, before: &|| "the list".into(), is_whole: false }).value
+        self.step(list, Access { segment: &segment, next: None, before: &|| "the list".into(), is_whole: false }).value
     }
 
     /// The built-ins that turn one string into another.

@@ -91,7 +91,7 @@ impl Evaluator<'_> {
         if slashes < 2 && !self.is_run_by_program() {
             return Referent::Unknown;
         }
-        self.varies |= slashes == 1;
+        self.varies |= slashes < 2 || text.split('/').nth(1) == Some(&*self.inputs.project.name);
 
         let stack = self.stack().map(|stack| &stack.name).or(self.inputs.scenario.stack_name.as_ref());
         self.inputs.others.find(&text, self.inputs.project, stack.map(|name| &**name))

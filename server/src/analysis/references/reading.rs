@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Export, Exports};
-use crate::analysis::access::child;
+use crate::analysis::access::{Access, child};
 use crate::analysis::evaluator::Evaluator;
 use crate::analysis::{
     Attribute, Derivation, Extent, Fact, FieldValue, SchemaType, Secrecy, Supplier, Value, ValueKind,
@@ -62,9 +62,9 @@ impl Evaluator<'_> {
         read.map_or_else(|| Value::unknown(Type::Any, awaits, span), |value| value.via(span))
     }
 
-    /// The part of another stack's value that `segment` reads, unless the receiver has it: a mock comes first.
-    pub fn exported_part(&mut self, receiver: &Value, segment: &Segment) -> Option<Value> {
-        let Segment { accessor, span } = segment;
+    /// The part of another stack's value that `access` reads, unless the receiver has it: a mock comes first.
+    pub fn exported_part(&mut self, receiver: &Value, access: Access) -> Option<Value> {
+        let Segment { accessor, span } = access.segment;
         let export = receiver.export().filter(|_| child(receiver, accessor).is_none())?.origin();
         let attribute = receiver.attribute()?.then(accessor.clone());
 
@@ -74,6 +74,12 @@ impl Evaluator<'_> {
             let Export { stack, content } = export;
             Export { stack: stack.clone(), content: child(content, accessor)?.clone().with_secrecy(receiver.secrecy) }
         };
+
+        // Building a whole collection for each read of one of its entries would take quadratic time.
+        if access.next.and_then(|next| child(&part.content, next)).is_some_and(|entry| !entry.is_null()) {
+            let secrecy = part.content.summary().secrecy;
+            return Some(Value::unknown(Type::Any, attribute, *span).with_secrecy(secrecy).with_export(part));
+        }
         self.import(part, &attribute, *span)
     }
 

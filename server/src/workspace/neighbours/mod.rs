@@ -93,7 +93,7 @@ impl<'a> Neighbours<'a> {
             files: self.files,
             others: if self.is_in_cycle(id) { &NoOtherStacks } else { &evaluated },
             stacks: stack.as_slice(),
-            scenario: &Scenario::default(),
+            scenario: &Scenario { is_of_any_stack: stack.is_none(), ..Scenario::default() },
             withheld: &[],
         };
 

@@ -39,7 +39,7 @@ impl Neighbours<'_> {
             [_, project, stack] => (project, stack),
             [first, stack] if is_one_part(first) && is_one_part(stack) => {
                 // To Pulumi the first part is an organization, and the stack is one of this project.
-                let may_be_own = own_stack != Some(stack) && stacks(from).any(|own| **own == *stack);
+                let may_be_own = own_stack != Some(stack) && has_stack(from, stack);
                 match index.named(first) {
                     [] if may_be_own => (&*from.name, stack),
                     [_] if !may_be_own || *first == *from.name => (first, stack),
@@ -50,11 +50,20 @@ impl Neighbours<'_> {
             _ => return None,
         };
 
-        match index.named(project) {
-            [] if !has_gap(project) => self.project_slip(&index, project, stack, from),
-            [manifest] => stack_of(&*self.project(manifest)?, stack),
-            _ => None,
-        }
+        let named = match index.named(project) {
+            [] if !has_gap(project) => self.project_slip(&index, project, stack, from)?,
+            [manifest] => stack_of(&*self.project(manifest)?, stack)?,
+            _ => return None,
+        };
+        let is_doubtful = match &named {
+            // It is the reader's last deployment, or its namesake in another organization.
+            Named::Stack(id) => id.manifest == from.manifest && id.stack.as_deref() == own_stack,
+            // A reader that has stacks of both names tells them apart.
+            Named::Slip(NameSlip { part, written, right, .. }) => {
+                *part == NamePart::Stack && has_stack(from, written) && has_stack(from, right)
+            }
+        };
+        (!is_doubtful).then_some(named)
     }
 
     /// It takes a project that has the stack too, or any other repository's would seem a slip.
@@ -63,8 +72,7 @@ impl Neighbours<'_> {
         near.find_map(|name| {
             let [manifest] = index.named(name) else { return None };
             let project = self.project(manifest)?;
-            let has_stack = matches!(stack_of(&project, stack), Some(Named::Stack(_)));
-            has_stack.then(|| slip(NamePart::Project, written, name, &project))
+            (has_gap(stack) || has_stack(&project, stack)).then(|| slip(NamePart::Project, written, name, &project))
         })
     }
 }
@@ -81,6 +89,10 @@ fn stack_of(project: &Project, written: &str) -> Option<Named> {
 /// The names of a project's stacks, but for its models.
 pub(super) fn stacks(project: &Project) -> impl Iterator<Item = &Text> {
     project.stacks.iter().filter(|stack| !Stack::is_model(stack)).map(|stack| &stack.name)
+}
+
+fn has_stack(project: &Project, name: &str) -> bool {
+    stacks(project).any(|stack| **stack == *name)
 }
 
 fn slip(part: NamePart, written: &str, right: &Text, project: &Project) -> Named {
