@@ -9,6 +9,7 @@ mod read;
 mod references;
 
 pub use assertions::{Bound, JsonKind, ScalarTest};
+use foldhash::HashSet;
 use serde_json::Value as Json;
 
 use super::Node;
@@ -21,7 +22,7 @@ pub struct UserSchema {
 }
 
 /// A place among the subschemas of a [`UserSchema`].
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SchemaId(usize);
 
 /// A value fits if it meets every keyword.
@@ -93,30 +94,32 @@ impl UserSchema {
         self.subschemas.len()
     }
 
-    /// The names that it gives to properties of the value as a whole.
-    pub fn top_names(&self) -> Vec<&Name> {
-        let mut names = Vec::new();
-        let mut is_seen = vec![false; self.size()];
-        let mut pending = vec![Self::ROOT];
+    /// The keywords that a subschema holds against the value itself: its own, and those of its `allOf` and the like.
+    pub fn keywords_in_place(&self, id: SchemaId) -> Vec<&Keyword> {
+        let mut keywords = Vec::new();
+        let mut seen = HashSet::default();
+        let mut pending = vec![id];
         while let Some(id) = pending.pop() {
-            if std::mem::replace(&mut is_seen[id.0], true) {
-                continue;
-            }
-            for keyword in self.keywords(id) {
-                match keyword {
-                    Keyword::Required(required) => names.extend(required),
-                    Keyword::Properties(properties) => names.extend(properties.named.iter().map(|(name, _)| name)),
-                    Keyword::Dependent(name, _) => names.push(name),
-                    _ => {}
-                }
-                pending.extend(keyword.applied_in_place());
+            if seen.insert(id) {
+                keywords.extend(self.keywords(id));
+                pending.extend(self.keywords(id).iter().flat_map(Keyword::applied_in_place));
             }
         }
-        names
+        keywords
     }
 }
 
 impl Keyword {
+    /// The names that it gives to the value's properties.
+    pub fn names(&self) -> Vec<&Name> {
+        match self {
+            Self::Required(names) => names.iter().collect(),
+            Self::Properties(properties) => properties.named.iter().map(|(name, _)| name).collect(),
+            Self::Dependent(name, _) => vec![name],
+            _ => Vec::new(),
+        }
+    }
+
     /// The schemas that it holds against the value itself, and not against a part.
     fn applied_in_place(&self) -> Vec<SchemaId> {
         match self {

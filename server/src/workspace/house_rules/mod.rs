@@ -1,5 +1,6 @@
 //! The settings' `house-rules`. A fault in one rule costs only that rule.
 
+mod inputs;
 mod names;
 
 pub use names::against_schemas;
@@ -46,12 +47,7 @@ fn faults_of_shape(section: &Entry, rule: &Entry) -> Vec<Violation> {
     }
 
     let alone = Entry { key: section.key.clone(), value: mapping_of(rule.clone()) };
-    let mut faults = validation::SETTINGS.violations(&mapping_of(alone));
-    if faults.is_empty() && rule.value.get("inputs").or(rule.value.get("options")).is_none() {
-        faults
-            .push(Violation::new(rule.key.span, format!("`{name}` needs `inputs` or `options`, or it checks nothing")));
-    }
-    faults
+    validation::SETTINGS.violations(&mapping_of(alone))
 }
 
 fn mapping_of(entry: Entry) -> Node {
@@ -67,6 +63,10 @@ fn read_rule(name: &str, entry: &Entry, faults: &mut Vec<Violation>) -> Option<H
     let inputs = schema(body.get("inputs"), faults);
     let options = schema(body.get("options"), faults);
     faults.extend(options.iter().flat_map(names::unknown_options));
+    if faults.is_empty() && inputs.iter().chain(&options).all(|schema| schema.keywords(UserSchema::ROOT).is_empty()) {
+        let message = format!("`{}` needs a condition under `inputs` or `options`, or it checks nothing", entry.name());
+        faults.push(Violation::new(entry.key.span, message));
+    }
     if !faults.is_empty() {
         return None;
     }

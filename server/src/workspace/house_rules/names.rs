@@ -5,20 +5,22 @@ use std::sync::Arc;
 
 use semver::Version;
 
+use super::inputs::InputSearch;
 use crate::base::names::{is_slip, nearest, squash};
 use crate::diagnostics::house::{HouseRule, Pattern};
 use crate::diagnostics::{Finding, Severity};
 use crate::program::language::RESOURCE_OPTIONS;
 use crate::rules::invalid_house_rule_finding;
-use crate::schema::{MemberKind, Package, Schemas, token};
-use crate::syntax::json_schema::UserSchema;
+use crate::schema::{MemberKind, Package, Schemas, Type, token};
+use crate::syntax::json_schema::{Keyword, UserSchema};
 use crate::syntax::validation::Violation;
 
 /// How many majors before the newest at hand may be what a rule is written for.
 const OLDER_MAJORS: u64 = 8;
 
 pub(super) fn unknown_options(schema: &UserSchema) -> Vec<Violation> {
-    let unknown = schema.top_names().into_iter().filter(|name| !RESOURCE_OPTIONS.has_exactly(&name.text));
+    let names = schema.keywords_in_place(UserSchema::ROOT).into_iter().flat_map(Keyword::names);
+    let unknown = names.filter(|name| !RESOURCE_OPTIONS.has_exactly(&name.text));
     let violations = unknown.map(|name| {
         let near = nearest(&name.text, RESOURCE_OPTIONS.names());
         Violation::new(name.span, format!("a resource has no option `{}`", name.text)).suggesting(near)
@@ -30,13 +32,17 @@ pub(super) fn unknown_options(schema: &UserSchema) -> Vec<Violation> {
 pub fn against_schemas(rule: &HouseRule, schemas: &dyn Schemas) -> Vec<Finding> {
     let mut findings: Vec<Finding> = rule.types.iter().filter_map(|pattern| unknown_type(pattern, schemas)).collect();
     if findings.is_empty() {
-        findings.extend(misspelt_inputs(rule, schemas).into_iter().flatten().map(invalid_house_rule_finding));
+        findings.extend(unknown_inputs(rule, schemas).into_iter().flatten());
     }
     findings
 }
 
 fn unknown_type(pattern: &Pattern, schemas: &dyn Schemas) -> Option<Finding> {
     let written = &*pattern.text;
+    if let Some(right) = with_providers_mended(written) {
+        let violation = Violation::new(pattern.span, format!("`{written}` matches no resource type"));
+        return Some(invalid_house_rule_finding(violation.suggesting(Some(&right))));
+    }
     let name = package_name(pattern)?;
     let Some(newest) = schemas.at_hand(name, None) else {
         let right = with_package_mended(pattern, schemas)?;
@@ -55,6 +61,13 @@ fn unknown_type(pattern: &Pattern, schemas: &dyn Schemas) -> Option<Finding> {
         finding.level(Severity::Note);
     }
     Some(finding)
+}
+
+/// For a pattern such as `pulumi:provider:aws`.
+fn with_providers_mended(written: &str) -> Option<String> {
+    let (module, package) = written.strip_prefix("pulumi:")?.split_once(':')?;
+    let is_meant = module != "providers" && !module.contains('*') && is_slip(module, "providers");
+    is_meant.then(|| format!("pulumi:providers:{package}"))
 }
 
 /// `None` if the pattern spans packages, or is for the engine's own types.
@@ -124,31 +137,27 @@ fn is_jumble(written: &str, right: &str) -> bool {
     letters(written) == letters(right) && strsim::osa_distance(&squash(written), &squash(right)) <= 1
 }
 
-/// The names that none of the rule's types has as an input, but one nearly. `None` if some type is not at hand.
-fn misspelt_inputs(rule: &HouseRule, schemas: &dyn Schemas) -> Option<Vec<Violation>> {
-    /// A rule for more types than this is about what they share, and opening them all takes time.
-    const MOST_TYPES: usize = 200;
-
-    let mut unknown = rule.inputs.as_ref()?.top_names();
-    let mut inputs = BTreeSet::new();
+/// The names, at any depth, that none of the rule's types has. `None` if some type is not at hand.
+fn unknown_inputs(rule: &HouseRule, schemas: &dyn Schemas) -> Option<Vec<Finding>> {
+    let mut search = InputSearch::new(rule.inputs.as_ref()?, schemas);
+    let mut newest = Vec::new();
     for pattern in &rule.types {
         let name = package_name(pattern)?;
-        for package in majors(&schemas.at_hand(name, None)?, name, schemas) {
-            for (place, token) in matching(pattern, &package).enumerate() {
-                let member = package.member(token, MemberKind::Resource).found().filter(|_| place < MOST_TYPES)?;
-                unknown.retain(|name| member.inputs.property(&name.text).is_none());
-                if unknown.is_empty() {
-                    return None;
-                }
-                inputs.extend(member.inputs.names().map(str::to_owned));
+        newest.push((pattern, name, schemas.at_hand(name, None)?));
+    }
+
+    // A sound rule is mostly settled by the first types, with no other major opened.
+    let others = newest.iter().flat_map(|(pattern, name, package)| {
+        majors(package, name, schemas).skip(1).map(move |other| (*pattern, other))
+    });
+    for (pattern, package) in newest.iter().map(|(pattern, _, package)| (*pattern, package.clone())).chain(others) {
+        for token in matching(pattern, &package) {
+            let member = package.member(token, MemberKind::Resource).found()?;
+            search.look_in(Type::Object(member.inputs.clone()));
+            if search.has_found_all() {
+                return None;
             }
         }
     }
-
-    let violations = unknown.into_iter().filter_map(|name| {
-        let near = nearest(&name.text, inputs.iter().map(String::as_str)).filter(|near| is_slip(&name.text, near))?;
-        let message = format!("none of this rule's types has an input `{}`", name.text);
-        Some(Violation::new(name.span, message).suggesting(Some(near)))
-    });
-    Some(violations.collect())
+    Some(search.findings())
 }
