@@ -22,6 +22,8 @@ pub struct ClientSupport {
     pub progress: bool,
     pub hint_refresh: bool,
     pub file_watching: bool,
+    /// Whether it takes the notifications of our own.
+    pub status: bool,
 }
 
 #[derive(Debug, Default)]
@@ -65,6 +67,7 @@ impl ClientSupport {
             token_types: TOKEN_TYPES.into_iter().filter(|ours| known_tokens.contains(ours)).collect(),
             progress: client.window.unwrap_or_default().work_done_progress == Some(true),
             hint_refresh: workspace.inlay_hint.unwrap_or_default().refresh_support == Some(true),
+            status: client.experimental.is_some_and(|ours| ours["pulintStatus"] == true),
             file_watching: workspace.did_change_watched_files.unwrap_or_default().dynamic_registration == Some(true),
         }
     }

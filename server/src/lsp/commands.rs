@@ -19,9 +19,14 @@ use crate::plan;
 const PLAN: &str = "pulint.server.plan";
 const STACKS: &str = "pulint.server.stacks";
 const SELECT_STACK: &str = "pulint.server.selectStack";
-pub const ALL: [&str; 3] = [PLAN, STACKS, SELECT_STACK];
+pub const FETCH_SCHEMAS: &str = "pulint.server.fetchSchemas";
+pub const ALL: [&str; 4] = [FETCH_SCHEMAS, PLAN, STACKS, SELECT_STACK];
 
 pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Result<Option<Json>> {
+    if params.command == FETCH_SCHEMAS {
+        return session.fetch_schemas().await.map(|()| None);
+    }
+
     let argument = |index: usize| params.arguments.get(index).and_then(Json::as_str);
     let Some(uri) = argument(0).and_then(|uri| Url::parse(uri).ok()) else {
         return Err(Error::invalid_params("the first argument must be a file's URI"));

@@ -1,5 +1,6 @@
 //! The background task that fetches the schemas which the open projects lack.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -22,6 +23,7 @@ pub struct Downloads {
     wanted: Mutex<Vec<MissingSchema>>,
     is_wanted: Notify,
     under_way: Mutex<HashSet<PackageRequest>>,
+    given_up: Mutex<HashSet<PackageRequest>>,
 }
 
 pub struct MissingSchema {
@@ -32,8 +34,13 @@ pub struct MissingSchema {
 
 impl Downloads {
     pub fn start(session: Arc<Session>) -> Arc<Self> {
-        let downloads =
-            Arc::new(Self { session, wanted: Mutex::default(), is_wanted: Notify::new(), under_way: Mutex::default() });
+        let downloads = Arc::new(Self {
+            session,
+            wanted: Mutex::default(),
+            is_wanted: Notify::new(),
+            under_way: Mutex::default(),
+            given_up: Mutex::default(),
+        });
         tokio::spawn(downloads.clone().run());
         downloads
     }
@@ -44,6 +51,11 @@ impl Downloads {
             self.is_wanted.notify_one();
         }
         *locked(&self.wanted) = schemas;
+    }
+
+    /// The names of the packages that are being downloaded.
+    pub fn under_way(&self) -> BTreeSet<String> {
+        locked(&self.under_way).iter().map(|request| request.name.clone()).collect()
     }
 
     async fn run(self: Arc<Self>) {
@@ -66,10 +78,13 @@ impl Downloads {
 
     async fn download(self: Arc<Self>, schema: MissingSchema) {
         let request = schema.request.clone();
-        let is_new = locked(&self.under_way).insert(request.clone());
+        let is_new = !locked(&self.given_up).contains(&request) && locked(&self.under_way).insert(request.clone());
         if !is_new {
             return;
         }
+
+        // So that the status tells of it.
+        self.session.announce_change();
 
         let started = Instant::now();
         let notice = ProgressNotice::show(&self.session, format!("Fetching the schema of {}", request.name));
@@ -78,9 +93,10 @@ impl Downloads {
         tracing::debug!(elapsed = ?started.elapsed(), "the fetch of a schema ended");
 
         // One that panicked is not tried again: the package stays unchecked, and says so.
-        if fetched.is_ok() {
-            locked(&self.under_way).remove(&request);
+        if fetched.is_err() {
+            locked(&self.given_up).insert(request.clone());
         }
+        locked(&self.under_way).remove(&request);
         self.session.change(State::renew_all_jobs);
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use super::chosen_stacks::StackWishes;
 use super::world::World;
 use crate::base::limits;
 use crate::diagnostics::Policy;
@@ -118,20 +119,30 @@ impl Job {
 }
 
 impl Snapshot {
-    pub fn view<'a>(
-        &'a self,
-        neighbours: &'a Neighbours,
-        chunks: &'a ChunkCache,
-        chosen_stack: Option<&str>,
-    ) -> View<'a> {
+    pub fn view<'a>(&'a self, neighbours: &'a Neighbours, chunks: &'a ChunkCache, stack: Option<usize>) -> View<'a> {
         View {
             checked: &self.checked,
             schemas: &self.surroundings.resolver,
             files: neighbours.files,
             neighbours,
             chunks,
-            stack: chosen_stack.and_then(|name| self.stack_named(name)).or_else(|| self.default_stack()),
+            stack,
         }
+    }
+
+    /// The stack that a request about a file is answered for.
+    pub fn stack_for(&self, path: &Path, wishes: &StackWishes) -> Option<usize> {
+        let followed = wishes.followed_file.as_deref().and_then(|followed| self.stack_in(followed));
+        self.stack_in(path)
+            .or(followed.filter(|&stack| !self.checked.project.stacks[stack].is_model()))
+            .or_else(|| self.stack_named(wishes.chosen.as_deref()?))
+            .or_else(|| self.default_stack())
+    }
+
+    fn stack_in(&self, path: &Path) -> Option<usize> {
+        let project = &self.checked.project;
+        let file = project.sources.find(path)?;
+        self.checked.stacks.iter().copied().find(|&stack| project.stacks[stack].file == file)
     }
 
     /// Among the stacks that were checked.

@@ -6,6 +6,7 @@
 
 mod cached_disk;
 mod capabilities;
+mod chosen_stacks;
 mod client_support;
 mod commands;
 mod convert;
@@ -21,7 +22,9 @@ mod publisher;
 mod round;
 mod server;
 mod session;
+mod settings;
 mod state;
+mod status;
 mod transport;
 mod world;
 

@@ -1,6 +1,6 @@
 //! The background task that checks the open projects after each change, and tells the client what is new.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ use super::downloads::Downloads;
 use super::job::Job;
 use super::round::Round;
 use super::session::{Session, on_worker};
+use super::status::{MissingPackage, Status};
 use super::world::World;
 
 pub struct Publisher {
@@ -21,6 +22,8 @@ pub struct Publisher {
     published: BTreeMap<PathBuf, Publication>,
     /// Each warning is shown once.
     shown_warnings: HashSet<String>,
+    /// What the client was last told.
+    status: Option<Status>,
 }
 
 #[derive(Default, PartialEq)]
@@ -32,7 +35,8 @@ struct Publication {
 
 impl Publisher {
     pub fn start(session: Arc<Session>, downloads: Arc<Downloads>) {
-        let mut publisher = Self { session, downloads, published: BTreeMap::new(), shown_warnings: HashSet::default() };
+        let mut publisher =
+            Self { session, downloads, published: BTreeMap::new(), shown_warnings: HashSet::default(), status: None };
         tokio::spawn(async move {
             loop {
                 publisher.session.wait_for_change().await;
@@ -53,6 +57,7 @@ impl Publisher {
         let Ok(round) = on_worker(move || Round::check(&own_jobs, &own_world)).await else { return };
 
         self.publish(round.by_file, &world, &jobs).await;
+        self.tell_status(round.missing_packages, &world).await;
         for warning in round.warnings.into_iter().chain(world.workspace.store.troubles()) {
             self.warn(warning).await;
         }
@@ -88,6 +93,15 @@ impl Publisher {
             let version = if world.client_support.diagnostics.versions { version } else { None };
             self.session.client.publish_diagnostics(uri, publication.diagnostics.clone(), version).await;
             self.published.insert(path, publication);
+        }
+    }
+
+    async fn tell_status(&mut self, missing: BTreeSet<MissingPackage>, world: &World) {
+        let offline = world.workspace.store.is_offline();
+        let status = Status { downloading: self.downloads.under_way(), missing, offline };
+        if world.client_support.status && self.status.as_ref() != Some(&status) {
+            self.status = Some(status.clone());
+            self.session.client.send_notification::<Status>(status).await;
         }
     }
 

@@ -1,6 +1,6 @@
 //! One round of checking: what all the open projects have to tell.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use tower_lsp::lsp_types as lsp;
 use super::convert;
 use super::downloads::MissingSchema;
 use super::job::{Job, JobResult, Snapshot};
+use super::status::MissingPackage;
 use super::world::World;
 use crate::diagnostics::{self, Diagnostic, Policy};
 use crate::files;
@@ -21,7 +22,10 @@ use crate::workspace::settings::SETTINGS_FILE;
 pub struct Round {
     /// Every file of every project, even one with no finding.
     pub by_file: BTreeMap<PathBuf, Vec<lsp::Diagnostic>>,
+    /// Those that a download may bring.
     pub missing_schemas: Vec<MissingSchema>,
+    /// Those that could not be had.
+    pub missing_packages: BTreeSet<MissingPackage>,
     /// What went wrong outside the programs, in words for the user.
     pub warnings: Vec<String>,
 }
@@ -79,9 +83,16 @@ impl Round {
 
     fn add_missing_schemas(&mut self, Snapshot { surroundings, checked, .. }: &Snapshot) {
         for request in workspace::requests(&checked.project) {
-            if matches!(surroundings.resolver.obtain(&request).outcome, Err(Unavailable::Pending)) {
-                self.missing_schemas.push(MissingSchema { surroundings: surroundings.clone(), request });
-            }
+            let reason = match &surroundings.resolver.obtain(&request).outcome {
+                Ok(_) | Err(Unavailable::NeedsPlugin) => continue,
+                Err(Unavailable::Pending) => {
+                    self.missing_schemas.push(MissingSchema { surroundings: surroundings.clone(), request });
+                    continue;
+                }
+                Err(Unavailable::Failed { cause, .. }) => checked.verdict.redactor.text(cause).into_owned(),
+                Err(Unavailable::LockMismatch { .. }) => "its schema is not the one in pulint.lock".into(),
+            };
+            self.missing_packages.insert(MissingPackage { package: request.name, reason });
         }
     }
 

@@ -38,6 +38,7 @@ impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let version = env!("CARGO_PKG_VERSION");
         let folders = folders_of(&params);
+        let options = params.initialization_options.unwrap_or_default();
         let support = ClientSupport::new(params.capabilities);
         tracing::info!(version, client = ?params.client_info, ?support, folders = folders.len(), "a client came");
 
@@ -48,6 +49,7 @@ impl LanguageServer for Server {
         let capabilities = capabilities::of_server(&support);
         let mut state = self.session.state();
         state.folders = folders;
+        state.settings = state.settings.updated(options.get("pulint").unwrap_or(&options));
         state.world.client_support = Arc::new(support);
 
         let server_info = ServerInfo { name: "pulint".into(), version: Some(version.into()) };
@@ -69,6 +71,10 @@ impl LanguageServer for Server {
         let TextDocumentItem { uri, version, text, .. } = params.text_document;
         let Some(path) = path_of(&uri) else { return };
         self.session.change(|state| state.open(&path, OpenDocument::new(uri, version, &text)));
+
+        if self.session.state().turn_to(&path) {
+            self.session.tell_of_other_stack().await;
+        }
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
@@ -76,7 +82,9 @@ impl LanguageServer for Server {
         self.session.change(|state| state.edit(&path, params.text_document.version, params.content_changes));
 
         let is_stack_file = locate::stack_name(files::file_name(&path)).is_some();
-        if is_stack_file {
+        if self.session.state().turn_to(&path) {
+            self.session.tell_of_other_stack().await;
+        } else if is_stack_file {
             self.session.refresh_hints();
         }
     }
@@ -93,6 +101,10 @@ impl LanguageServer for Server {
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         let Some(path) = path_of(&params.text_document.uri) else { return };
         self.session.change(|state| state.close(&path));
+
+        if self.session.state().chosen_stacks.leave(&path) {
+            self.session.tell_of_other_stack().await;
+        }
     }
 
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
@@ -100,8 +112,12 @@ impl LanguageServer for Server {
         self.session.refresh_hints();
     }
 
-    async fn did_change_configuration(&self, _: DidChangeConfigurationParams) {
-        self.session.change(State::reread_disk);
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        self.session.change(|state| {
+            state.settings = state.settings.updated(&params.settings["pulint"]);
+            state.reread_disk();
+        });
+        self.session.refresh_hints();
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
@@ -129,6 +145,9 @@ impl LanguageServer for Server {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        if !self.session.state().settings.inlay_hints {
+            return Ok(Some(Vec::new()));
+        }
         self.session.answer(&params.text_document.uri, move |context| Some(context.inlay_hints(params.range))).await
     }
 

@@ -9,11 +9,13 @@ use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::Url;
 
+use super::chosen_stacks::StackWishes;
 use super::client_support::ClientSupport;
 use super::documents::path_of;
 use super::features::FileContext;
 use super::job::{Job, JobResult};
 use super::state::State;
+use super::status::StackChanged;
 use super::world::World;
 use crate::base::locked;
 
@@ -40,6 +42,11 @@ impl Session {
     /// Changes the state, and has the projects checked again.
     pub fn change(&self, change: impl FnOnce(&mut State)) {
         change(&mut self.state());
+        self.announce_change();
+    }
+
+    /// Has the client told whatever is new.
+    pub fn announce_change(&self) {
         self.changed.notify_one();
     }
 
@@ -55,9 +62,26 @@ impl Session {
     ) -> Result<Option<T>> {
         let Some(path) = path_of(uri) else { return Ok(None) };
         let Some(job) = self.state().job_for(&path) else { return Ok(None) };
-        let chosen_stack = self.state().chosen_stacks.get(&job.manifest).cloned();
+        let wishes = self.state().chosen_stacks.wishes(&job.manifest);
         let world = self.state().world.clone();
-        on_worker(move || answer_from(&job, &world, &path, chosen_stack.as_deref(), feature)).await
+        on_worker(move || answer_from(&job, &world, &path, &wishes, feature)).await
+    }
+
+    /// Tries the missing schemas again, even those that the registry lacked a moment ago.
+    pub async fn fetch_schemas(&self) -> Result<()> {
+        let store = self.state().world.workspace.store.clone();
+        if !store.is_offline() {
+            on_worker(move || store.cache.forget_answers()).await?;
+        }
+        self.change(State::retry_schemas);
+        Ok(())
+    }
+
+    pub async fn tell_of_other_stack(&self) {
+        self.refresh_hints();
+        if self.client_support().status {
+            self.client.send_notification::<StackChanged>(StackChanged {}).await;
+        }
     }
 
     /// Tells the client that values which it shows may have changed, though their file has not.
@@ -73,7 +97,7 @@ fn answer_from<T>(
     job: &Job,
     world: &World,
     path: &Path,
-    chosen_stack: Option<&str>,
+    wishes: &StackWishes,
     feature: impl FnOnce(&FileContext) -> Option<T>,
 ) -> Option<T> {
     let JobResult::Checked(snapshot) = job.result() else { return None };
@@ -86,7 +110,7 @@ fn answer_from<T>(
 
     let files = world.files();
     let neighbours = world.neighbours(&files);
-    let view = snapshot.view(&neighbours, &world.chunks, chosen_stack);
+    let view = snapshot.view(&neighbours, &world.chunks, snapshot.stack_for(path, wishes));
     feature(&FileContext { job, world, snapshot, view, file })
 }
 

@@ -8,9 +8,11 @@ use std::time::Instant;
 use foldhash::HashMap;
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
 
+use super::chosen_stacks::ChosenStacks;
 use super::documents::{Documents, OpenDocument};
 use super::features::CompletionDocs;
 use super::job::Job;
+use super::settings::EditorSettings;
 use super::world::World;
 use crate::files::{self, Files};
 use crate::program::locate;
@@ -26,8 +28,8 @@ pub struct State {
     pub jobs: BTreeMap<PathBuf, Arc<Job>>,
     /// Freeing an analysis takes a third as long as making it, so it waits until the new findings are out.
     pub retired: Vec<Arc<Job>>,
-    /// By manifest.
-    pub chosen_stacks: HashMap<PathBuf, String>,
+    pub chosen_stacks: ChosenStacks,
+    pub settings: EditorSettings,
     /// The folders that the editor has open.
     pub folders: Vec<PathBuf>,
     /// `None` once the user has paused by opening or saving.
@@ -37,12 +39,14 @@ pub struct State {
 
 impl State {
     pub fn new(options: StoreOptions) -> Self {
+        let store = Store::new(options.clone(), None);
         Self {
-            world: World::new(new_workspace(Store::new(options.clone(), None))),
+            chosen_stacks: ChosenStacks::new(&store.cache),
+            settings: EditorSettings::default(),
+            world: World::new(new_workspace(store)),
             options,
             jobs: BTreeMap::new(),
             retired: Vec::new(),
-            chosen_stacks: HashMap::default(),
             folders: Vec::new(),
             last_edit: None,
             completion_docs: CompletionDocs::default(),
@@ -123,12 +127,23 @@ impl State {
         self.forget_neighbours();
         if self.world.workspace.store.is_stale() {
             tracing::debug!("schemas, settings or a lock changed on disk");
-            self.world.workspace = new_workspace(Store::new(self.options.clone(), None));
+            self.forget_schemas();
         }
 
         self.find_owners();
         let world = &self.world;
         self.jobs = world.open_projects().map(|manifest| (manifest.clone(), Job::new(manifest, world))).collect();
+    }
+
+    /// Looks for every schema anew, so that those which could not be had are tried again.
+    pub fn retry_schemas(&mut self) {
+        self.forget_schemas();
+        self.reread_disk();
+    }
+
+    /// Notes that the user has turned to an open file, and says whether that may change the stack that is shown.
+    pub fn turn_to(&mut self, path: &Path) -> bool {
+        self.world.documents.get(path).is_some_and(|document| self.chosen_stacks.follow(path, &document.manifests))
     }
 
     pub fn renew_all_jobs(&mut self) {
@@ -166,6 +181,10 @@ impl State {
     /// Settings are read from the editor's text, so they are out of date whenever that changes.
     fn forget_settings(&mut self) {
         self.world.workspace = new_workspace(self.world.workspace.store.clone());
+    }
+
+    fn forget_schemas(&mut self) {
+        self.world.workspace = new_workspace(Store::new(self.options.clone(), None));
     }
 
     fn forget_neighbours(&mut self) {
