@@ -35,6 +35,7 @@ mod registry;
 mod registry_identity;
 mod registry_login;
 mod release_1;
+mod reports_in_editor;
 mod schema_commands;
 mod schema_files;
 mod secrets;

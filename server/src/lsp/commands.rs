@@ -8,19 +8,18 @@ use tower_lsp::lsp_types::{ExecuteCommandParams, Url};
 
 use super::convert;
 use super::features::FileContext;
+use super::reports;
 use super::session::Session;
-use crate::analysis::{Inputs, Scenario};
-use crate::base::wording;
-use crate::diagnostics::masking::KnownSecrets;
-use crate::diagnostics::{Severity, Topic};
-use crate::driver::dry_run::dry_run;
-use crate::plan;
 
 const PLAN: &str = "pulint.server.plan";
+const DRY_RUN: &str = "pulint.server.dryRun";
+const CHANGES: &str = "pulint.server.changes";
+const GRAPH: &str = "pulint.server.graph";
+const PROJECT: &str = "pulint.server.project";
 const STACKS: &str = "pulint.server.stacks";
 const SELECT_STACK: &str = "pulint.server.selectStack";
 pub const FETCH_SCHEMAS: &str = "pulint.server.fetchSchemas";
-pub const ALL: [&str; 4] = [FETCH_SCHEMAS, PLAN, STACKS, SELECT_STACK];
+pub const ALL: [&str; 8] = [FETCH_SCHEMAS, PLAN, DRY_RUN, CHANGES, GRAPH, PROJECT, STACKS, SELECT_STACK];
 
 pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Result<Option<Json>> {
     if params.command == FETCH_SCHEMAS {
@@ -33,7 +32,11 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
     };
 
     match params.command.as_str() {
-        PLAN => session.answer(&uri, |context| Some(plan_text(context).into())).await,
+        PLAN => session.answer(&uri, |context| Some(reports::plan_text(context).into())).await,
+        DRY_RUN => session.answer(&uri, |context| Some(reports::dry_run(context))).await,
+        CHANGES => session.answer(&uri, reports::changes).await,
+        GRAPH => session.answer(&uri, |context| Some(reports::graph(context))).await,
+        PROJECT => session.answer(&uri, |context| Some(reports::project(context))).await,
         STACKS => list_stacks(session, &uri).await,
         SELECT_STACK if let Some(name) = argument(1) => {
             select_stack(session, &uri, name.to_owned()).await?;
@@ -41,31 +44,6 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
         }
         _ => Err(Error::invalid_params("no such command, or it lacks the stack's name")),
     }
-}
-
-/// The dry run of the current stack.
-fn plan_text(context: &FileContext) -> String {
-    let view = &context.view;
-    let policy = context.job.policy(&context.snapshot.surroundings);
-    let inputs = Inputs {
-        project: view.project(),
-        schemas: view.schemas,
-        files: view.files,
-        others: view.neighbours,
-        stacks: view.stack.as_slice(),
-        scenario: &Scenario::default(),
-        withheld: &[],
-    };
-    let run = dry_run(inputs, &policy, &KnownSecrets::default());
-    let mut text = plan::text::plan(&run.plan, &view.project().name, plan::text::plain);
-
-    let faults = run.diagnostics.iter().map(|each| &each.finding).filter(|finding| finding.rule.topic != Topic::House);
-    let errors = faults.filter(|finding| finding.severity == Severity::Error).count();
-    if errors > 0 {
-        let errors = wording::count(errors, "error");
-        text.push_str(&format!("The program has {errors}, which may leave values unknown.\n"));
-    }
-    text
 }
 
 async fn list_stacks(session: &Session, uri: &Url) -> Result<Option<Json>> {

@@ -19,6 +19,7 @@ mod job;
 mod markup;
 mod progress;
 mod publisher;
+mod reports;
 mod round;
 mod server;
 mod session;

@@ -1,6 +1,7 @@
 //! The dependency graph as a Mermaid flowchart.
 
 use super::Plan;
+use super::graph::{Edge, EdgeKind, edges};
 use crate::schema::token;
 
 /// An arrow leads from a resource to what needs it; a dotted one, from a parent to its child.
@@ -12,18 +13,12 @@ pub fn graph(plan: &Plan) -> String {
         out += &format!("    r{place}[\"{key}<br/>{token}\"]\n");
     }
 
-    let places = plan.places();
-    for (place, resource) in plan.resources.iter().enumerate() {
-        if let Some(parent) = resource.parent.as_deref().and_then(|key| places.get(key)) {
-            out += &format!("    r{parent} -.-> r{place}\n");
-        }
-        for key in &resource.dependencies {
-            if resource.parent.as_ref() != Some(key)
-                && let Some(dependency) = places.get(key.as_str())
-            {
-                out += &format!("    r{dependency} --> r{place}\n");
-            }
-        }
+    for Edge { from, to, kind } in edges(plan) {
+        let arrow = match kind {
+            EdgeKind::Parent => "-.->",
+            EdgeKind::Dependency => "-->",
+        };
+        out += &format!("    r{from} {arrow} r{to}\n");
     }
     out
 }

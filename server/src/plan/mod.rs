@@ -2,7 +2,11 @@
 
 pub mod build;
 pub mod diff;
+pub mod graph;
+pub mod line;
 pub mod mermaid;
+pub mod origins;
+mod page;
 pub mod text;
 
 use std::collections::BTreeMap;

@@ -6,79 +6,96 @@ use foldhash::HashMap;
 use serde_json::Value as Json;
 
 use super::diff::{Action, Difference, Origin, PathChange, ResourceChange, Uncertain};
+use super::line::{Line, Owner, Paint, PartKind, Subject, render};
+use super::page::Page;
 use super::{Plan, PlannedResource, WITHHELD, marker};
 use crate::base::wording::{count, printable};
 use crate::schema::token;
 
-const INDENT: &str = "    ";
 /// Deeper children are indented no further.
 const DEEPEST: usize = 16;
-
-/// Colours a line by its sign: `+`, `-`, `~` or `!`.
-pub type Paint = fn(char, &str) -> String;
 
 pub fn plain(_: char, line: &str) -> String {
     line.to_owned()
 }
 
 pub fn plan(plan: &Plan, project: &str, paint: Paint) -> String {
-    let mut page = Page { text: String::new(), paint };
-    let stack = plan.stack.as_ref().map_or("with no stack".into(), |stack| format!("in stack {stack}"));
-    page.line(0, &format!("Dry run of {} {}", printable(project), printable(&stack)));
+    render(&plan_lines(plan, project), paint)
+}
+
+pub fn plan_lines(plan: &Plan, project: &str) -> Vec<Line> {
+    let mut page = Page::default();
+    page.lines.push(Line::new(0, PartKind::Title, format!("Dry run of {}", subject(plan, project))));
 
     for node in tree(plan) {
         page.resource(node.depth.min(DEEPEST), node.resource);
     }
 
     if !plan.invokes.is_empty() {
-        page.paragraph("Invokes:");
+        page.paragraph(Line::new(0, PartKind::Title, "Invokes:"));
         for call in &plan.invokes {
-            page.field(1, &format!("{} ({})", token::short(&call.function), call.node), &call.arguments);
+            let name = format!("{} ({})", token::short(&call.function), call.node);
+            page.field(1, &name, &call.arguments, Subject::new(Owner::Invoke(call.node.clone())));
         }
     }
     if !plan.outputs.is_empty() {
-        page.paragraph("Outputs:");
+        page.paragraph(Line::new(0, PartKind::Title, "Outputs:"));
         for (name, value) in &plan.outputs {
-            page.field(1, name, value);
+            page.field(1, name, value, Subject::new(Owner::Output(name.clone())));
         }
     }
 
-    page.paragraph(&format!("{}, {}", count(plan.resources.len(), "resource"), count(plan.outputs.len(), "output")));
-    page.text
+    let totals = format!("{}, {}", count(plan.resources.len(), "resource"), count(plan.outputs.len(), "output"));
+    page.paragraph(Line::new(0, PartKind::Title, totals));
+    page.lines
+}
+
+/// The project and its stack, in words.
+pub fn subject(plan: &Plan, project: &str) -> String {
+    let stack = plan.stack.as_ref().map_or("with no stack".into(), |stack| format!("in stack {stack}"));
+    format!("{} {}", printable(project), printable(&stack))
 }
 
 pub fn difference(difference: &Difference, against: &str, origin: Origin, paint: Paint) -> String {
     let against = printable(against);
-    let scope = match origin {
-        Origin::State => "This compares the program with what was last deployed, not with the cloud.",
-        Origin::Program | Origin::SavedPlan => "This compares two programs, not the cloud's state.",
-    };
+    let scope = scope(origin);
     let changes = changes(difference, paint);
     let tally = tally(difference);
     format!("Changes against {against}. {scope}\n{changes}\n{tally}\n")
 }
 
+/// What a comparison can see.
+pub fn scope(origin: Origin) -> &'static str {
+    match origin {
+        Origin::State => "This compares the program with what was last deployed, not with the cloud.",
+        Origin::Program | Origin::SavedPlan => "This compares two programs, not the cloud's state.",
+    }
+}
+
 /// One stack's changes, each after a blank line.
 pub fn changes(difference: &Difference, paint: Paint) -> String {
-    let mut page = Page { text: String::new(), paint };
+    render(&change_lines(difference), paint)
+}
+
+pub fn change_lines(difference: &Difference) -> Vec<Line> {
+    let mut page = Page::default();
     if !difference.warnings.is_empty() {
-        page.blank_line();
+        page.lines.push(Line::default());
         page.warnings(0, &difference.warnings);
     }
 
     for change in &difference.resources {
         page.resource_change(change);
     }
-    page.section_of_changes("Settings:", &difference.settings);
+    page.section_of_changes("Settings:", &difference.settings, None);
     for (reason, keys) in uncertain_by_reason(difference) {
-        page.blank_line();
-        page.painted_line(0, '~', &printable(&format!("? May change, since {reason}:")));
-        page.line(1, &printable(&keys.join(", ")));
+        page.paragraph(Line::new(0, PartKind::Update, printable(&format!("? May change, since {reason}:"))));
+        page.lines.push(Line::new(1, PartKind::Plain, printable(&keys.join(", "))));
     }
-    page.section_of_changes("Reads:", &difference.reads);
-    page.section_of_changes("Invokes:", &difference.invokes);
-    page.section_of_changes("Outputs:", &difference.outputs);
-    page.text
+    page.section_of_changes("Reads:", &difference.reads, Some(Owner::Resource));
+    page.section_of_changes("Invokes:", &difference.invokes, Some(Owner::Invoke));
+    page.section_of_changes("Outputs:", &difference.outputs, Some(Owner::Output));
+    page.lines
 }
 
 /// The keys of the resources that may change, for each reason.
@@ -193,107 +210,4 @@ fn tree(plan: &Plan) -> Vec<TreeNode<'_>> {
         nodes.push(node);
     }
     nodes
-}
-
-/// The text that has been written so far.
-struct Page {
-    text: String,
-    paint: Paint,
-}
-
-impl Page {
-    fn resource(&mut self, depth: usize, resource: &PlannedResource) {
-        let sign = if resource.read.is_some() { '>' } else { '+' };
-        self.blank_line();
-        self.painted_line(depth, sign, &heading(sign, &resource.token, &resource.name, &resource.key));
-
-        if let Some(id) = &resource.read {
-            self.field(depth + 1, "[read by id]", id);
-        }
-        for (name, value) in &resource.options {
-            // The indentation shows the parent.
-            if name != "parent" {
-                self.field(depth + 1, &format!("[{name}]"), value);
-            }
-        }
-        for (name, value) in &resource.inputs {
-            self.field(depth + 1, name, value);
-        }
-    }
-
-    fn field(&mut self, depth: usize, name: &str, value: &Json) {
-        let name = printable(name);
-        match value {
-            Json::Object(fields) if !fields.is_empty() && marker(value).is_none() => {
-                self.line(depth, &format!("{name}:"));
-                for (name, field) in fields {
-                    self.field(depth + 1, name, field);
-                }
-            }
-            Json::Array(items) if !items.is_empty() => {
-                self.line(depth, &format!("{name}:"));
-                for (index, item) in items.iter().enumerate() {
-                    self.field(depth + 1, &format!("[{index}]"), item);
-                }
-            }
-            _ => self.line(depth, &format!("{name}: {}", inline(value))),
-        }
-    }
-
-    fn resource_change(&mut self, change: &ResourceChange) {
-        let (sign, action) = verdict(change);
-        self.blank_line();
-        self.painted_line(0, sign, &format!("{}: {action}", heading(sign, &change.token, &change.name, &change.key)));
-
-        self.warnings(1, &change.warnings);
-        self.path_changes(&change.changes);
-    }
-
-    fn warnings(&mut self, depth: usize, warnings: &[String]) {
-        for warning in warnings {
-            self.painted_line(depth, '!', &format!("warning: {}", printable(warning)));
-        }
-    }
-
-    fn section_of_changes(&mut self, title: &str, changes: &[PathChange]) {
-        if !changes.is_empty() {
-            self.paragraph(title);
-            self.path_changes(changes);
-        }
-    }
-
-    fn path_changes(&mut self, changes: &[PathChange]) {
-        for change in changes {
-            let (sign, line) = change_line(change);
-            self.painted_line(1, sign, &line);
-        }
-    }
-
-    fn paragraph(&mut self, first_line: &str) {
-        self.blank_line();
-        self.line(0, first_line);
-    }
-
-    fn painted_line(&mut self, depth: usize, sign: char, line: &str) {
-        let painted = (self.paint)(sign, line);
-        self.line(depth, &painted);
-    }
-
-    fn line(&mut self, depth: usize, line: &str) {
-        self.text.extend(std::iter::repeat_n(INDENT, depth));
-        self.text.push_str(line);
-        self.text.push('\n');
-    }
-
-    fn blank_line(&mut self) {
-        self.text.push('\n');
-    }
-}
-
-fn heading(sign: char, token: &str, name: &str, key: &str) -> String {
-    let mut heading = format!("{sign} {} {name}", token::short(token));
-    if key != name {
-        heading += &format!(" ({key})");
-    }
-    printable(&heading).into_owned()
 }

@@ -8,7 +8,7 @@ use super::history::Histories;
 use super::project::{ChangedOutputs, ComparedProject, ComparedStack};
 use super::scope::Subject;
 use super::versions::Version;
-use crate::files::{self, Disk};
+use crate::files;
 use crate::workspace::{Neighbours, in_parallel};
 
 /// Fills in the stacks of `projects`, and adds the projects that they refer to.
@@ -65,9 +65,9 @@ fn add_upstream<'a>(projects: &mut Vec<ComparedProject<'a>>, histories: &mut His
             let folder = files::parent(manifest).to_owned();
             if known.insert(manifest.clone())
                 && let Ok(history) = histories.around(&folder)
-                && let Ok(surroundings) = today.workspace.surroundings_of_neighbour(&folder, &Disk)
+                && let Ok(surroundings) = today.workspace.surroundings_of_neighbour(&folder, today.files)
             {
-                let (old_manifest, new) = (history.origin(&folder), Version::load(Some(manifest), &Disk));
+                let (old_manifest, new) = (history.origin(&folder), Version::load(Some(manifest), today.files));
                 subjects.push(Subject { folder, old_manifest, new, history, surroundings });
             }
         }

@@ -40,7 +40,7 @@ impl<'a> ComparedProject<'a> {
     /// Loads the old version, and takes a first look.
     pub fn new(subject: Subject, today: &'a Neighbours<'a>) -> Self {
         let Subject { folder, old_manifest, new, history, surroundings } = subject;
-        let watched = Watched::new(&history.revision);
+        let watched = Watched::new(&history.revision, today.files);
         let old = Version::load(old_manifest.as_deref(), &watched);
         let versions = Versions { folder, old_manifest, old, new, history: history.clone(), surroundings, today };
         let survey = survey(&versions, &watched);

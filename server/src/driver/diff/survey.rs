@@ -8,8 +8,8 @@ use super::soundness;
 use super::versions::Versions;
 use crate::analysis::{self, Analysis, Inputs, OtherStacks, Purpose, Referent, Scenario};
 use crate::diagnostics::masking::Redactor;
+use crate::files::Files;
 use crate::files::git::Watched;
-use crate::files::{Disk, Files};
 use crate::plan::build;
 use crate::plan::diff::{self, Side};
 use crate::program::Project;
@@ -31,7 +31,7 @@ pub fn survey(versions: &Versions, watched: &Watched) -> Survey {
         return survey;
     }
 
-    let (project, files): (_, &dyn Files) = twin.map_or((new, &Disk), |old| (old, watched));
+    let (project, files): (_, &dyn Files) = twin.map_or((new, versions.today.files), |old| (old, watched));
     let references = References { now: versions.today, then: versions.past(), found: RefCell::default() };
     let inputs = Inputs {
         project,

@@ -9,15 +9,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{Revision, checkout};
 use crate::files::{Disk, FileKind, Files, Listing, gitignore};
 
-/// A revision that holds each of its answers against the disk's. Work that saw no difference would go the same there.
+/// A revision that holds each of its answers against today's. Work that saw no difference would go the same there.
 pub struct Watched<'a> {
     revision: &'a Revision,
+    today: &'a dyn Files,
     differs: AtomicBool,
 }
 
 impl<'a> Watched<'a> {
-    pub fn new(revision: &'a Revision) -> Self {
-        Self { revision, differs: AtomicBool::new(false) }
+    pub fn new(revision: &'a Revision, today: &'a dyn Files) -> Self {
+        Self { revision, today, differs: AtomicBool::new(false) }
     }
 
     pub fn saw_difference(&self) -> bool {
@@ -32,7 +33,7 @@ impl<'a> Watched<'a> {
 impl Files for Watched<'_> {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
         let then = self.revision.read(path);
-        self.expect(match (&then, Disk.read(path)) {
+        self.expect(match (&then, self.today.read(path)) {
             (Ok(then), Ok(now)) => *then == now,
             (Err(_), Err(_)) => self.revision.is_unchanged(path, &|_| false),
             _ => false,
@@ -46,13 +47,13 @@ impl Files for Watched<'_> {
 
     fn try_list(&self, folder: &Path) -> io::Result<Listing> {
         let then = self.revision.try_list(folder);
-        self.expect(then.as_ref().is_ok_and(|then| *then == Disk.list(folder)));
+        self.expect(then.as_ref().is_ok_and(|then| *then == self.today.list(folder)));
         then
     }
 
     fn is_present(&self, path: &Path) -> bool {
         let then = self.revision.is_present(path);
-        self.expect(then == Disk.is_present(path));
+        self.expect(then == self.today.is_present(path));
         then
     }
 
@@ -63,7 +64,7 @@ impl Files for Watched<'_> {
 
     fn kind(&self, path: &Path) -> Option<FileKind> {
         let then = self.revision.kind(path);
-        self.expect(then == Disk.kind(path));
+        self.expect(then == self.today.kind(path));
         then
     }
 
