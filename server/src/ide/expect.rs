@@ -149,7 +149,7 @@ impl<'a> Walker<'a> {
     }
 
     /// The resource or function whose token is the value of a key, in any case.
-    fn member_named_by(&self, mapping: &Node, key: &str, kind: MemberKind) -> Option<Arc<Member>> {
+    pub fn member_named_by(&self, mapping: &Node, key: &str, kind: MemberKind) -> Option<Arc<Member>> {
         let entry = mapping.entries().iter().find(|entry| entry.name().eq_ignore_ascii_case(key))?;
         self.packages.member(entry.value.string()?, kind)
     }
@@ -178,6 +178,7 @@ fn of_keyword(record: &Record, word: &Keyword, member: Option<Arc<Member>>) -> E
         "options" if record.is(&language::INVOKE) => Expect::Record(&language::INVOKE_OPTIONS, member),
         "get" => Expect::Record(&language::GET, member),
         "state" => Expect::Value(Type::Object(outputs())),
+        "replacementTrigger" => Expect::Value(Type::Any),
         "return" => Expect::NameIn(outputs()),
         "additionalSecretOutputs" => Expect::Names(outputs()),
         _ => of_option(word.takes, member),
@@ -188,7 +189,8 @@ fn of_option(takes: Takes, member: Option<Arc<Member>>) -> Expect {
     match takes {
         Takes::LiteralStrings => Expect::Names(member.map(|member| member.inputs.clone()).unwrap_or_default()),
         Takes::Timeouts => Expect::Record(&language::TIMEOUTS, None),
-        Takes::Bool | Takes::LiteralBool => Expect::OneOf(&["true", "false"]),
+        Takes::Bool => Expect::Value(Type::Bool),
+        Takes::LiteralBool => Expect::OneOf(&["true", "false"]),
         _ => Expect::Option(takes),
     }
 }

@@ -5,6 +5,9 @@ use tower_lsp::lsp_types as lsp;
 use super::features::TOKEN_TYPES;
 use super::markup::Markup;
 
+/// The client's command that opens the list of completions.
+pub const TRIGGER_SUGGEST: &str = "editor.action.triggerSuggest";
+
 #[derive(Debug, Default)]
 pub struct ClientSupport {
     pub completion: CompletionSupport,
@@ -37,6 +40,9 @@ pub struct CompletionSupport {
     pub deprecated_tag: bool,
     pub deprecated_field: bool,
     pub enum_members: bool,
+    pub folders: bool,
+    /// Whether it has the command [`TRIGGER_SUGGEST`].
+    pub reopens: bool,
 }
 
 #[derive(Debug, Default)]
@@ -48,6 +54,7 @@ pub struct DiagnosticSupport {
 
 impl ClientSupport {
     pub fn new(client: lsp::ClientCapabilities) -> Self {
+        let reopens = has_trigger_suggest(&client);
         let document = client.text_document.unwrap_or_default();
         let workspace = client.workspace.unwrap_or_default();
         let symbols = document.document_symbol.unwrap_or_default();
@@ -55,7 +62,7 @@ impl ClientSupport {
         let known_tokens = document.semantic_tokens.unwrap_or_default().token_types;
 
         Self {
-            completion: CompletionSupport::new(document.completion.unwrap_or_default()),
+            completion: CompletionSupport::new(document.completion.unwrap_or_default(), reopens),
             diagnostics: DiagnosticSupport::new(document.publish_diagnostics),
             hover_markup: Markup::preferred(document.hover.unwrap_or_default().content_format),
             nested_symbols: symbols.hierarchical_document_symbol_support == Some(true),
@@ -74,7 +81,7 @@ impl ClientSupport {
 }
 
 impl CompletionSupport {
-    fn new(completion: lsp::CompletionClientCapabilities) -> Self {
+    fn new(completion: lsp::CompletionClientCapabilities, reopens: bool) -> Self {
         let item = completion.completion_item.unwrap_or_default();
         let modes = item.insert_text_mode_support.unwrap_or_default().value_set;
         let kinds = completion.completion_item_kind.unwrap_or_default().value_set.unwrap_or_default();
@@ -87,6 +94,8 @@ impl CompletionSupport {
             deprecated_tag: tags(item.tag_support).contains(&lsp::CompletionItemTag::DEPRECATED),
             deprecated_field: item.deprecated_support == Some(true),
             enum_members: kinds.contains(&lsp::CompletionItemKind::ENUM_MEMBER),
+            folders: kinds.contains(&lsp::CompletionItemKind::FOLDER),
+            reopens,
         }
     }
 }
@@ -102,6 +111,14 @@ impl DiagnosticSupport {
             versions: declared.version_support == Some(true),
         }
     }
+}
+
+/// A client lists its commands as it does for rust-analyzer. VS Code's library lists none, but names its Markdown parser.
+fn has_trigger_suggest(client: &lsp::ClientCapabilities) -> bool {
+    let listed = client.experimental.as_ref().and_then(|all| all["commands"]["commands"].as_array());
+    let markdown = client.general.as_ref().and_then(|general| general.markdown.as_ref());
+    listed.is_some_and(|names| names.iter().any(|name| name == TRIGGER_SUGGEST))
+        || markdown.is_some_and(|markdown| markdown.parser == "marked")
 }
 
 fn symbol_kinds(declared: Option<lsp::SymbolKindCapability>) -> Vec<lsp::SymbolKind> {

@@ -130,7 +130,9 @@ impl LanguageServer for Server {
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position;
         let session = self.session.clone();
-        self.session.answer(&text_document.uri, move |context| context.completion(position, &session)).await
+        let uri = &text_document.uri;
+        let offered = self.session.answer(uri, move |context| context.completion(position, &session)).await?;
+        Ok(offered.or_else(|| super::features::completion_of_runtime(&self.session, uri, position)))
     }
 
     async fn completion_resolve(&self, item: CompletionItem) -> Result<CompletionItem> {

@@ -33,6 +33,17 @@ pub trait Schemas: Sync {
     }
     /// The packages that need no download.
     fn names_at_hand(&self) -> Vec<String>;
+    /// Every schema that needs no download. None is opened.
+    fn inventory(&self) -> Vec<SchemaAtHand> {
+        Vec::new()
+    }
+}
+
+pub struct SchemaAtHand {
+    pub name: String,
+    pub version: Version,
+    /// The size of its file, or 0 if it has an index already.
+    pub bytes_to_index: u64,
 }
 
 /// The newest version at hand of the last few majors before a binding's. Each is opened only when it is reached.

@@ -117,6 +117,11 @@ impl Cache {
         }
     }
 
+    pub(super) fn has_index_of(&self, schema: &Path) -> bool {
+        let Ok(real) = schema.canonicalize() else { return false };
+        self.hashed_path(INDEXES, real.as_os_str().as_encoded_bytes()).is_some_and(|path| path.is_file())
+    }
+
     /// The index of a schema file, made anew if it is damaged, or the file's size or time has changed.
     pub(super) fn index_of(&self, schema: &Path) -> Result<Index, IndexError> {
         let stamp = Stamp::of(schema);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::base::Span;
 use crate::ide::View;
 use crate::syntax::source::Source;
-use crate::syntax::{self, Node, Step};
+use crate::syntax::{self, Node, Step, Style, SyntaxError, scalar};
 
 pub const STAND_IN: &str = "pulint-cursor";
 const QUOTES: [char; 2] = ['"', '\''];
@@ -17,45 +17,89 @@ pub struct Cursor {
     pub typed: String,
     /// Whether a key's colon follows the word already.
     pub has_colon: bool,
-    pub is_quoted: bool,
+    /// What stands before the word on its line.
+    pub lead: String,
+    /// Whether nothing but a comment follows the word on its line.
+    pub ends_line: bool,
     /// Whether nothing but indentation and dashes stands before the word.
     pub starts_line: bool,
-    /// The file's tree with the stand-in, which starts where the word does.
+    /// The file's tree with the stand-in.
     pub root: Node,
+    stand_in: Span,
 }
 
 impl Cursor {
     pub fn new(view: &View, at: Span) -> Option<Self> {
+        Self::patch(view, at, None)
+    }
+
+    /// The cursor as it would be with `lead` in place of what stands before its word.
+    pub fn after_lead(view: &View, at: Span, lead: &str) -> Option<Self> {
+        Self::patch(view, at, Some(lead))
+    }
+
+    fn patch(view: &View, at: Span, lead: Option<&str>) -> Option<Self> {
         let source = view.source(at.file);
         let text = &source.text;
         let line = source.line_at(at.start);
         let offset = at.start as usize;
 
         let word = word_at(text, &line, offset)?;
-        let before = &text[line.start..word.start];
+        let lead = lead.unwrap_or(&text[line.start..word.start]);
         let after = &text[word.end..line.end];
         let has_colon = after.trim_start_matches(QUOTES).starts_with(':');
-        let starts_line = before.trim_start_matches([' ', '-']).is_empty() && !is_in_flow(source, at);
+        let starts_line = lead.trim_start_matches([' ', '-']).is_empty() && !is_in_flow(source, at);
+        let ends_line = after.trim().is_empty() || after.trim_start().starts_with('#');
 
         // A word that starts its line is taken for a key.
         let colon = if starts_line && !has_colon { ": " } else { "" };
+        if !colon.is_empty() && !ends_line {
+            return None;
+        }
         let closers = if is_broken(source, &line) { closers(&text[line.clone()]) } else { String::new() };
-        let patched = [&text[..word.start], STAND_IN, colon, after, &closers, &text[line.end..]].concat();
-        let root = syntax::parse(&patched, at.file, Some(view.chunks)).root?;
+        let patched_line = [lead, STAND_IN, colon, after, &closers].concat();
+        let patched = [&text[..line.start], &patched_line, &text[line.end..]].concat();
+        let document = syntax::parse(&patched, at.file, Some(view.chunks));
 
+        // Where the stand-in cannot be, nothing can.
+        let own_line = line.start..line.start + patched_line.len();
+        let is_caused = |error: &SyntaxError| source.is_sound() || own_line.contains(&(error.span.start as usize));
+        if document.errors.iter().any(is_caused) {
+            return None;
+        }
+
+        let start = line.start + lead.len();
         Some(Self {
             typed: text[word.start..offset].to_owned(),
             word: at.at(word),
             has_colon,
-            is_quoted: before.ends_with(QUOTES),
+            lead: lead.to_owned(),
+            ends_line,
             starts_line,
-            root,
+            root: document.root?,
+            stand_in: at.at(start..start + STAND_IN.len()),
         })
+    }
+
+    pub fn is_quoted(&self) -> bool {
+        self.lead.ends_with(QUOTES)
     }
 
     /// The way from the root to the stand-in.
     pub fn steps(&self) -> Vec<Step<'_>> {
-        self.root.steps_to(Span { end: self.word.start + STAND_IN.len() as u32, ..self.word })
+        self.root.steps_to(self.stand_in)
+    }
+}
+
+/// Text as it is written between quotes of a style.
+pub fn within_quotes(text: &str, style: Style) -> String {
+    match style {
+        Style::SingleQuoted => text.replace('\'', "''"),
+        Style::DoubleQuoted => {
+            let quoted = scalar::quote(text);
+            quoted[1..quoted.len() - 1].to_owned()
+        }
+        Style::Plain | Style::Block => text.to_owned(),
     }
 }
 

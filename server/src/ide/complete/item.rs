@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::base::Span;
 use crate::ide::Docs;
 use crate::schema::Property;
 
@@ -15,6 +16,18 @@ pub struct Item {
     pub snippet: Option<String>,
     pub docs: Option<Docs>,
     pub is_deprecated: bool,
+    /// What typed text is held against, if not the label.
+    pub filter: Option<String>,
+    /// Whether there is more to offer where it leaves the cursor.
+    pub leads_on: bool,
+    pub indentation: Option<Indentation>,
+}
+
+/// A change to the indentation of the cursor's line, made before an item is written.
+pub struct Indentation {
+    pub span: Span,
+    /// How many stand in its place.
+    pub blanks: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +39,10 @@ pub enum ItemKind {
     Resource,
     Function,
     Variable,
+    /// Structure, with holes for values.
+    Outline,
+    File,
+    Folder,
 }
 
 impl Item {
@@ -40,6 +57,9 @@ impl Item {
             snippet: None,
             docs: None,
             is_deprecated: false,
+            filter: None,
+            leads_on: false,
+            indentation: None,
         }
     }
 

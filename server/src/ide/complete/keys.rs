@@ -2,30 +2,24 @@
 
 use std::sync::Arc;
 
+use super::shape::Shape;
 use super::token::TokenForm;
-use super::{Completer, Completions, Item, ItemKind};
+use super::{Completer, Completions, Item, ItemKind, start};
 use crate::ide::expect::Expect;
 use crate::ide::{Docs, fuzzy};
-use crate::program::language::{self, BUILTINS, Builtin, Keyword, Record, Takes};
-use crate::schema::{Property, Type};
-use crate::syntax::Step;
-
-/// Where a key's value will be written.
-#[derive(Clone, Copy)]
-pub(super) enum ValuePlace {
-    SameLine,
-    Below,
-}
+use crate::program::language::{self, BUILTINS, Builtin, Keyword, Record};
+use crate::schema::{Member, MemberKind, Property, Type};
+use crate::syntax::scalar;
 
 impl Completer<'_> {
-    /// `owner` is the entry or item that holds the key's mapping. The cursor may also begin the value of that.
-    pub(super) fn keys(&self, expect: Expect, owner: Option<Step>) -> Completions {
-        match &expect {
-            Expect::Record(record, _) => self.offer(self.keywords(record, owner)),
+    /// `expect` is for the key's mapping. The cursor may also begin some other value in the place of that.
+    pub(super) fn keys(&self, expect: &Expect) -> Completions {
+        match expect {
+            Expect::Record(record, member) => self.offer(self.keywords(record, member.clone())),
             Expect::StackKeys => self.offer(self.stack_keys()),
             Expect::Value(_) if self.cursor.typed.starts_with("fn::") => self.functions(),
-            Expect::Value(ty) => self.offer(self.keys_of_value(ty, owner)),
-            _ if self.is_only_key() => self.values(&expect),
+            Expect::Value(ty) => self.offer(self.keys_of_value(ty, expect)),
+            _ if self.begins_value() => self.values(expect),
             _ => Completions::default(),
         }
     }
@@ -36,52 +30,38 @@ impl Completer<'_> {
         typed.ends_with(':') && !typed.starts_with("fn:") && !self.walker.is_in_stack_file()
     }
 
-    /// An item as a key: with its colon, and a space if its value follows on the line.
-    pub(super) fn with_colon(&self, mut item: Item, value: ValuePlace) -> Item {
-        if self.cursor.has_colon || self.cursor.is_quoted {
-            return item;
-        }
-
-        item.text.push_str(match value {
-            ValuePlace::Below if !self.is_in_flow() => ":",
-            _ => ": ",
-        });
-        item
-    }
-
     fn is_only_key(&self) -> bool {
         self.holder.entries().len() == 1
     }
 
-    fn keywords(&self, record: &Record, owner: Option<Step>) -> Vec<Item> {
+    /// Whether the word is all that there is of its mapping, so that any value could stand there.
+    fn begins_value(&self) -> bool {
+        self.is_only_key() && self.lacks_value && self.cursor.starts_line
+    }
+
+    fn keywords(&self, record: &Record, member: Option<Arc<Member>>) -> Vec<Item> {
         let is_plugin = self.view.project().program.is_none();
         let suits = |word: &Keyword| match word.name {
             "configuration" => false,
-            "components" | "namespace" | "version" if owner.is_none() => is_plugin,
+            "components" | "namespace" | "version" if self.way.is_empty() => is_plugin,
             _ => true,
         };
+        let member = member.or_else(|| self.walker.member_named_by(self.holder, "type", MemberKind::Resource));
 
-        let offered = record.keywords.iter().filter(|word| suits(word) && self.is_absent(word.name));
-        offered.map(|word| self.keyword(word)).collect()
-    }
-
-    fn keyword(&self, word: &Keyword) -> Item {
-        let value = match word.takes {
-            Takes::Mapping
-            | Takes::LiteralStrings
-            | Takes::Resources
-            | Takes::Providers
-            | Takes::Aliases
-            | Takes::Timeouts => ValuePlace::Below,
-            _ => ValuePlace::SameLine,
-        };
-        let item = Item { docs: Some(Docs::Text(word.help.into())), ..Item::new(word.name, ItemKind::Keyword) };
-        self.with_colon(item, value)
+        let mut items = Vec::new();
+        if self.way.is_empty() && self.begins_value() && self.cursor.lead.is_empty() {
+            items.extend(start::skeleton(self.view.source(self.cursor.word.file)));
+        }
+        for word in record.keywords.iter().filter(|word| suits(word) && self.is_absent(word.name)) {
+            let item = Item { docs: Some(Docs::Text(word.help.into())), ..Item::new(word.name, ItemKind::Keyword) };
+            items.push(self.as_key(item, &Shape::of_keyword(word, member.as_deref(), self.view.schemas)));
+        }
+        items
     }
 
     /// What may follow `fn::`: the built-ins, then the providers' functions.
     fn functions(&self) -> Completions {
-        let mut builtins = self.builtins();
+        let mut builtins = self.builtins(&Type::Any);
         builtins.retain(|item| fuzzy::matches(&self.cursor.typed, &item.label));
 
         let mut completions = self.tokens(TokenForm::ShortInvoke);
@@ -89,33 +69,39 @@ impl Completer<'_> {
         completions
     }
 
-    fn builtins(&self) -> Vec<Item> {
+    /// Those that make the asset or archive that is wanted come first.
+    fn builtins(&self, wanted: &Type) -> Vec<Item> {
+        let mut builtins = BUILTINS;
+        builtins.sort_by_key(|(builtin, ..)| match wanted {
+            Type::Asset => !builtin.makes_asset(),
+            Type::Archive => !builtin.makes_archive(),
+            _ => false,
+        });
+
         let mut items = Vec::new();
-        for &(builtin, name, help) in BUILTINS.iter() {
+        for (builtin, name, help) in builtins {
             let item = Item {
                 docs: Some(Docs::Text(help.into())),
                 is_deprecated: builtin == Builtin::StackReference,
                 ..Item::new(name, ItemKind::Function)
             };
-            let takes_several = builtin.pair().is_some() || builtin == Builtin::Invoke;
-            let value = if takes_several { ValuePlace::Below } else { ValuePlace::SameLine };
-            items.push(self.with_colon(item, value));
+            items.push(self.as_key(item, &Shape::of_builtin(builtin)));
         }
         items
     }
 
     /// The properties of an object. While it has none, a plain value or a built-in may stand in its place.
-    fn keys_of_value(&self, ty: &Type, owner: Option<Step>) -> Vec<Item> {
+    fn keys_of_value(&self, ty: &Type, expect: &Expect) -> Vec<Item> {
         let mut items = self.properties(ty);
-        let is_inputs = owner.and_then(|step| step.key()).is_some_and(holds_inputs);
+        let is_inputs = self.way.last().and_then(|step| step.key()).is_some_and(holds_inputs);
         if !self.is_only_key() || is_inputs || self.walker.is_in_stack_file() {
             return items;
         }
 
-        if self.cursor.starts_line {
-            items.extend(self.allowed_values(ty));
+        if self.begins_value() {
+            items.extend(self.values(expect).items);
         }
-        items.extend(self.builtins());
+        items.extend(self.builtins(ty));
         items
     }
 
@@ -128,22 +114,37 @@ impl Completer<'_> {
         properties.sort_by_key(|property| &property.name);
         properties.dedup_by(|later, earlier| later.name == earlier.name);
         properties.sort_by_key(|property| (!property.is_required, property.deprecation.is_some()));
-        properties.into_iter().map(|property| self.property(property)).collect()
+        let mut items: Vec<Item> = properties.iter().map(|property| self.property(property)).collect();
+
+        let required = &properties[..properties.partition_point(|property| property.is_required)];
+        if required.len() > 1 && objects.len() == 1 && self.lacks_value && self.cursor.starts_line {
+            items.insert(required.len(), self.all_of(required));
+        }
+        items
     }
 
     fn property(&self, property: &Arc<Property>) -> Item {
-        let value = match property.ty.resolve(self.view.schemas) {
-            Type::List(_) | Type::Map(_) | Type::Object(_) => ValuePlace::Below,
-            _ => ValuePlace::SameLine,
+        let item = Item { text: self.scalar(&property.name), ..Item::of_property(property) };
+        self.as_key(item, &Shape::of_type(&property.ty, self.view.schemas))
+    }
+
+    /// One item that writes several properties.
+    fn all_of(&self, properties: &[&Arc<Property>]) -> Item {
+        let names: Vec<&str> = properties.iter().map(|property| &*property.name).collect();
+        let fields = properties.iter().map(|each| (each.name.clone(), Shape::of_type(&each.ty, self.view.schemas)));
+        let item = Item {
+            detail: "all that is required".into(),
+            text: format!("{}: ", scalar::write(names[0], self.layout)),
+            ..Item::new(names.join(", "), ItemKind::Outline)
         };
-        self.with_colon(Item::of_property(property), value)
+        self.as_outline(item, &Shape::Fields(fields.collect()))
     }
 
     fn stack_keys(&self) -> Vec<Item> {
         let mut items = self.declared_keys();
         items.extend(self.provider_settings());
         items.retain(|item| self.is_absent(&item.label));
-        items.into_iter().map(|item| self.with_colon(item, ValuePlace::SameLine)).collect()
+        items.into_iter().map(|item| self.as_key(item, &Shape::Hole)).collect()
     }
 
     /// The program's config keys, those without a default first.

@@ -3,20 +3,27 @@
 mod cursor;
 mod item;
 mod keys;
+mod lists;
+mod literals;
 mod reference;
+mod shape;
 mod snippet;
 mod stacks;
+mod start;
+mod suppliers;
 mod token;
 mod values;
 
 use cursor::{Cursor, STAND_IN};
-pub use item::{Item, ItemKind};
+pub use item::{Indentation, Item, ItemKind};
+use lists::NewLine;
 use reference::OpenReference;
+pub use start::complete_runtime;
 
 use super::View;
 use super::expect::Walker;
 use crate::base::Span;
-use crate::syntax::{Layout, Node};
+use crate::syntax::{Layout, Node, Step};
 
 #[derive(Default)]
 pub struct Completions {
@@ -39,7 +46,18 @@ pub fn complete(view: &View, at: Span) -> Option<Completions> {
     {
         return reference::complete(&walker, &open);
     }
-    complete_word(&walker, &Cursor::new(view, at)?)
+
+    let in_place = Cursor::new(view, at).and_then(|cursor| complete_word(&walker, &cursor));
+    let Some(line) = NewLine::at(&walker, at) else { return in_place };
+    let next_items = line.next_items();
+    let mut completions =
+        in_place.unwrap_or_else(|| Completions { span: line.word(), items: line.more_fields(), chosen_for: None });
+
+    // Under a dash, the next item is what is most likely wanted.
+    let (in_line, moved): (Vec<_>, Vec<_>) = next_items.into_iter().partition(|item| item.indentation.is_none());
+    completions.items.splice(0..0, in_line);
+    completions.items.extend(moved);
+    Some(completions)
 }
 
 fn is_in_comment(view: &View, at: Span) -> bool {
@@ -50,20 +68,11 @@ fn is_in_comment(view: &View, at: Span) -> bool {
 /// Completes the key or the value that the cursor is in.
 fn complete_word(walker: &Walker, cursor: &Cursor) -> Option<Completions> {
     let steps = cursor.steps();
-    let (&last, above) = steps.split_last()?;
-    let completer = Completer {
-        view: walker.view,
-        walker,
-        cursor,
-        layout: if last.is_flow() { Layout::Flow } else { Layout::Block },
-        holder: above.last().map_or(&cursor.root, |step| step.node()),
-    };
-
+    let completer = Completer::new(walker, cursor, &steps)?;
+    let expect = walker.follow(&cursor.root, completer.way);
+    let last = steps.last()?;
     if last.key() == Some(STAND_IN) {
-        if completer.is_key_finished() {
-            return None;
-        }
-        return Some(completer.keys(walker.follow(&cursor.root, above), above.last().copied()));
+        return if completer.is_key_finished() { None } else { Some(completer.keys(&expect)) };
     }
 
     // A stack's name may have `${...}` around the word.
@@ -71,10 +80,10 @@ fn complete_word(walker: &Walker, cursor: &Cursor) -> Option<Completions> {
     if let Some(offered) = completer.in_stack_reference(&steps) {
         return Some(offered);
     }
-    if &**text != STAND_IN {
-        return None;
+    match text.strip_suffix(STAND_IN)? {
+        "" => Some(completer.values(&expect)),
+        before => Some(completer.offer(completer.property_paths(before, &expect)?)),
     }
-    Some(completer.values(&walker.follow(&cursor.root, &steps)))
 }
 
 /// Makes the items for the key or the value at the cursor.
@@ -86,9 +95,28 @@ struct Completer<'a> {
     holder: &'a Node,
     /// How the holder is written.
     layout: Layout,
+    /// The way to the value at the cursor; for a key, to its mapping.
+    way: &'a [Step<'a>],
+    /// Whether the cursor is at a key that has neither colon nor value yet.
+    lacks_value: bool,
 }
 
-impl Completer<'_> {
+impl<'a> Completer<'a> {
+    /// `steps` lead to the stand-in.
+    fn new(walker: &'a Walker<'a>, cursor: &'a Cursor, steps: &'a [Step<'a>]) -> Option<Self> {
+        let (&last, above) = steps.split_last()?;
+        let is_key = last.key() == Some(STAND_IN);
+        Some(Self {
+            view: walker.view,
+            walker,
+            cursor,
+            layout: if last.is_flow() { Layout::Flow } else { Layout::Block },
+            holder: above.last().map_or(&cursor.root, |step| step.node()),
+            way: if is_key { above } else { steps },
+            lacks_value: is_key && !cursor.has_colon && last.node().is_null(),
+        })
+    }
+
     fn offer(&self, items: Vec<Item>) -> Completions {
         Completions { span: self.cursor.word, items, chosen_for: None }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, within_quotes};
 use super::stacks::exported_fields;
 use super::{Completions, Item, ItemKind};
 use crate::analysis::{Value, ValueKind};
@@ -14,6 +14,7 @@ use crate::ide::{Docs, View};
 use crate::program::language::{PULUMI_OBJECT, Takes};
 use crate::program::{Body, Declaration, Segment, Template};
 use crate::schema::Type;
+use crate::syntax::Node;
 use crate::syntax::interpolation::{Accessor, parse_path};
 
 pub fn complete(walker: &Walker, open: &OpenReference) -> Option<Completions> {
@@ -25,6 +26,11 @@ pub fn complete(walker: &Walker, open: &OpenReference) -> Option<Completions> {
             if matches!(accessor, Accessor::Quoted(_)) {
                 item.text = accessor.after("");
             }
+        }
+    }
+    if let Some(scalar) = walker.view.source(open.start.file).scalar_at(open.start).and_then(Node::scalar) {
+        for item in &mut items {
+            item.text = within_quotes(&item.text, scalar.style);
         }
     }
     Some(Completions { span: open.segment, items, chosen_for: None })
@@ -119,12 +125,33 @@ pub fn resources(view: &View, at: Span, takes: Takes) -> Option<Vec<Item>> {
     Some(items)
 }
 
-/// Every declaration that can be referred to from a place: all but the one that holds it.
-fn reachable(template: &Template, at: Span) -> impl Iterator<Item = &Declaration> {
+/// Every declaration that can be referred to from a place without making a cycle.
+pub fn reachable(template: &Template, at: Span) -> impl Iterator<Item = &Declaration> {
     // A line that is still empty lies past the end of its declaration, so only the start counts.
-    let mut keys = template.declarations.iter().map(|declaration| declaration.key);
-    let own_key = keys.rfind(|key| key.file == at.file && key.start <= at.start);
-    template.declarations.iter().filter(move |each| each.is_named() && !each.is_shadowed && Some(each.key) != own_key)
+    let declarations = &template.declarations;
+    let own = declarations.iter().rposition(|each| each.key.file == at.file && each.key.start <= at.start);
+    let barred = with_dependents(declarations, own);
+    let free = declarations.iter().enumerate().filter(move |(index, _)| !barred.contains(index));
+    free.map(|(_, each)| each).filter(|each| each.is_named() && !each.is_shadowed)
+}
+
+/// A declaration, and all that depend on it at any remove.
+fn with_dependents(declarations: &[Declaration], start: Option<usize>) -> HashSet<usize> {
+    let mut dependents = vec![Vec::new(); declarations.len()];
+    for (index, declaration) in declarations.iter().enumerate() {
+        for &needed in &declaration.dependencies {
+            dependents[needed].push(index);
+        }
+    }
+
+    let mut found = HashSet::default();
+    let mut waiting = Vec::from_iter(start);
+    while let Some(index) = waiting.pop() {
+        if found.insert(index) {
+            waiting.extend(&dependents[index]);
+        }
+    }
+    found
 }
 
 fn declaration_item(declaration: &Declaration) -> Item {

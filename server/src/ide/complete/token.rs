@@ -1,16 +1,20 @@
 //! Completion of packages, and of resource and function tokens.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::keys::ValuePlace;
+use super::shape::Shape;
 use super::{Completer, Completions, Item, ItemKind};
 use crate::ide::Docs;
 use crate::ide::fuzzy::{self, Score};
 use crate::schema::request::package_of;
-use crate::schema::{MemberKind, Package};
+use crate::schema::{Member, MemberKind, Package, SchemaAtHand};
 
 /// More than a list can show. The editor asks again at each keystroke.
 const MOST_TOKENS: usize = 80;
+
+/// Schemas of this size in all are indexed in less time than a keystroke takes.
+const TRIFLING_BYTES: u64 = 64 * 1024;
 
 /// How the token at the cursor is written.
 #[derive(Clone, Copy)]
@@ -40,38 +44,82 @@ impl TokenForm {
 impl Completer<'_> {
     pub(super) fn tokens(&self, form: TokenForm) -> Completions {
         let search = TokenSearch::new(self, form);
-        let packages = self.schemas_of(search.packages_to_search());
+        let packages = self.packages_to_search(&search);
         let providers = search.provider_tokens();
 
         let mut items = search.package_items();
-        for candidate in search.best(&packages, &providers) {
-            let item = self.token_item(&candidate, form);
-            items.push(match form {
-                TokenForm::Value(_) => item,
-                TokenForm::ShortInvoke => self.with_colon(item, ValuePlace::Below),
-            });
-        }
+        items.extend(search.best(&packages, &providers).iter().map(|candidate| self.token_item(candidate, form)));
         Completions { chosen_for: Some(self.cursor.typed.clone()), ..self.offer(items) }
     }
 
-    fn schemas_of(&self, names: &[String]) -> Vec<Arc<Package>> {
-        names.iter().filter_map(|name| self.walker.packages.binding(name).package().cloned()).collect()
+    /// The package that the typed text names; else those in use, and the others that need no indexing.
+    fn packages_to_search(&self, search: &TokenSearch) -> Vec<Arc<Package>> {
+        let schemas = self.view.schemas;
+        let bound = |name: &str| self.walker.packages.binding(name).package().cloned();
+        if let Some((written, _)) = search.typed.split_once(':')
+            && search.known.iter().any(|name| name == written)
+        {
+            return bound(written).into_iter().collect();
+        }
+
+        let mut packages: Vec<_> = search.in_use.iter().filter_map(|name| bound(name)).collect();
+        if search.typed.is_empty() {
+            return packages;
+        }
+
+        let costs = indexing_costs(schemas.inventory());
+        let is_trifling = search.in_use.is_empty() && costs.values().sum::<u64>() <= TRIFLING_BYTES;
+        for name in search.known.iter().filter(|name| !search.in_use.contains(name)) {
+            match costs.get(name) {
+                None => packages.extend(bound(name)),
+                Some(&cost) if cost == 0 || is_trifling || search.typed.starts_with(name) => {
+                    packages.extend(schemas.at_hand(name, None));
+                }
+                Some(_) => {}
+            }
+        }
+        packages
     }
 
     fn token_item(&self, candidate: &TokenMatch, form: TokenForm) -> Item {
         let kind = if form.kind() == MemberKind::Function { ItemKind::Function } else { ItemKind::Resource };
-        let item = Item::new(format!("{}{}", form.prefix(), candidate.token), kind);
-        let Some(package) = candidate.package else { return item };
-        let Some(member) = package.member(candidate.token, form.kind()).found() else { return item };
+        let mut item = Item::new(format!("{}{}", form.prefix(), candidate.token), kind);
+        let member = candidate.package.and_then(|package| package.member(candidate.token, form.kind()).found());
+        if let (Some(package), Some(member)) = (candidate.package, &member) {
+            item.detail = package.title();
+            item.is_deprecated = member.deprecation.is_some();
+            item.docs = Some(Docs::Member { member: member.clone(), package: package.clone() });
+        }
 
-        Item {
-            detail: package.title(),
-            is_deprecated: member.deprecation.is_some(),
-            snippet: self.with_required_inputs(&item.label, &member, form),
-            docs: Some(Docs::Member { member, package: package.clone() }),
-            ..item
+        let member = member.filter(|member| !member.inputs.properties.is_empty());
+        match (form, member) {
+            (TokenForm::ShortInvoke, Some(member)) => self.as_key(item, &Shape::of_inputs(&member, self.view.schemas)),
+            (TokenForm::ShortInvoke, None) => self.as_key(item, &Shape::Fixed("{}")),
+            (TokenForm::Value(_), Some(member)) => self.with_inputs(item, &member),
+            (TokenForm::Value(_), None) => item,
         }
     }
+
+    /// A token with a section for its inputs after it, unless the program has one already.
+    fn with_inputs(&self, item: Item, member: &Member) -> Item {
+        let section = if member.kind == MemberKind::Function { "arguments" } else { "properties" };
+        if !self.is_absent(section) || !self.is_absent("get") {
+            return item;
+        }
+        // Many a function is called with no arguments, but few resources have no inputs.
+        if member.kind == MemberKind::Function && !member.inputs.properties.iter().any(|input| input.is_required) {
+            return item;
+        }
+        self.with_next_entry(item, section, &Shape::of_inputs(member, self.view.schemas))
+    }
+}
+
+/// By package, how much must be read to index its newest schema.
+fn indexing_costs(mut inventory: Vec<SchemaAtHand>) -> BTreeMap<String, u64> {
+    // Of two with one version, the first is the one that is opened.
+    inventory.reverse();
+    inventory.sort_by(|left, right| left.version.cmp(&right.version));
+    inventory.into_iter().map(|schema| (schema.name, schema.bytes_to_index)).collect()
 }
 
 struct TokenSearch<'a> {
@@ -85,7 +133,7 @@ struct TokenSearch<'a> {
 }
 
 struct TokenMatch<'a> {
-    /// In its short form.
+    /// In its short form, unless the long one is being typed.
     token: &'a str,
     /// `None` for a provider.
     package: Option<&'a Arc<Package>>,
@@ -102,15 +150,6 @@ impl<'a> TokenSearch<'a> {
         Self { form, typed: &completer.cursor.typed[form.prefix().len()..], in_use, known }
     }
 
-    fn packages_to_search(&self) -> &[String] {
-        if let Some((written, _)) = self.typed.split_once(':')
-            && let Some(name) = self.known.iter().find(|name| *name == written)
-        {
-            return std::slice::from_ref(name);
-        }
-        if self.typed.is_empty() { &self.in_use } else { &self.known }
-    }
-
     fn provider_tokens(&self) -> Vec<String> {
         if self.form.kind() != MemberKind::Resource {
             return Vec::new();
@@ -125,9 +164,13 @@ impl<'a> TokenSearch<'a> {
         }
 
         let mut items = Vec::new();
-        for name in self.known.iter().filter(|name| name.starts_with(self.typed)) {
-            let label = format!("{}{name}:", self.form.prefix());
-            items.push(Item { detail: "package".into(), ..Item::new(label, ItemKind::Package) });
+        for name in self.known.iter().filter(|name| name.starts_with(self.typed) && *name != self.typed) {
+            let mut item = Item::new(format!("{}{name}:", self.form.prefix()), ItemKind::Package);
+            // A value that ends in a colon does not parse.
+            if matches!(self.form, TokenForm::Value(_)) {
+                item.text.clone_from(name);
+            }
+            items.push(Item { detail: "package".into(), leads_on: true, ..item });
         }
         items
     }
@@ -136,8 +179,12 @@ impl<'a> TokenSearch<'a> {
     fn best<'t>(&self, packages: &'t [Arc<Package>], providers: &'t [String]) -> Vec<TokenMatch<'t>> {
         let mut found = Vec::new();
         for package in packages {
-            let tokens = package.short_tokens(self.form.kind());
-            found.extend(tokens.iter().filter_map(|token| self.try_match(token, Some(package))));
+            let try_match = |token| self.try_match(token, Some(package));
+            if self.typed.contains('/') || self.typed.contains(":index") {
+                found.extend(package.tokens(self.form.kind()).filter_map(try_match));
+            } else {
+                found.extend(package.short_tokens(self.form.kind()).iter().map(String::as_str).filter_map(try_match));
+            }
         }
         found.extend(providers.iter().filter_map(|token| self.try_match(token, None)));
 

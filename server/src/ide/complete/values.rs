@@ -1,33 +1,74 @@
 //! Completion of values, outside `${...}`.
 
+use std::sync::Arc;
+
 use serde_json::Value as Json;
 
-use super::cursor::STAND_IN;
+use super::cursor::{STAND_IN, within_quotes};
+use super::lists::item_label;
+use super::shape::Shape;
+use super::suppliers::References;
 use super::token::TokenForm;
 use super::{Completer, Completions, Item, ItemKind, reference};
 use crate::ide::Docs;
 use crate::ide::expect::Expect;
 use crate::knowledge::constraints::{self, Constraint};
 use crate::program::language::Takes;
-use crate::schema::Type;
+use crate::schema::{Property, Type};
 use crate::syntax::interpolation::Accessor;
-use crate::syntax::{Layout, scalar};
+use crate::syntax::{Layout, Step, Style, scalar};
 
 impl Completer<'_> {
     pub(super) fn values(&self, expect: &Expect) -> Completions {
-        let items = match expect {
+        if let Some(items) = self.file_or_version().or_else(|| self.property_paths("", expect)) {
+            return self.offer(items);
+        }
+
+        let mut items = match expect {
             Expect::Token { kind } => return self.tokens(TokenForm::Value(*kind)),
             Expect::OneOf(words) => words.iter().map(|&word| Item::new(word, ItemKind::Value)).collect(),
-            Expect::NameIn(object) => object.properties.iter().map(Item::of_property).collect(),
+            Expect::NameIn(object) => {
+                let name = |each: &Arc<Property>| Item { text: self.scalar(&each.name), ..Item::of_property(each) };
+                object.properties.iter().map(name).collect()
+            }
             Expect::Option(takes) => self.option_values(*takes),
-            Expect::Value(ty) => self.allowed_values(ty),
+            Expect::Value(ty) => {
+                let References { likely, others } = self.references(ty);
+                likely.into_iter().chain(self.allowed_values(ty)).chain(others).collect()
+            }
             _ => Vec::new(),
         };
+        items.splice(0..0, self.outline(expect));
         self.offer(items)
     }
 
+    /// The start of the list or the object that is expected.
+    fn outline(&self, expect: &Expect) -> Option<Item> {
+        let shape = match expect {
+            Expect::Value(ty) => Shape::of_type(ty, self.view.schemas),
+            Expect::Names(_) | Expect::Option(Takes::Aliases) => Shape::List(vec![Shape::Hole]),
+            _ => return None,
+        };
+        if self.cursor.is_quoted() || !(self.is_in_flow() || self.cursor.ends_line) {
+            return None;
+        }
+
+        let key = self.way.last().copied().and_then(Step::key);
+        let (label, text) = match &shape {
+            Shape::List(_) if self.cursor.starts_line => (item_label(key), "- "),
+            Shape::List(_) if self.is_in_flow() => ("[...]".into(), "[]"),
+            Shape::List(_) => (item_label(key), "[]"),
+            // On a line of their own, the fields themselves are offered.
+            Shape::Fields(_) if self.cursor.starts_line => return None,
+            Shape::Fields(_) if self.is_in_flow() => ("{...}".into(), "{}"),
+            Shape::Fields(_) => (format!("fields of {}", key?), "{}"),
+            _ => return None,
+        };
+        Some(self.as_outline(Item { text: text.into(), ..Item::new(label, ItemKind::Outline) }, &shape))
+    }
+
     /// The values of a type that has only a few.
-    pub(super) fn allowed_values(&self, ty: &Type) -> Vec<Item> {
+    fn allowed_values(&self, ty: &Type) -> Vec<Item> {
         let mut items = Vec::new();
         for alternative in ty.alternatives(self.view.schemas) {
             match alternative {
@@ -79,13 +120,15 @@ impl Completer<'_> {
 
     /// A whole reference to each resource that an option can take.
     fn option_values(&self, takes: Takes) -> Vec<Item> {
-        let mut items = reference::resources(self.view, self.cursor.word, takes).unwrap_or_default();
-        for item in &mut items {
-            item.label = format!("${{{}}}", Accessor::of(&item.label).after(""));
-            item.text = match takes {
-                Takes::Resources | Takes::Providers if !self.cursor.is_quoted => self.list_of_one(&item.label),
-                _ => self.scalar(&item.label),
-            };
+        let resources = reference::resources(self.view, self.cursor.word, takes).unwrap_or_default();
+        let mut items = Vec::new();
+        for resource in resources {
+            let label = format!("${{{}}}", Accessor::of(&resource.label).after(""));
+            let mut item = self.as_reference(Item { label, ..resource });
+            if matches!(takes, Takes::Resources | Takes::Providers) && !self.cursor.is_quoted() {
+                item.text = self.list_of_one(&item.label);
+            }
+            items.push(item);
         }
         items
     }
@@ -100,6 +143,10 @@ impl Completer<'_> {
 
     /// A string as it must be written at the cursor.
     pub(super) fn scalar(&self, text: &str) -> String {
-        if self.cursor.is_quoted { text.to_owned() } else { scalar::write(text, self.layout) }
+        match self.cursor.lead.chars().next_back() {
+            Some('"') => within_quotes(text, Style::DoubleQuoted),
+            Some('\'') => within_quotes(text, Style::SingleQuoted),
+            _ => scalar::write(text, self.layout),
+        }
     }
 }

@@ -20,7 +20,7 @@ pub struct Entity {
 type Words = &'static [&'static str];
 
 impl Entity {
-    pub(super) fn of(kind: &str) -> Option<&'static Self> {
+    pub fn of(kind: &str) -> Option<&'static Self> {
         ENTITIES.into_iter().find(|entity| entity.kinds.contains(&kind))
     }
 

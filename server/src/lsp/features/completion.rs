@@ -4,11 +4,17 @@ use serde_json::json;
 use tower_lsp::lsp_types as lsp;
 
 use super::FileContext;
+use crate::base::FileId;
+use crate::files::Files;
 use crate::ide::Docs;
-use crate::ide::complete::{Item, ItemKind, complete};
-use crate::lsp::client_support::CompletionSupport;
+use crate::ide::complete::{Item, ItemKind, complete, complete_runtime};
+use crate::lsp::client_support::{CompletionSupport, TRIGGER_SUGGEST};
+use crate::lsp::convert;
+use crate::lsp::documents::path_of;
 use crate::lsp::markup::Markup;
 use crate::lsp::session::Session;
+use crate::program::locate;
+use crate::syntax::source::Source;
 
 impl FileContext<'_> {
     pub fn completion(&self, position: lsp::Position, session: &Session) -> Option<lsp::CompletionResponse> {
@@ -25,6 +31,10 @@ impl FileContext<'_> {
                 // Neovim would drop an item that does not start with what was typed.
                 converted.filter_text = Some(format!("{typed} {}", item.label));
             }
+            if let Some(change) = &item.indentation {
+                let edit = lsp::TextEdit::new(self.range(change.span), " ".repeat(change.blanks));
+                converted.additional_text_edits = Some(vec![edit]);
+            }
             if item.docs.is_some() {
                 converted.data = Some(json!([list_number, index]));
             }
@@ -32,6 +42,26 @@ impl FileContext<'_> {
         }
         Some(lsp::CompletionList { is_incomplete: completions.chosen_for.is_some(), items }.into())
     }
+}
+
+/// Completion in a file that is not known to be a YAML project's.
+pub fn completion_of_runtime(
+    session: &Session,
+    uri: &lsp::Url,
+    position: lsp::Position,
+) -> Option<lsp::CompletionResponse> {
+    let path = path_of(uri).filter(|path| locate::is_manifest(crate::files::file_name(path)))?;
+    let world = session.state().world.clone();
+    if world.is_out_of_step(&path) {
+        return None;
+    }
+
+    let file = FileId::default();
+    let source = Source::new(&path, world.files().read(&path), file, None);
+    let completions = complete_runtime(&source, convert::span(&source, file, lsp::Range::new(position, position)))?;
+    let range = convert::range(&source, completions.span);
+    let items = completions.items.iter().map(|item| completion_item(item, range, &world.client_support.completion));
+    Some(lsp::CompletionList { is_incomplete: false, items: items.collect() }.into())
 }
 
 /// The docs of the latest list, which the client asks for an item at a time.
@@ -71,6 +101,7 @@ fn completion_item(item: &Item, range: lsp::Range, support: &CompletionSupport) 
     let mut converted = lsp::CompletionItem {
         label: item.label.clone(),
         kind: Some(item_kind(item.kind, support)),
+        filter_text: item.filter.clone(),
         ..Default::default()
     };
     if !item.detail.is_empty() {
@@ -82,18 +113,22 @@ fn completion_item(item: &Item, range: lsp::Range, support: &CompletionSupport) 
         converted.deprecated = Some(true);
     }
 
-    // A snippet has several lines, which are wrong unless the editor indents them.
+    // A snippet's later lines are wrong unless the editor indents them.
     let will_indent = support.indents_on_request || !support.inserts_as_is;
     let mut text = &item.text;
     if support.snippets
-        && will_indent
         && let Some(snippet) = &item.snippet
+        && (will_indent || !snippet.contains('\n'))
     {
         text = snippet;
         converted.insert_text_format = Some(lsp::InsertTextFormat::SNIPPET);
         if support.indents_on_request {
             converted.insert_text_mode = Some(lsp::InsertTextMode::ADJUST_INDENTATION);
         }
+    }
+    // Without its snippet, an item leaves the cursor somewhere else.
+    if item.leads_on && support.reopens && item.snippet.is_some() == converted.insert_text_format.is_some() {
+        converted.command = Some(lsp::Command::new("Suggest".into(), TRIGGER_SUGGEST.into(), None));
     }
     converted.text_edit = Some(lsp::TextEdit::new(range, text.clone()).into());
     converted
@@ -108,6 +143,9 @@ fn item_kind(kind: ItemKind, support: &CompletionSupport) -> lsp::CompletionItem
         ItemKind::Package => lsp::CompletionItemKind::MODULE,
         ItemKind::Resource => lsp::CompletionItemKind::CLASS,
         ItemKind::Function => lsp::CompletionItemKind::FUNCTION,
+        ItemKind::Outline => lsp::CompletionItemKind::SNIPPET,
+        ItemKind::Folder if support.folders => lsp::CompletionItemKind::FOLDER,
+        ItemKind::File | ItemKind::Folder => lsp::CompletionItemKind::FILE,
         ItemKind::Variable => lsp::CompletionItemKind::VARIABLE,
     }
 }

@@ -8,7 +8,7 @@ mod semantic_tokens;
 mod symbols;
 
 pub use code_actions::FIX_ALL;
-pub use completion::CompletionDocs;
+pub use completion::{CompletionDocs, completion_of_runtime};
 pub use semantic_tokens::TOKEN_TYPES;
 pub use symbols::workspace_symbols;
 use tower_lsp::lsp_types as lsp;

@@ -18,7 +18,7 @@ use super::once_map::OnceMap;
 use super::{Located, SchemaFile, Store};
 use crate::base::locked;
 use crate::schema::request::{PackageRequest, is_package_name};
-use crate::schema::{Binding, Choice, Package, SchemaSource, Schemas, Unavailable, is_compatible};
+use crate::schema::{Binding, Choice, Package, SchemaAtHand, SchemaSource, Schemas, Unavailable, is_compatible};
 
 /// The store, as the projects under one lock and one settings file see it.
 pub struct Resolver {
@@ -94,6 +94,15 @@ impl Schemas for Resolver {
         names.sort();
         names.dedup();
         names
+    }
+
+    fn inventory(&self) -> Vec<SchemaAtHand> {
+        let listed = |file: SchemaFile| {
+            let is_indexed = file.found_in == SchemaSource::Cache || self.store.cache.has_index_of(&file.path);
+            let bytes_to_index = if is_indexed { 0 } else { file.path.metadata().map_or(0, |found| found.len()) };
+            SchemaAtHand { name: file.name, version: file.version, bytes_to_index }
+        };
+        self.everything_at_hand().into_iter().map(listed).collect()
     }
 }
 
