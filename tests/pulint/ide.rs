@@ -95,7 +95,7 @@ fn a_type_brings_its_required_properties_and_its_docs_come_later() {
     assert_eq!(item["insertTextFormat"], 2, "it is a snippet");
 
     let completed = apply(&editor.text, &json!([item["textEdit"]]));
-    assert!(completed.ends_with("type: cloud:dns:Record\nproperties:\n  name: $1\n  target: $2\n  zoneId: $3\n"));
+    assert!(completed.ends_with("type: cloud:dns:Record\nproperties:\n  name: $1\n  target: $2\n  zoneId: $0\n"));
 
     let resolved = editor.client.request("completionItem/resolve", item);
     assert!(text(&resolved["documentation"]["value"]).contains("A DNS record."));

@@ -8,6 +8,7 @@ mod cases;
 mod changes;
 mod check;
 mod comparison;
+mod completion;
 mod constraints;
 mod diff;
 mod diff_git;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use crate::completion::assert_accepted_items_parse;
 use crate::support::case::{assert_all_hold, rule_examples, written_cases};
 use crate::support::{PULINT, Ran, Sandbox, files_below, isolated, number, read, root, run, text};
 use crate::typing::{assert_edits_give_the_findings_of_check, assert_every_request_answers};
@@ -140,6 +141,12 @@ fn after_any_edits_the_servers_findings_are_those_of_check() {
 #[ignore = "needs the real programs in ../shared"]
 fn every_request_answers_on_damaged_programs() {
     assert_every_request_answers(&sandbox(), programs_with_resources());
+}
+
+#[test]
+#[ignore = "needs the real programs in ../shared"]
+fn accepting_any_item_leaves_text_that_parses() {
+    assert_accepted_items_parse(&sandbox(), programs_with_resources(), 1500);
 }
 
 #[test]
