@@ -1,4 +1,4 @@
-//! The talos example in real editors.
+//! The examples in real editors.
 
 use std::env;
 use std::path::PathBuf;
@@ -10,6 +10,7 @@ use crate::support::{PULINT, Sandbox, isolated, path_with_pulint, root, run};
 fn in_neovim() {
     let sandbox = Sandbox::new();
     sandbox.copy(&root().join("corpus/talos-secret-object"), "");
+    sandbox.commit();
 
     let mut nvim = isolated("nvim");
     nvim.current_dir(&sandbox.path)
@@ -28,10 +29,11 @@ fn in_vs_code() {
     let extension = root().join("editors/vscode");
     run(isolated("npm").current_dir(&extension).args(["run", "package"])).exits(0);
 
-    let mut node = isolated("node");
-    node.current_dir(&extension).args(["test/end-to-end.mjs", PULINT]).arg(find_on_path("chromium"));
-
-    run(&mut node).exits(0).says("all work");
+    for script in ["test/end-to-end.mjs", "test/views.mjs"] {
+        let mut node = isolated("node");
+        node.current_dir(&extension).args([script, PULINT]).arg(find_on_path("chromium"));
+        run(&mut node).exits(0).says("all work");
+    }
 }
 
 fn find_on_path(name: &str) -> PathBuf {

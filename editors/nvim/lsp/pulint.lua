@@ -2,6 +2,19 @@
 return {
   cmd = { "pulint", "serve" },
   filetypes = { "yaml", "json" },
+  capabilities = { experimental = { pulintStatus = true } },
+  handlers = {
+    ["pulint/status"] = function(...)
+      require("pulint.status").take(...)
+    end,
+    ["pulint/stackChanged"] = function()
+      vim.api.nvim_exec_autocmds("User", { pattern = "PulintStack" })
+    end,
+  },
+  -- Neovim sends `settings` only after the start, when the workspace's check would have begun.
+  before_init = function(parameters, config)
+    parameters.initializationOptions = parameters.initializationOptions or vim.tbl_get(config, "settings", "pulint")
+  end,
   ---@param buffer integer
   ---@param start fun(root: string) Not calling it leaves the buffer alone.
   root_dir = function(buffer, start)

@@ -48,8 +48,76 @@ local function check_watched_files(client)
   end)
 end
 
+--- The window and buffer of the report whose name ends so.
+local function report(ending)
+  local windows = vim.tbl_filter(function(window)
+    return vim.endswith(vim.api.nvim_buf_get_name(vim.api.nvim_win_get_buf(window)), ending)
+  end, vim.api.nvim_list_wins())
+  assert(#windows == 1, #windows .. " windows show " .. ending)
+  return windows[1], vim.api.nvim_win_get_buf(windows[1])
+end
+
+--- Presses Enter on a report's line, and returns the group that colours it and the line of the program that it led to.
+local function follow(ending, wanted)
+  vim.api.nvim_set_current_win((report(ending)))
+  assert(vim.fn.search("\\V" .. wanted, "w") > 0, "no line has " .. wanted)
+  local group = vim.inspect_pos().extmarks[1].opts.hl_group
+  vim.api.nvim_feedkeys(vim.keycode("<CR>"), "x", false)
+  assert(vim.fs.basename(vim.api.nvim_buf_get_name(0)) == "Pulumi.yaml", "it led to " .. vim.api.nvim_buf_get_name(0))
+  return group .. " " .. vim.fn.line(".")
+end
+
+local function check_missing_executable()
+  local notify, told = vim.notify, ""
+  vim.notify = function(message)
+    told = told .. message
+  end
+  vim.lsp.config("pulint", { cmd = { "no-such-pulint", "serve" } })
+  vim.cmd.edit("Pulumi.yaml")
+  await("the advice", function()
+    return told:find("`no%-such%-pulint` is not installed.*cargo install") ~= nil
+  end)
+  assert(require("pulint").status() == "pulint: not installed")
+  vim.notify = notify
+  vim.lsp.config("pulint", { cmd = { "pulint", "serve" } })
+  vim.cmd.bwipeout()
+end
+
+local function check_dry_run()
+  vim.cmd("PulintPlan")
+  await_text("clientKey: {}")
+  assert(follow("dry-run", "+ talos:machine:Bootstrap") == "PulintCreate 13")
+  assert(follow("dry-run", "node:") == "PulintName 16")
+  assert(follow("dry-run", "Pulumi.yaml:17") == "PulintError 17")
+
+  for _, stack in ipairs({ "prod", "dev" }) do
+    vim.cmd.edit(("Pulumi.%s.yaml"):format(stack))
+    await_text("Dry run of talos-cluster in stack " .. stack)
+    vim.cmd("PulintPlan")
+    report("dry-run")
+  end
+  vim.cmd.edit("Pulumi.yaml")
+  vim.cmd.bwipeout("Pulumi.dev.yaml", "Pulumi.prod.yaml")
+end
+
+local function check_changes()
+  vim.cmd("PulintChanges")
+  await_text('+ endpoint: "192.0.2.1"')
+  assert(follow("changes", "+ endpoint") == "PulintCreate 17")
+  vim.api.nvim_win_close(report("changes"), true)
+end
+
+local function check_missing_schema()
+  assert(require("pulint").status() == "")
+  vim.api.nvim_buf_set_lines(0, -1, -1, false, { "  other:", "    type: absent:index:Thing" })
+  await("the status", function()
+    return require("pulint").status() == "pulint: no schema for absent"
+  end)
+end
+
 local function run()
   offer_to_watch_files()
+  check_missing_executable()
   vim.cmd.edit("Pulumi.yaml")
   await("the finding", function()
     return #vim.diagnostic.get(0) > 0
@@ -57,8 +125,7 @@ local function run()
   local finding = vim.diagnostic.get(0)[1]
   assert(finding.code == "secret-object" and finding.lnum == 16 and finding.col == 27, vim.inspect(finding))
 
-  vim.cmd("PulintPlan")
-  await_text("clientKey: {}")
+  check_dry_run()
 
   vim.api.nvim_win_set_cursor(0, { 17, 30 })
   vim.lsp.buf.code_action({
@@ -80,6 +147,8 @@ local function run()
   vim.lsp.util.apply_text_edits({ items[1].textEdit }, vim.api.nvim_get_current_buf(), "utf-16")
   vim.api.nvim_buf_set_text(0, 16, -1, 16, -1, { "192.0.2.1" })
   await_text("      endpoint: 192.0.2.1\n")
+  await_text('endpoint: "192.0.2.1"')
+  check_changes()
 
   vim.cmd("PulintStack prod")
   await_text("Dry run of talos-cluster in stack prod")
@@ -94,9 +163,11 @@ local function run()
   await_text("${pki.clientConfiguration.clientKey}")
 
   check_watched_files(client)
+  check_missing_schema()
 
   vim.cmd("checkhealth pulint")
   await_text("running in")
+  await_text("no schema for absent")
 
   vim.cmd.tabedit("compose.yaml")
   vim.wait(200)

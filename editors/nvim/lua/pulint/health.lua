@@ -1,4 +1,18 @@
+local server = require("pulint.server")
+local status = require("pulint.status")
+
 local M = {}
+
+local function check_schemas(client)
+  local schemas = status.of(client)
+  for _, name in ipairs(schemas.downloading) do
+    vim.health.info(("downloading the schema of %s"):format(name))
+  end
+  for _, missing in ipairs(schemas.missing) do
+    local advice = schemas.offline and status.OFFLINE or "Run :PulintFetch to try again."
+    vim.health.warn(("no schema for %s: %s"):format(missing.package, missing.reason), advice)
+  end
+end
 
 function M.check()
   vim.health.start("pulint")
@@ -8,11 +22,8 @@ function M.check()
   local command = vim.lsp.config["pulint"].cmd
   if type(command) ~= "table" then
     return vim.health.info("`cmd` is a function, so the server cannot be looked for")
-  elseif vim.fn.executable(command[1]) == 0 then
-    return vim.health.error(("`%s` is not on PATH"):format(command[1]), {
-      "Run `cargo install --locked --path .` in a clone of pulint's repository.",
-      'Or say where it is: vim.lsp.config("pulint", { cmd = { "/path/to/pulint", "serve" } })',
-    })
+  elseif server.absence() then
+    return vim.health.error(server.absence(), server.HOW_TO_INSTALL)
   end
   local version = vim.system({ command[1], "--version" }, { text = true }):wait(5000)
   if version.code ~= 0 then
@@ -22,6 +33,7 @@ function M.check()
   local clients = vim.lsp.get_clients({ name = "pulint" })
   for _, client in ipairs(clients) do
     vim.health.ok("running in " .. (client.root_dir or "no folder"))
+    check_schemas(client)
   end
   if #clients == 0 then
     vim.health.info("not running: it starts when you open Pulumi.yaml or a stack file")
