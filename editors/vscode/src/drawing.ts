@@ -7,7 +7,7 @@ export const NODE_COMMAND = "pulint.revealNode";
 
 // The layout takes seconds beyond these, and the picture tells nothing.
 const MOST_NODES = 300;
-const MOST_EDGES = 600;
+const MOST_ROWS_CROSSED = 3000;
 const LONGEST_LABEL = 48;
 const NODE_HEIGHT = 48;
 const PADDING = 12;
@@ -49,11 +49,19 @@ function body(graph: Graph | null, project: string): string {
   if (graph.nodes.length === 0) {
     return `${heading}<p>The program has no resources.</p>`;
   }
-  if (graph.nodes.length > MOST_NODES || graph.edges.length > MOST_EDGES) {
-    return `${heading}<p>The graph is too large to draw: the limit is ${MOST_NODES} resources and ${MOST_EDGES} arrows.</p>`;
+  if (graph.nodes.length > MOST_NODES || rowsCrossed(graph) > MOST_ROWS_CROSSED) {
+    return `${heading}<p>The graph is too large to draw: it has ${graph.nodes.length} resources and ${graph.edges.length} arrows.</p>`;
   }
   const legend = "An arrow leads to what needs a resource; a dotted one, to its child. Click a resource to go to it.";
   return `${heading}<p>${legend}</p>${picture(graph, project)}`;
+}
+
+/** By all the arrows together, which is what the layout's time depends on. They come in the order of deployment. */
+function rowsCrossed({ edges }: Graph): number {
+  const rows = new Map<number, number>();
+  const row = (node: number): number => rows.get(node) ?? 0;
+  edges.forEach(({ from, to }) => rows.set(to, Math.max(row(to), row(from) + 1)));
+  return edges.reduce((sum, { from, to }) => sum + row(to) - row(from), 0);
 }
 
 function picture({ nodes, edges }: Graph, project: string): string {

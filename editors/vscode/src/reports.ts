@@ -21,7 +21,7 @@ const STYLES: Record<PartKind, vscode.DecorationRenderOptions> = {
   warning: colour("editorWarning.foreground"),
   error: colour("editorError.foreground"),
   name: {},
-  value: colour("debugTokenExpression.string"),
+  value: colour("symbolIcon.variableForeground"),
   unknown: { ...colour("editorCodeLens.foreground"), fontStyle: "italic" },
   secret: colour("charts.purple"),
 };
