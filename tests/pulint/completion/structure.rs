@@ -34,6 +34,13 @@ fn the_next_item_is_had_from_under_the_dash_the_fields_or_an_inner_list() {
 }
 
 #[test]
+fn a_list_that_no_schema_describes_gets_a_next_item_too() {
+    let plugins = "plugins:\n  providers:\n  - name: a\n";
+    let after = Editor::new().accept(&format!("{plugins}  ‸"), "- item of providers");
+    assert_eq!(after, format!("{plugins}  - $0"));
+}
+
+#[test]
 fn no_new_item_cuts_another_in_two() {
     let labels = Editor::new().labels(&format!("{GROUP}{RULE}          ‸\n          description: a\n"));
     assert_eq!(labels, ["cidrBlocks"]);
@@ -98,6 +105,12 @@ fn functions_bring_their_arguments() {
     for (typed, label, written) in cases {
         assert_eq!(editor.accept(&variable(typed), label), variable(written));
     }
+}
+
+#[test]
+fn a_function_that_is_typed_after_a_key_goes_below_it() {
+    let after = Editor::new().accept("variables:\n  a: fn::inv‸\n", "fn::invoke");
+    assert_eq!(after, "variables:\n  a: \n    fn::invoke:\n      function: $0\n");
 }
 
 #[test]

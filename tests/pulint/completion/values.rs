@@ -87,3 +87,14 @@ fn a_package_that_is_not_used_is_searched_only_once_it_has_been_named() {
     assert_eq!(labels("oth")[0], "other:");
     assert_eq!(labels("other:firewall"), ["other:ec2:Firewall"]);
 }
+
+#[test]
+fn a_new_program_chooses_which_large_package_to_search() {
+    let mut editor = Editor::new();
+    editor.sandbox.write("schemas/large-1.0.0.json", format!("{{\"name\": \"large\"}}{}", " ".repeat(100_000)));
+    let mut labels = |typed: &str| editor.labels(&format!("resources:\n  new:\n    type: {typed}‸\n"));
+
+    assert_eq!(labels("firewall"), ["aws:firewall", "large:firewall", "other:firewall"]);
+    assert_eq!(labels("aws:firewall"), ["aws:ec2:Firewall"]);
+    assert_eq!(labels("awsvpc")[0], "aws:ec2:Vpc");
+}

@@ -33,7 +33,7 @@ impl Cursor {
         Self::patch(view, at, None)
     }
 
-    /// The cursor as it would be with `lead` in place of what stands before its word.
+    /// The cursor as it would be with `lead` in place of what stands before its word. That may break the line.
     pub fn after_lead(view: &View, at: Span, lead: &str) -> Option<Self> {
         Self::patch(view, at, Some(lead))
     }
@@ -48,7 +48,8 @@ impl Cursor {
         let lead = lead.unwrap_or(&text[line.start..word.start]);
         let after = &text[word.end..line.end];
         let has_colon = after.trim_start_matches(QUOTES).starts_with(':');
-        let starts_line = lead.trim_start_matches([' ', '-']).is_empty() && !is_in_flow(source, at);
+        let own_lead = lead.rsplit('\n').next().unwrap_or_default();
+        let starts_line = own_lead.trim_start_matches([' ', '-']).is_empty() && !is_in_flow(source, at);
         let ends_line = after.trim().is_empty() || after.trim_start().starts_with('#');
 
         // A word that starts its line is taken for a key.
@@ -73,7 +74,7 @@ impl Cursor {
             typed: text[word.start..offset].to_owned(),
             word: at.at(word),
             has_colon,
-            lead: lead.to_owned(),
+            lead: own_lead.to_owned(),
             ends_line,
             starts_line,
             root: document.root?,

@@ -20,7 +20,7 @@ impl Completer<'_> {
             Expect::Value(_) if self.cursor.typed.starts_with("fn::") => self.functions(),
             Expect::Value(ty) => self.offer(self.keys_of_value(ty, expect)),
             _ if self.begins_value() => self.values(expect),
-            _ => Completions::default(),
+            _ => self.offer(Vec::new()),
         }
     }
 

@@ -6,6 +6,7 @@ mod keys;
 mod lists;
 mod literals;
 mod reference;
+mod search;
 mod shape;
 mod snippet;
 mod stacks;
@@ -25,7 +26,6 @@ use super::expect::Walker;
 use crate::base::Span;
 use crate::syntax::{Layout, Node, Step};
 
-#[derive(Default)]
 pub struct Completions {
     /// What an item replaces.
     pub span: Span,

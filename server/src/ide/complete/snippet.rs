@@ -2,8 +2,9 @@
 //!
 //! Editors put the leading blanks of the cursor's line before each later line, so columns count from the end of those.
 
+use super::cursor::Cursor;
 use super::shape::Shape;
-use super::{Completer, Item};
+use super::{Completer, Completions, Item, complete_word};
 use crate::syntax::{Layout, scalar};
 
 pub(super) const DASH: &str = "- ";
@@ -60,6 +61,28 @@ impl Completer<'_> {
         let mut writer = self.writer(DASH, shape);
         writer.value(shape, DASH.len());
         writer.text
+    }
+
+    /// A function is a key, so one that is typed after another key goes on the line below that.
+    pub(super) fn functions_below(&self) -> Option<Completions> {
+        if self.is_in_flow() || self.cursor.is_quoted() || !self.cursor.ends_line {
+            return None;
+        }
+
+        let lead = &self.cursor.lead;
+        let margin = " ".repeat(self.key_column() + self.view.source(self.cursor.word.file).indent_width());
+        let blanks = &lead[..lead.len() - lead.trim_start().len()];
+        let typed_end = self.cursor.word.start as usize + self.cursor.typed.len();
+        let at = self.cursor.word.at(typed_end..typed_end);
+        let below = Cursor::after_lead(self.view, at, &format!("{lead}\n{blanks}{margin}"))?;
+
+        let mut completions = complete_word(self.walker, &below)?;
+        for item in &mut completions.items {
+            let snippet = item.snippet.take().unwrap_or_else(|| escape(&item.text));
+            item.snippet = Some(format!("\n{snippet}").replace('\n', &format!("\n{margin}")));
+            item.text = format!("{{{}: }}", item.label.trim_end_matches(':'));
+        }
+        Some(completions)
     }
 
     /// The width of the dashes that start the line, which editors do not count as indentation.

@@ -12,8 +12,8 @@ use crate::syntax::interpolation::Accessor;
 
 /// More than a list can show. `${` offers every name.
 const MOST_REFERENCES: usize = 100;
-/// Nearly every resource has these, so that another has them too says nothing.
-const COMMON_FIELDS: [&str; 4] = ["name", "description", "tags", "type"];
+/// The endings of inputs that tend to be the same as another resource's. A `cidrBlock` or a `name` is one's own.
+const SHARED_ENDINGS: [&str; 8] = ["Id", "Arn", "Url", "Name", "Zone", "zone", "location", "namespace"];
 
 /// Why a reference is offered. Less is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,10 +26,10 @@ enum Reason {
     SameForm,
     /// The attribute has the input's name.
     SameField,
-    Config,
-    Variable,
     /// Anything will do here.
     Resource,
+    Config,
+    Variable,
 }
 
 /// The references for a place.
@@ -152,11 +152,17 @@ impl Demand<'_> {
 
     fn reason_by_name(&self, supplier: &Supplier, attribute: &str) -> Option<Reason> {
         let is_id = attribute == "id";
-        match self.name.strip_suffix(&squash(attribute)) {
+        let takes_anything = matches!(self.ty, Type::Any);
+        // A bucket's name is its `bucket`.
+        let is_name = |kind: &String| Form::Name.attributes(kind)[0] == attribute;
+        let own = if supplier.kind.as_ref().is_some_and(is_name) { "name".into() } else { squash(attribute) };
+
+        match self.name.strip_suffix(&own) {
             Some(stem) if supplier.is_called(stem) => Some(Reason::Named),
             _ if is_id && supplier.is_called(&self.name) => Some(Reason::Named),
-            Some("") if !COMMON_FIELDS.contains(&attribute) => Some(Reason::SameField),
-            _ if is_id && supplier.kind.is_some() && matches!(self.ty, Type::Any) => Some(Reason::Resource),
+            Some("") if is_id || SHARED_ENDINGS.iter().any(|end| attribute.ends_with(end)) => Some(Reason::SameField),
+            _ if takes_anything && (own == self.name || is_end(&self.name, &own)) => Some(Reason::SameField),
+            _ if takes_anything && is_id && supplier.kind.is_some() => Some(Reason::Resource),
             _ => None,
         }
     }
@@ -168,7 +174,7 @@ impl Demand<'_> {
         }
 
         let own = squash(&declaration.name);
-        let is_named = !self.name.is_empty() && (own.contains(&self.name) || is_start_or_end(&own, &self.name));
+        let is_named = !self.name.is_empty() && (own.contains(&self.name) || is_end(&own, &self.name));
         match self.takes(&supplier.ty) {
             true if is_named => Some(Reason::Named),
             true if declaration.config().is_some() => Some(Reason::Config),
@@ -233,9 +239,9 @@ impl Supplier<'_> {
     }
 }
 
-fn is_start_or_end(part: &str, whole: &str) -> bool {
+fn is_end(part: &str, whole: &str) -> bool {
     const SHORTEST: usize = 3;
-    part.len() >= SHORTEST && (whole.starts_with(part) || whole.ends_with(part))
+    part.len() >= SHORTEST && whole.ends_with(part)
 }
 
 /// Stricter than the engine, which would take a number for a string: an offer should be what is meant.

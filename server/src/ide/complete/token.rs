@@ -3,15 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::search::{TokenMatch, TokenSearch};
 use super::shape::Shape;
 use super::{Completer, Completions, Item, ItemKind};
 use crate::ide::Docs;
-use crate::ide::fuzzy::{self, Score};
-use crate::schema::request::package_of;
 use crate::schema::{Member, MemberKind, Package, SchemaAtHand};
-
-/// More than a list can show. The editor asks again at each keystroke.
-const MOST_TOKENS: usize = 80;
 
 /// Schemas of this size in all are indexed in less time than a keystroke takes.
 const TRIFLING_BYTES: u64 = 64 * 1024;
@@ -26,14 +22,14 @@ pub(super) enum TokenForm {
 }
 
 impl TokenForm {
-    fn kind(self) -> MemberKind {
+    pub fn kind(self) -> MemberKind {
         match self {
             Self::Value(kind) => kind,
             Self::ShortInvoke => MemberKind::Function,
         }
     }
 
-    fn prefix(self) -> &'static str {
+    pub fn prefix(self) -> &'static str {
         match self {
             Self::Value(_) => "",
             Self::ShortInvoke => "fn::",
@@ -47,8 +43,15 @@ impl Completer<'_> {
         let packages = self.packages_to_search(&search);
         let providers = search.provider_tokens();
 
-        let mut items = search.package_items();
-        items.extend(search.best(&packages, &providers).iter().map(|candidate| self.token_item(candidate, form)));
+        let best = search.best(&packages, &providers);
+        let mut items: Vec<Item> = best.iter().map(|candidate| self.token_item(candidate, form)).collect();
+
+        // Once a package's name is typed out, its tokens are wanted before longer names.
+        let place = if search.known.iter().any(|name| name == search.typed) { items.len() } else { 0 };
+        items.splice(place..place, search.package_items());
+        if search.in_use.is_empty() && items.iter().all(|item| item.docs.is_none() && item.kind != ItemKind::Package) {
+            items.splice(0..0, search.further_searches(&packages));
+        }
         Completions { chosen_for: Some(self.cursor.typed.clone()), ..self.offer(items) }
     }
 
@@ -120,87 +123,4 @@ fn indexing_costs(mut inventory: Vec<SchemaAtHand>) -> BTreeMap<String, u64> {
     inventory.reverse();
     inventory.sort_by(|left, right| left.version.cmp(&right.version));
     inventory.into_iter().map(|schema| (schema.name, schema.bytes_to_index)).collect()
-}
-
-struct TokenSearch<'a> {
-    form: TokenForm,
-    /// What was typed of the token itself.
-    typed: &'a str,
-    /// The packages that the project uses.
-    in_use: Vec<String>,
-    /// Those, and every other that needs no download, in order.
-    known: Vec<String>,
-}
-
-struct TokenMatch<'a> {
-    /// In its short form, unless the long one is being typed.
-    token: &'a str,
-    /// `None` for a provider.
-    package: Option<&'a Arc<Package>>,
-    score: Score,
-    is_package_unused: bool,
-}
-
-impl<'a> TokenSearch<'a> {
-    fn new(completer: &Completer<'a>, form: TokenForm) -> Self {
-        let in_use = completer.walker.packages.in_use();
-        let mut known = [in_use.clone(), completer.view.schemas.names_at_hand(), vec!["pulumi".into()]].concat();
-        known.sort();
-        known.dedup();
-        Self { form, typed: &completer.cursor.typed[form.prefix().len()..], in_use, known }
-    }
-
-    fn provider_tokens(&self) -> Vec<String> {
-        if self.form.kind() != MemberKind::Resource {
-            return Vec::new();
-        }
-        self.known.iter().filter(|name| *name != "pulumi").map(|name| format!("pulumi:providers:{name}")).collect()
-    }
-
-    /// The packages' names, until one is typed out.
-    fn package_items(&self) -> Vec<Item> {
-        if self.typed.contains(':') {
-            return Vec::new();
-        }
-
-        let mut items = Vec::new();
-        for name in self.known.iter().filter(|name| name.starts_with(self.typed) && *name != self.typed) {
-            let mut item = Item::new(format!("{}{name}:", self.form.prefix()), ItemKind::Package);
-            // A value that ends in a colon does not parse.
-            if matches!(self.form, TokenForm::Value(_)) {
-                item.text.clone_from(name);
-            }
-            items.push(Item { detail: "package".into(), leads_on: true, ..item });
-        }
-        items
-    }
-
-    /// The tokens that best answer what was typed, in order.
-    fn best<'t>(&self, packages: &'t [Arc<Package>], providers: &'t [String]) -> Vec<TokenMatch<'t>> {
-        let mut found = Vec::new();
-        for package in packages {
-            let try_match = |token| self.try_match(token, Some(package));
-            if self.typed.contains('/') || self.typed.contains(":index") {
-                found.extend(package.tokens(self.form.kind()).filter_map(try_match));
-            } else {
-                found.extend(package.short_tokens(self.form.kind()).iter().map(String::as_str).filter_map(try_match));
-            }
-        }
-        found.extend(providers.iter().filter_map(|token| self.try_match(token, None)));
-
-        // A provider has thousands of tokens, so only those that are kept are sorted.
-        let rank = |each: &TokenMatch<'t>| (each.score, each.is_package_unused, each.token.len(), each.token);
-        if found.len() > MOST_TOKENS {
-            found.select_nth_unstable_by_key(MOST_TOKENS, rank);
-            found.truncate(MOST_TOKENS);
-        }
-        found.sort_by_key(rank);
-        found
-    }
-
-    fn try_match<'t>(&self, token: &'t str, package: Option<&'t Arc<Package>>) -> Option<TokenMatch<'t>> {
-        let score = fuzzy::score(self.typed, token)?;
-        let is_package_unused = !self.in_use.iter().any(|name| name == package_of(token));
-        Some(TokenMatch { token, package, score, is_package_unused })
-    }
 }

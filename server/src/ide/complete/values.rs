@@ -13,7 +13,7 @@ use super::{Completer, Completions, Item, ItemKind, reference};
 use crate::ide::Docs;
 use crate::ide::expect::Expect;
 use crate::knowledge::constraints::{self, Constraint};
-use crate::program::language::Takes;
+use crate::program::language::{BUILTIN_PREFIX, Takes};
 use crate::schema::{Property, Type};
 use crate::syntax::interpolation::Accessor;
 use crate::syntax::{Layout, Step, Style, scalar};
@@ -32,6 +32,9 @@ impl Completer<'_> {
                 object.properties.iter().map(name).collect()
             }
             Expect::Option(takes) => self.option_values(*takes),
+            Expect::Value(_) if self.cursor.typed.starts_with(BUILTIN_PREFIX) => {
+                return self.functions_below().unwrap_or_else(|| self.offer(Vec::new()));
+            }
             Expect::Value(ty) => {
                 let References { likely, others } = self.references(ty);
                 likely.into_iter().chain(self.allowed_values(ty)).chain(others).collect()
