@@ -141,7 +141,7 @@ resources:
 
 #[test]
 fn hover_hints_and_the_plan_follow_the_chosen_stack() {
-    let mut editor = Editor::new(&format!("{CONFIG}outputs:\n  a: ${{dom$0ain}} ${{key}}\n"));
+    let mut editor = Editor::new(&format!("{CONFIG}outputs:\n  a: ${{dom$0ain}}\n  b: ${{key}}\n"));
     assert_eq!(editor.execute("selectStack", "prod")["result"], json!({"stacks": ["dev", "prod"], "current": "prod"}));
     assert!(editor.execute("selectStack", "nope")["error"].is_object());
 

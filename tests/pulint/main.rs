@@ -3,6 +3,7 @@
 mod bad_input;
 mod bad_messages;
 mod baseline;
+mod calm;
 mod capabilities;
 mod cases;
 mod changes;
@@ -43,8 +44,10 @@ mod secrets;
 mod server;
 #[cfg(unix)]
 mod signals;
+mod stack_files;
 mod states;
 mod structure;
 mod support;
 mod typing;
 mod versions;
+mod whole_workspace;

@@ -56,6 +56,9 @@ pub fn assert_edits_give_the_findings_of_check(sandbox: &Sandbox, programs: Vec<
             client.change(FILE, edit.apply(&mut content));
         }
 
+        // An edit that types nothing ends the typing, as a pause would.
+        client.change(FILE, json!({"range": {"start": position("", 0), "end": position("", 0)}, "text": ""}));
+
         let checked = sandbox.write(FILE, &content).run("check --format json").diagnostics();
         assert_pushes(client, &checked, &content);
         client.close(FILE);

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::base::{Span, Text};
 use crate::files;
-use crate::program::{Declaration, Reference, Segment, Target};
+use crate::program::{Declaration, Expr, Reference, Segment, Target};
 use crate::schema::{ObjectType, Property, Type, token};
 use crate::syntax::interpolation::Accessor;
 
@@ -48,6 +48,10 @@ impl<'a> Probe<'a> {
         let mut evaluator = Evaluator::new(inputs, catalog, &run.template, run.stack);
         evaluator.results.clone_from(&run.results);
         Self(evaluator)
+    }
+
+    pub fn evaluate(&mut self, expr: &Expr) -> Value {
+        self.0.expr(expr)
     }
 
     pub fn read(&mut self, root: &Text, path: &[Segment]) -> Receiver {

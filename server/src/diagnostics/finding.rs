@@ -42,7 +42,7 @@ pub enum Severity {
     Error,
 }
 
-/// What an editor can offer besides a fix: text that the author has to fill in.
+/// What an editor can offer besides a fix, such as text that the author has to fill in.
 #[derive(Clone)]
 pub enum Remedy {
     /// Add the required properties that the value at the finding's place lacks.
@@ -51,6 +51,12 @@ pub enum Remedy {
     DeclareKey,
     /// Set this key in the stacks that lack it, or declare it if it is only read.
     SetKey(Text),
+    /// As `SetKey`, for a key that must not be written in clear.
+    SetSecret(Text),
+    /// Try again for a schema that could not be had. `near` is a package that may have been meant.
+    FetchSchema { near: Option<Text> },
+    /// Wait for a schema that a download may bring.
+    AwaitSchema,
 }
 
 /// A wrong thing in the text, by which the findings of different rules are known to be about the same.

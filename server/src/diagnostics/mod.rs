@@ -18,7 +18,7 @@ pub use finding::{Finding, Mistake, Remedy, Severity};
 pub use fix::{Fix, Safety};
 use masking::Redactor;
 pub use policy::Policy;
-pub use rule::{Rule, Tag, Topic};
+pub use rule::{Rule, Tag, Topic, Waits};
 
 use crate::analysis::Analysis;
 use crate::base::Text;

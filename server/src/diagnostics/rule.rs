@@ -13,6 +13,7 @@ pub struct Rule {
     pub replaces: &'static [&'static str],
     pub topic: Topic,
     pub tag: Option<Tag>,
+    pub waits: Waits,
     /// Whether a dry run judges it on mocked values. Made-up answers must not decide what else is wrong.
     pub sees_mocks: bool,
 }
@@ -38,6 +39,17 @@ pub enum Tag {
     Unnecessary,
 }
 
+/// Where a finding may only say that the line being written is unfinished. There an editor holds it back.
+#[derive(Clone, Copy)]
+pub enum Waits {
+    /// More typing would not mend it.
+    Never,
+    /// On that line, and on the keys that it stands under.
+    ForLine,
+    /// Anywhere in that line's declaration.
+    ForDeclaration,
+}
+
 impl Rule {
     /// What a rule has unless it says otherwise.
     pub const USUAL: Self = Self {
@@ -47,6 +59,7 @@ impl Rule {
         replaces: &[],
         topic: Topic::Correctness,
         tag: None,
+        waits: Waits::ForLine,
         sees_mocks: false,
     };
 

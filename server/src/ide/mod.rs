@@ -14,6 +14,7 @@ mod packages;
 pub mod rename;
 pub mod semantic_tokens;
 mod shown;
+pub mod stack_keys;
 pub mod stack_outputs;
 pub mod symbol;
 mod view;

@@ -1,5 +1,6 @@
 //! Which stack's values are shown for each project.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
@@ -43,7 +44,8 @@ impl ChosenStacks {
     /// Takes the user's choice, and keeps it for later runs.
     pub fn insert(&mut self, manifest: PathBuf, stack: String) {
         if let Some(path) = self.path_for(&manifest)
-            && let Err(error) = files::write_atomically(&path, stack.as_bytes())
+            && let Err(error) =
+                fs::create_dir_all(files::parent(&path)).and_then(|()| files::write_atomically(&path, stack.as_bytes()))
         {
             tracing::warn!(%error, "cannot remember the chosen stack");
         }

@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use tower_lsp::jsonrpc::{self, ErrorCode};
 use tower_lsp::lsp_types as lsp;
 
+use super::features::FETCH_TITLE;
 use super::world::World;
 use crate::base::{FileId, Span};
-use crate::diagnostics::{Diagnostic, Severity, Tag};
+use crate::diagnostics::{Diagnostic, Remedy, Severity, Tag};
 use crate::syntax::edit::Edit;
 use crate::syntax::source::{Source, Sources};
+use crate::workspace::settings::SETTINGS_FILE;
 
 pub fn range(source: &Source, span: Span) -> lsp::Range {
     lsp::Range::new(position(source, span.start), position(source, span.end))
@@ -56,7 +58,11 @@ pub fn workspace_edit(world: &World, sources: &Sources, edits: &[Edit]) -> lsp::
 
 pub fn diagnostic(world: &World, diagnostic: &Diagnostic) -> lsp::Diagnostic {
     let finding = &diagnostic.finding;
-    let message = match &finding.help {
+    let help = match &finding.remedy {
+        Some(Remedy::FetchSchema { near }) => Some(schema_advice(world, near.as_deref())),
+        _ => finding.help.clone(),
+    };
+    let message = match help {
         Some(help) => format!("{}\n{help}", finding.message),
         None => finding.message.clone(),
     };
@@ -71,6 +77,19 @@ pub fn diagnostic(world: &World, diagnostic: &Diagnostic) -> lsp::Diagnostic {
         tags: tags(world, diagnostic),
         ..lsp::Diagnostic::default()
     }
+}
+
+/// In place of the command line's advice, whose flags are of no use in an editor.
+fn schema_advice(world: &World, near: Option<&str>) -> String {
+    let guess = near.map(|near| format!("did you mean `{near}`? If not, ")).unwrap_or_default();
+    let fetch = if world.workspace.store.is_offline() {
+        "turn off pulint's offline mode, and the schema is fetched".to_owned()
+    } else {
+        format!(
+            "check the name, the version and, for a private package, your `pulumi login`; then choose \"{FETCH_TITLE}\""
+        )
+    };
+    format!("{guess}{fetch}. Or put the schema in a folder listed under `schemas` in `{SETTINGS_FILE}`")
 }
 
 fn related_information(world: &World, diagnostic: &Diagnostic) -> Option<Vec<lsp::DiagnosticRelatedInformation>> {

@@ -10,12 +10,10 @@ use tokio::sync::Notify;
 use super::progress::ProgressNotice;
 use super::session::{Session, on_worker};
 use super::state::State;
+use super::typing::PAUSE;
 use crate::base::locked;
 use crate::schema::request::PackageRequest;
 use crate::workspace::Surroundings;
-
-/// Typing must pause this long before a download, so that no half-typed name is fetched.
-const PAUSE: Duration = Duration::from_millis(1500);
 
 pub struct Downloads {
     session: Arc<Session>,
@@ -72,6 +70,7 @@ impl Downloads {
         }
     }
 
+    /// Typing must pause before a download, so that no half-typed name is fetched.
     fn rest_of_pause(&self) -> Option<Duration> {
         PAUSE.checked_sub(self.session.state().last_edit?.elapsed())
     }
@@ -98,5 +97,6 @@ impl Downloads {
         }
         locked(&self.under_way).remove(&request);
         self.session.change(State::renew_all_jobs);
+        self.session.ask_for_survey();
     }
 }

@@ -1,6 +1,8 @@
 //! One project at one moment. Its analysis is done once, by whoever needs it first.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -20,6 +22,7 @@ pub struct Job {
     pub manifest: PathBuf,
     pub world: World,
     result: OnceLock<JobResult>,
+    has_panicked: AtomicBool,
 }
 
 pub enum JobResult {
@@ -38,7 +41,12 @@ pub struct Snapshot {
 
 impl Job {
     pub fn new(manifest: &Path, world: &World) -> Arc<Self> {
-        Arc::new(Self { manifest: manifest.to_owned(), world: world.clone(), result: OnceLock::new() })
+        Arc::new(Self {
+            manifest: manifest.to_owned(),
+            world: world.clone(),
+            result: OnceLock::new(),
+            has_panicked: AtomicBool::new(false),
+        })
     }
 
     /// Blocks until the project is checked.
@@ -102,6 +110,18 @@ impl Job {
     pub fn policy(&self, surroundings: &Surroundings) -> Policy {
         let named_files = self.world.documents.keys().cloned().collect();
         surroundings.policy(&Policy { named_files, ..Policy::default() })
+    }
+
+    /// Whether someone has yet to finish it. This never blocks.
+    pub fn is_pending(&self) -> bool {
+        self.result.get().is_none() && !self.has_panicked.load(Ordering::Relaxed)
+    }
+
+    /// As [`Self::result`], but `None` in place of a panic.
+    pub fn try_result(&self) -> Option<&JobResult> {
+        let result = catch_unwind(AssertUnwindSafe(|| self.result())).ok();
+        self.has_panicked.store(result.is_none(), Ordering::Relaxed);
+        result
     }
 
     /// Whether there may be no room for it beside the job that replaces it. This never blocks.

@@ -2,9 +2,10 @@
 //!
 //! `transport` reads the client's messages, and hands them to `server`. One that changes something goes to `state`,
 //! which starts a new `job` for each project that it affects, and `publisher` sends their findings. A question is
-//! answered by `features`, from a job.
+//! answered by `features`, from a job. `survey` checks the projects that have no file open.
 
 mod cached_disk;
+mod calm;
 mod capabilities;
 mod chosen_stacks;
 mod client_support;
@@ -26,7 +27,9 @@ mod session;
 mod settings;
 mod state;
 mod status;
+mod survey;
 mod transport;
+mod typing;
 mod world;
 
 use guard::Guard;

@@ -3,16 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
 use foldhash::HashSet;
 use tokio::task::spawn_blocking;
 use tower_lsp::lsp_types::{self as lsp, MessageType};
 
+use super::calm::Shown;
 use super::downloads::Downloads;
 use super::job::Job;
-use super::round::Round;
+use super::round::{ByFile, Round};
 use super::session::{Session, on_worker};
 use super::status::{MissingPackage, Status};
+use super::typing::PAUSE;
 use super::world::World;
 
 pub struct Publisher {
@@ -26,10 +29,12 @@ pub struct Publisher {
     status: Option<Status>,
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 struct Publication {
     /// `None` for a file that is not open.
     version: Option<i32>,
+    /// That version's.
+    text: Option<Arc<[u8]>>,
     diagnostics: Vec<lsp::Diagnostic>,
 }
 
@@ -39,10 +44,18 @@ impl Publisher {
             Self { session, downloads, published: BTreeMap::new(), shown_warnings: HashSet::default(), status: None };
         tokio::spawn(async move {
             loop {
-                publisher.session.wait_for_change().await;
+                publisher.wait_for_change_or_pause().await;
                 publisher.check_and_publish().await;
             }
         });
+    }
+
+    async fn wait_for_change_or_pause(&self) {
+        let pause = self.session.state().typing.as_ref().and_then(|typing| typing.pauses_at);
+        let Some(pause) = pause else { return self.session.wait_for_change().await };
+
+        let _ = tokio::time::timeout_at(pause.into(), self.session.wait_for_change()).await;
+        self.session.state().typing.take_if(|typing| typing.pauses_at.is_some_and(|pause| pause <= Instant::now()));
     }
 
     async fn check_and_publish(&mut self) {
@@ -53,9 +66,21 @@ impl Publisher {
 
         let jobs: Vec<Arc<Job>> = self.session.state().jobs.values().cloned().collect();
         let world = self.session.state().world.clone();
-        let (own_jobs, own_world) = (jobs.clone(), world.clone());
-        let Ok(round) = on_worker(move || Round::check(&own_jobs, &own_world)).await else { return };
+        let typing = self.session.state().typing.clone();
+        let (own_jobs, own_world, own_typing) = (jobs.clone(), world.clone(), typing.clone());
+        let round = on_worker(move || Round::check(&own_jobs, &own_world, own_typing.as_ref())).await;
 
+        if let Some(latest) = &mut self.session.state().typing
+            && typing.as_ref().is_some_and(|checked| checked.version == latest.version)
+        {
+            latest.pauses_at.get_or_insert_with(|| Instant::now() + PAUSE);
+        }
+        let Ok(mut round) = round else { return };
+
+        if let Some(typing) = &typing {
+            self.hold_back(&mut round, &typing.path, &world);
+        }
+        self.session.state().surveyed.add_to(&mut round.by_file, &world);
         self.publish(round.by_file, &world, &jobs).await;
         self.tell_status(round.missing_packages, &world).await;
         for warning in round.warnings.into_iter().chain(world.workspace.store.troubles()) {
@@ -67,20 +92,41 @@ impl Publisher {
         spawn_blocking(move || drop(retired));
     }
 
-    async fn publish(
-        &mut self,
-        mut by_file: BTreeMap<PathBuf, Vec<lsp::Diagnostic>>,
-        world: &World,
-        jobs: &[Arc<Job>],
-    ) {
+    /// Of what may only say that a line of `written` is unfinished, lets through just what is shown already.
+    fn hold_back(&self, round: &mut Round, written: &Path, world: &World) {
+        let (known, new) = self.shown(written, world).partition(std::mem::take(&mut round.unfinished));
+        if let Some(found) = round.by_file.get_mut(written) {
+            found.extend(known);
+            found.sort_by_key(|each| each.range.start);
+        }
+
+        if !new.is_empty() {
+            for (path, found) in round.by_file.iter_mut().filter(|(path, _)| !world.is_out_of_step(path)) {
+                self.shown(path, world).keep_in(found);
+            }
+        }
+    }
+
+    fn shown(&self, path: &Path, world: &World) -> Shown {
+        let published = self.published.get(path);
+        let diagnostics = published.map_or(&[][..], |published| &published.diagnostics);
+        match (published.and_then(|published| published.text.as_ref()), world.documents.get(path)) {
+            (Some(then), Some(now)) if !diagnostics.is_empty() => Shown::new(diagnostics, then, &now.bytes),
+            _ => Shown::new(diagnostics, &[], &[]),
+        }
+    }
+
+    async fn publish(&mut self, mut by_file: ByFile, world: &World, jobs: &[Arc<Job>]) {
         // A file that is no longer checked loses its findings.
         for path in self.published.keys() {
             by_file.entry(path.clone()).or_default();
         }
 
         for (path, diagnostics) in by_file {
-            let version = world.documents.get(&path).map(|document| document.version);
-            let publication = Publication { version, diagnostics };
+            let document = world.documents.get(&path);
+            let version = document.map(|document| document.version);
+            let publication =
+                Publication { version, text: document.map(|document| document.bytes.clone()), diagnostics };
             if !self.is_news(&path, &publication) {
                 continue;
             }
@@ -110,7 +156,9 @@ impl Publisher {
     }
 
     fn is_news(&self, path: &Path, publication: &Publication) -> bool {
-        publication != self.published.get(path).unwrap_or(&Publication::default())
+        let nothing = Publication::default();
+        let last = self.published.get(path).unwrap_or(&nothing);
+        publication.version != last.version || publication.diagnostics != last.diagnostics
     }
 
     /// Not while the user types, since half-written settings are at fault all the time.

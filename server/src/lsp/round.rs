@@ -1,7 +1,6 @@
 //! One round of checking: what all the open projects have to tell.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -11,17 +10,23 @@ use super::convert;
 use super::downloads::MissingSchema;
 use super::job::{Job, JobResult, Snapshot};
 use super::status::MissingPackage;
+use super::typing::Typing;
 use super::world::World;
-use crate::diagnostics::{self, Diagnostic, Policy};
+use crate::diagnostics::{self, Diagnostic, Policy, Remedy};
 use crate::files;
+use crate::ide::stack_keys;
 use crate::schema::{Schemas, Unavailable};
 use crate::workspace;
 use crate::workspace::settings::SETTINGS_FILE;
 
+pub type ByFile = BTreeMap<PathBuf, Vec<lsp::Diagnostic>>;
+
 #[derive(Default)]
 pub struct Round {
     /// Every file of every project, even one with no finding.
-    pub by_file: BTreeMap<PathBuf, Vec<lsp::Diagnostic>>,
+    pub by_file: ByFile,
+    /// The findings that may only say that the line being written is unfinished. They are not in `by_file`.
+    pub unfinished: Vec<lsp::Diagnostic>,
     /// Those that a download may bring.
     pub missing_schemas: Vec<MissingSchema>,
     /// Those that could not be had.
@@ -32,26 +37,61 @@ pub struct Round {
 
 impl Round {
     /// Blocks until every job is done.
-    pub fn check(jobs: &[Arc<Job>], world: &World) -> Self {
+    pub fn check(jobs: &[Arc<Job>], world: &World, typing: Option<&Typing>) -> Self {
         let mut round = Self::default();
         let mut found = about_open_settings(world);
         for job in jobs {
-            // A panic in one project must not cost the others their findings.
-            match catch_unwind(AssertUnwindSafe(|| job.result())) {
-                Ok(JobResult::Checked(snapshot)) => round.add_checked(snapshot, &mut found),
-                Ok(JobResult::Skipped) => {}
-                Ok(JobResult::Failed(error)) => round.add_failed(job, error.to_string()),
-                Err(_) => round.add_panicked(job),
+            round.add_job(job, world, &mut found);
+        }
+        round.add_findings(found, world, typing);
+        round.add_out_of_step(world);
+        round
+    }
+
+    /// The files with findings, of a project that has none open.
+    pub fn check_unopened(job: &Job) -> ByFile {
+        let mut round = Self::default();
+        let mut found = Vec::new();
+        round.add_job(job, &job.world, &mut found);
+
+        for Diagnostic { finding, .. } in &mut found {
+            if matches!(finding.remedy, Some(Remedy::AwaitSchema)) {
+                finding.message = "this package is not checked yet: open this file, and its schema is fetched".into();
             }
         }
+        round.add_findings(found, &job.world, None);
+        round.by_file.retain(|_, diagnostics| !diagnostics.is_empty());
+        round.by_file
+    }
+
+    /// A panic in one project must not cost the others their findings.
+    fn add_job(&mut self, job: &Job, world: &World, found: &mut Vec<Diagnostic>) {
+        match job.try_result() {
+            Some(JobResult::Checked(snapshot)) => self.add_checked(snapshot, world, found),
+            Some(JobResult::Skipped) => {}
+            Some(JobResult::Failed(error)) => self.add_failed(job, error.to_string()),
+            None => self.add_panicked(job),
+        }
+    }
+
+    fn add_findings(&mut self, mut found: Vec<Diagnostic>, world: &World, typing: Option<&Typing>) {
+        let written = typing.and_then(|typing| {
+            let document = world.documents.get(&typing.path).filter(|document| document.out_of_step.is_none())?;
+            Some((&typing.path, typing.area(&document.bytes)))
+        });
 
         diagnostics::sort(&mut found);
         for diagnostic in &found {
-            let path = diagnostic.source().path.clone();
-            round.by_file.entry(path).or_default().push(convert::diagnostic(world, diagnostic));
+            let path = &diagnostic.source().path;
+            let converted = convert::diagnostic(world, diagnostic);
+            let line = converted.range.start.line as usize;
+            match &written {
+                Some((file, area)) if *file == path && area.excuses(diagnostic.finding.rule.waits, line) => {
+                    self.unfinished.push(converted);
+                }
+                _ => self.by_file.entry(path.clone()).or_default().push(converted),
+            }
         }
-        round.add_out_of_step(world);
-        round
     }
 
     /// A notice takes the place of findings that would be about some other text.
@@ -65,10 +105,13 @@ impl Round {
         }
     }
 
-    fn add_checked(&mut self, snapshot: &Snapshot, found: &mut Vec<Diagnostic>) {
+    fn add_checked(&mut self, snapshot: &Snapshot, world: &World, found: &mut Vec<Diagnostic>) {
         let Snapshot { surroundings, checked, .. } = snapshot;
-        for (_, source) in checked.project.sources.iter() {
+        for (file, source) in checked.project.sources.iter() {
             self.by_file.insert(source.path.clone(), Vec::new());
+            if world.documents.contains_key(&source.path) {
+                found.extend(stack_keys::lacking(checked, file));
+            }
         }
         found.extend_from_slice(&checked.verdict.diagnostics);
         found.extend(surroundings.diagnostics(&Policy::default()));

@@ -15,7 +15,7 @@ use super::features::{self, FileContext};
 use super::publisher::Publisher;
 use super::session::{Session, on_worker};
 use super::state::State;
-use super::{capabilities, commands, convert, editor_process};
+use super::{capabilities, commands, convert, editor_process, survey};
 use crate::files;
 use crate::program::locate;
 use crate::store::StoreOptions;
@@ -29,6 +29,7 @@ impl Server {
         let session = Session::new(client, State::new(options));
         let downloads = Downloads::start(session.clone());
         Publisher::start(session.clone(), downloads);
+        survey::start(session.clone());
         Self { session }
     }
 }
@@ -57,6 +58,7 @@ impl LanguageServer for Server {
     }
 
     async fn initialized(&self, _: InitializedParams) {
+        self.session.ask_for_survey();
         if self.session.client_support().file_watching {
             let client = self.session.client.clone();
             tokio::spawn(async move { client.register_capability(vec![capabilities::watched_files()]).await });
@@ -95,12 +97,13 @@ impl LanguageServer for Server {
         {
             self.session.state().mend(&path, text);
         }
-        self.session.change(State::reread_disk);
+        self.session.state().typing = None;
+        self.session.change_workspace(State::reread_disk);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         let Some(path) = path_of(&params.text_document.uri) else { return };
-        self.session.change(|state| state.close(&path));
+        self.session.change_workspace(|state| state.close(&path));
 
         if self.session.state().chosen_stacks.leave(&path) {
             self.session.tell_of_other_stack().await;
@@ -108,12 +111,12 @@ impl LanguageServer for Server {
     }
 
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-        self.session.change(State::reread_disk);
+        self.session.change_workspace(State::reread_disk);
         self.session.refresh_hints();
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        self.session.change(|state| {
+        self.session.change_workspace(|state| {
             state.settings = state.settings.updated(&params.settings["pulint"]);
             state.reread_disk();
         });
@@ -122,9 +125,11 @@ impl LanguageServer for Server {
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
         let removed = paths_of(&params.event.removed);
-        let mut state = self.session.state();
-        state.folders.retain(|folder| !removed.contains(folder));
-        state.folders.extend(paths_of(&params.event.added));
+        self.session.change_workspace(|state| {
+            state.folders.retain(|folder| !removed.contains(folder));
+            state.folders.extend(paths_of(&params.event.added));
+            state.renew_all_jobs();
+        });
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
@@ -201,7 +206,10 @@ impl LanguageServer for Server {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let CodeActionParams { text_document, range, context: CodeActionContext { only, .. }, .. } = params;
-        self.session.answer(&text_document.uri, move |context| Some(context.code_actions(range, only.as_deref()))).await
+        let offer = move |context: &FileContext| {
+            Some([context.remedies(range, only.as_deref()), context.code_actions(range, only.as_deref())].concat())
+        };
+        self.session.answer(&text_document.uri, offer).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Json>> {

@@ -24,11 +24,13 @@ pub struct Session {
     state: Mutex<State>,
     /// Signalled when a job is new.
     changed: Notify,
+    /// Signalled when the projects with no open file may have other findings.
+    survey_is_due: Notify,
 }
 
 impl Session {
     pub fn new(client: Client, state: State) -> Arc<Self> {
-        Arc::new(Self { client, state: Mutex::new(state), changed: Notify::new() })
+        Arc::new(Self { client, state: Mutex::new(state), changed: Notify::new(), survey_is_due: Notify::new() })
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -54,6 +56,20 @@ impl Session {
         self.changed.notified().await;
     }
 
+    /// As [`Self::change`], for what concerns the projects with no open file too.
+    pub fn change_workspace(&self, change: impl FnOnce(&mut State)) {
+        self.change(change);
+        self.ask_for_survey();
+    }
+
+    pub fn ask_for_survey(&self) {
+        self.survey_is_due.notify_one();
+    }
+
+    pub async fn wait_for_survey(&self) {
+        self.survey_is_due.notified().await;
+    }
+
     /// Answers a request about a file from its project's current analysis; `None` if it is not Pulumi's.
     pub async fn answer<T: Send + 'static>(
         &self,
@@ -73,7 +89,7 @@ impl Session {
         if !store.is_offline() {
             on_worker(move || store.cache.forget_answers()).await?;
         }
-        self.change(State::retry_schemas);
+        self.change_workspace(State::retry_schemas);
         Ok(())
     }
 

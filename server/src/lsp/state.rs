@@ -13,6 +13,8 @@ use super::documents::{Documents, OpenDocument};
 use super::features::CompletionDocs;
 use super::job::Job;
 use super::settings::EditorSettings;
+use super::survey::Surveyed;
+use super::typing::Typing;
 use super::world::World;
 use crate::files::{self, Files};
 use crate::program::locate;
@@ -34,6 +36,9 @@ pub struct State {
     pub folders: Vec<PathBuf>,
     /// `None` once the user has paused by opening or saving.
     pub last_edit: Option<Instant>,
+    /// `None` once the work has paused or moved on.
+    pub typing: Option<Typing>,
+    pub surveyed: Surveyed,
     pub completion_docs: CompletionDocs,
 }
 
@@ -49,11 +54,14 @@ impl State {
             retired: Vec::new(),
             folders: Vec::new(),
             last_edit: None,
+            typing: None,
+            surveyed: Surveyed::default(),
             completion_docs: CompletionDocs::default(),
         }
     }
 
     pub fn open(&mut self, path: &Path, document: OpenDocument) {
+        self.typing = None;
         self.documents_mut().insert(path.to_owned(), document);
         if is_settings(path) {
             self.forget_settings();
@@ -62,6 +70,7 @@ impl State {
     }
 
     pub fn close(&mut self, path: &Path) {
+        self.typing = None;
         self.documents_mut().remove(path);
         if is_settings(path) {
             self.forget_settings();
@@ -70,10 +79,14 @@ impl State {
     }
 
     pub fn edit(&mut self, path: &Path, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
+        self.typing = Typing::after(self.typing.take(), path, version, &changes);
         let Some(document) = self.documents_mut().get_mut(path) else { return };
         document.edit(version, changes);
         let owners = document.manifests.clone();
         self.last_edit = Some(Instant::now());
+        for manifest in &owners {
+            self.surveyed.forget(manifest);
+        }
 
         if is_settings(path) {
             self.forget_settings();
@@ -149,6 +162,20 @@ impl State {
     pub fn renew_all_jobs(&mut self) {
         self.forget_neighbours();
         self.renew_jobs(|_| true);
+    }
+
+    /// Whether work in the background would be in the user's way.
+    pub fn is_busy(&self) -> bool {
+        self.typing.is_some() || self.jobs.values().any(|job| job.is_pending())
+    }
+
+    /// The world as it is, but with memories of its own, which go when it does.
+    pub fn world_apart(&self) -> World {
+        World {
+            workspace: new_workspace(self.world.workspace.store.clone()),
+            memory: Arc::new(Memory::within(self.folders.clone())),
+            ..self.world.clone()
+        }
     }
 
     /// The job that answers requests about a file.

@@ -51,6 +51,10 @@ impl Client {
     /// Returns the server's capabilities.
     pub fn initialize(&mut self, mut params: Value) -> Value {
         params["rootUri"] = self.uri("").into();
+        // Findings that come unasked, at any moment, are for the tests that ask for them.
+        if params["initializationOptions"].is_null() {
+            params["initializationOptions"] = json!({"checkWorkspace": false});
+        }
         let mut result = self.request("initialize", params);
         self.notify("initialized", json!({}));
         result["capabilities"].take()

@@ -4,11 +4,13 @@ mod code_actions;
 mod completion;
 mod hover;
 mod navigation;
+mod remedies;
 mod semantic_tokens;
 mod symbols;
 
 pub use code_actions::FIX_ALL;
 pub use completion::{CompletionDocs, completion_of_runtime};
+pub use remedies::FETCH_TITLE;
 pub use semantic_tokens::TOKEN_TYPES;
 pub use symbols::workspace_symbols;
 use tower_lsp::lsp_types as lsp;

@@ -159,7 +159,7 @@ fn add(report: &mut Report, read: &ReadKeys, key: &Required, lacking: &[(usize, 
     let finding = report
         .add(key.span, format!("config key `{name}` is not set in {noun} {stacks}"))
         .help(format!("run `pulumi config set --stack {}{flag} {name} VALUE`; {otherwise}", lacking[0].1.name))
-        .remedy(Remedy::SetKey(name.clone()));
+        .remedy(if key.is_secret { Remedy::SetSecret(name.clone()) } else { Remedy::SetKey(name.clone()) });
     finding.names_stacks = true;
 
     for &(place, stack) in lacking {

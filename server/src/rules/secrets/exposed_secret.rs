@@ -1,10 +1,16 @@
 use crate::analysis::{Secrecy, Value};
-use crate::diagnostics::{Rule, Severity, Topic};
+use crate::diagnostics::{Rule, Severity, Topic, Waits};
 use crate::rules::{Context, Report};
 use crate::schema::secrets;
 
-pub static RULE: Rule =
-    Rule { name: "exposed-secret", severity: Severity::Warning, docs: DOCS, topic: Topic::Security, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "exposed-secret",
+    severity: Severity::Warning,
+    docs: DOCS,
+    topic: Topic::Security,
+    waits: Waits::Never,
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A function's secret output that reaches a stack output unmarked.
 

@@ -3,13 +3,19 @@ use std::collections::BTreeSet;
 use crate::analysis::Derivation;
 use crate::analysis::credentials::{CredentialSearch, PlainCredential};
 use crate::base::{FileId, Span};
-use crate::diagnostics::{Rule, Severity, Topic};
+use crate::diagnostics::{Rule, Severity, Topic, Waits};
 use crate::knowledge::credentials::find_by_shape;
 use crate::rules::{Context, Report, Sent};
 use crate::syntax::Step;
 
-pub static RULE: Rule =
-    Rule { name: "plaintext-secret", severity: Severity::Warning, docs: DOCS, topic: Topic::Security, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "plaintext-secret",
+    severity: Severity::Warning,
+    docs: DOCS,
+    topic: Topic::Security,
+    waits: Waits::Never,
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A literal, or config that is not secret, that reaches a secret input or one plainly named as a password, in a JSON document too. Also a credential that its shape gives away, wherever it stands.
 

@@ -1,6 +1,6 @@
 use crate::analysis::credentials::ProviderSettings;
 use crate::base::Span;
-use crate::diagnostics::{Finding, Rule, Severity, Topic};
+use crate::diagnostics::{Finding, Rule, Severity, Topic, Waits};
 use crate::knowledge::credentials::is_placeholder;
 use crate::program::{ConfigKey, Declaration, is_secure};
 use crate::rules::{Context, Report};
@@ -12,6 +12,7 @@ pub static RULE: Rule = Rule {
     docs: DOCS,
     replaces: &["plaintext-secret"],
     topic: Topic::Security,
+    waits: Waits::Never,
     ..Rule::USUAL
 };
 

@@ -1,9 +1,15 @@
 use super::reads;
-use crate::diagnostics::{Fix, Rule, Severity};
+use crate::diagnostics::{Fix, Rule, Severity, Waits};
 use crate::program::{Area, LoadProblem};
 use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "invalid-structure", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "invalid-structure",
+    severity: Severity::Error,
+    docs: DOCS,
+    waits: Waits::ForDeclaration,
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A section or declaration of the wrong shape, or an alias or merge key, which programs cannot use.
 

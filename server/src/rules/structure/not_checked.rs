@@ -2,7 +2,7 @@ use std::path::Path;
 
 use crate::analysis::{Derivation, Fact, Secrecy, UnreadFile};
 use crate::base::{Span, limits};
-use crate::diagnostics::{Finding, Rule, Severity, Topic};
+use crate::diagnostics::{Finding, Remedy, Rule, Severity, Topic};
 use crate::files;
 use crate::program::{LoadProblem, SkipReason};
 use crate::rules::{Context, Report};
@@ -104,9 +104,9 @@ fn check_packages(context: &Context, report: &mut Report) {
         let name = &binding.request.name;
         let span = subject.token.span;
         match (&binding.outcome, &binding.choice) {
-            (Err(Unavailable::Pending), _) => {
-                report.add(span, format!("`{name}` is not checked yet: its schema is being fetched"))
-            }
+            (Err(Unavailable::Pending), _) => report
+                .add(span, format!("`{name}` is not checked yet: its schema is being fetched"))
+                .remedy(Remedy::AwaitSchema),
             (Err(Unavailable::NeedsPlugin), _) => report
                 .add(span, format!("`{name}` is not checked: it is a local or git plugin with no schema"))
                 .help(plugin_advice(context, &binding.request.origin, span)),

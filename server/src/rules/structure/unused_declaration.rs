@@ -1,7 +1,8 @@
-use crate::diagnostics::{Rule, Severity, Tag};
-use crate::program::{Body, ExprKind, LoadProblem, Target};
+use crate::diagnostics::{Fix, Rule, Safety, Severity, Tag};
+use crate::program::{Body, Declaration, ExprKind, LoadProblem, Target};
 use crate::rules::config_keys::keys_read_outside;
 use crate::rules::{Context, Report};
+use crate::syntax::edit;
 
 pub static RULE: Rule = Rule {
     name: "unused-declaration",
@@ -12,6 +13,8 @@ pub static RULE: Rule = Rule {
 };
 
 const DOCS: &str = r#"A variable, config key or input that nothing reads.
+
+The unsafe fix removes a variable or config key. It leaves an input, which callers may give.
 
 ```yaml
 variables:
@@ -34,9 +37,16 @@ pub fn check(context: &Context, report: &mut Report) {
             continue;
         }
         let mut is_used = vec![false; template.declarations.len()];
+        // A misspelt reference may be meant for what seems unused.
+        let mut has_stray_reference = false;
         for reference in template.references() {
-            if let Target::Declaration(index) = template.resolve(&reference.root.text) {
-                is_used[index] = true;
+            match template.resolve(&reference.root.text) {
+                Target::Declaration(index) => is_used[index] = true,
+                Target::Outside(name) => {
+                    let is_set = context.project.stacks.iter().any(|stack| stack.sets(&name));
+                    has_stray_reference |= !is_set && !name.contains(':');
+                }
+                Target::Pulumi => {}
             }
         }
 
@@ -49,9 +59,19 @@ pub fn check(context: &Context, report: &mut Report) {
                 Body::Config(_) if !declaration.name.contains(':') => "config key",
                 _ => continue,
             };
-            report.add(declaration.key, format!("{noun} `{}` is never used", declaration.name));
+            let finding = report.add(declaration.key, format!("{noun} `{}` is never used", declaration.name));
+
+            let is_input = template.component.is_some() && declaration.config().is_some();
+            if !is_input && !has_stray_reference {
+                finding.fix(removal(context, declaration));
+            }
         }
     }
+}
+
+fn removal(context: &Context, declaration: &Declaration) -> Option<Fix> {
+    let (edit, effect) = edit::remove_entry(context.source(declaration.key), declaration.key)?;
+    Some(Fix::new(format!("Remove `{}`", declaration.name), Safety::Unsafe, vec![edit]).with_effect(effect))
 }
 
 fn leaves_text_unread(problem: &LoadProblem) -> bool {

@@ -1,10 +1,11 @@
 use crate::base::Span;
-use crate::diagnostics::{Fix, Rule, Severity};
+use crate::diagnostics::{Fix, Rule, Severity, Waits};
 use crate::rules::{Context, Report};
 use crate::syntax::source::{Source, Trouble};
 use crate::syntax::{Cause, SyntaxError};
 
-pub static RULE: Rule = Rule { name: "yaml-syntax", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule =
+    Rule { name: "yaml-syntax", severity: Severity::Error, docs: DOCS, waits: Waits::ForDeclaration, ..Rule::USUAL };
 
 const DOCS: &str = r#"Text that Pulumi's YAML parser refuses.
 

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::analysis::Fit;
 use crate::base::{Span, names, wording};
-use crate::diagnostics::{Finding, Remedy, Rule, Severity};
+use crate::diagnostics::{Finding, Remedy, Rule, Severity, Waits};
 use crate::rules::{Context, Report, Sent};
 use crate::schema::Property;
 
@@ -11,6 +11,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     docs: DOCS,
     replaces: &["evaluation-error"],
+    waits: Waits::ForDeclaration,
     ..Rule::USUAL
 };
 

@@ -1,5 +1,5 @@
 use crate::base::names;
-use crate::diagnostics::{Rule, Severity, Topic};
+use crate::diagnostics::{Remedy, Rule, Severity, Topic};
 use crate::program::Literal;
 use crate::rules::{Context, Report};
 use crate::schema::{Lookup, Unavailable};
@@ -30,10 +30,12 @@ pub fn check(context: &Context, report: &mut Report) {
         match &binding.outcome {
             Err(Unavailable::Failed { cause, advice }) => {
                 let version = binding.sought_version().map(|version| format!(" {version}")).unwrap_or_default();
-                let guess = near_package(context, name).map(|near| format!("did you mean `{near}`? If not, "));
+                let near = near_package(context, name);
+                let guess = near.map(|near| format!("did you mean `{near}`? If not, "));
                 report
                     .add(span, format!("no schema for package `{name}{version}`, so its uses are not checked: {cause}"))
                     .rests_on(span)
+                    .remedy(Remedy::FetchSchema { near: near.map(Into::into) })
                     .help(format!("{}{advice}", guess.unwrap_or_default()));
             }
             Err(Unavailable::LockMismatch { version, source }) => {

@@ -83,8 +83,9 @@ fn advise(context: &Context, finding: &mut Finding, output: Option<&str>, refere
         return;
     };
 
-    let edit = Edit::insert(span, span.end as usize - 1, format!(".{output}"));
-    finding.help(format!("write `{unclosed}.{output}}}`")).fix(Fix::new(
+    let added = if unclosed.ends_with('.') { output.to_owned() } else { format!(".{output}") };
+    let edit = Edit::insert(span, span.end as usize - 1, &added);
+    finding.help(format!("write `{unclosed}{added}}}`")).fix(Fix::new(
         format!("Read its `.{output}`"),
         Safety::Unsafe,
         vec![edit],

@@ -1,8 +1,14 @@
 use super::{ranges, subnets};
-use crate::diagnostics::{Rule, Severity};
+use crate::diagnostics::{Rule, Severity, Waits};
 use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "invalid-network", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "invalid-network",
+    severity: Severity::Error,
+    docs: DOCS,
+    waits: Waits::ForDeclaration,
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A subnet outside its network, subnets that overlap, or a range that ends before it begins.
 

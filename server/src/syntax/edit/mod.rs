@@ -1,12 +1,14 @@
 //! Small text edits that keep a file's comments, layout and line endings.
 
 mod proof;
+mod removal;
 
 use std::ops::Range;
 
 use serde_json::Value as Json;
 
 pub use self::proof::{Claim, Effect, apply_proven};
+pub use self::removal::remove_entry;
 use super::source::{Source, has_json_extension};
 use super::{Entry, Layout, Node, Step, Style, scalar};
 use crate::base::Span;

@@ -44,6 +44,8 @@ pub enum Effect {
     Add { mapping: Span, fields: Json },
     /// The entries with these keys go to the end of the mapping under their sibling `section`.
     Move { keys: Vec<Span>, section: String },
+    /// The entry with this key goes.
+    Remove { key: Span },
 }
 
 fn adds_no_fault(before: &Source, after: &Source) -> bool {
@@ -96,6 +98,7 @@ struct Expected<'a> {
     reworded: HashSet<Span>,
     expanded: HashMap<Span, &'a Json>,
     added: HashMap<Span, &'a Json>,
+    removed: HashSet<Span>,
     /// The section that each key moves to.
     moved: HashMap<Span, &'a str>,
     /// Whether syntax errors cost the old tree some entries, which the new one may have.
@@ -118,6 +121,9 @@ impl<'a> Expected<'a> {
                 }
                 Effect::Add { mapping, fields } => {
                     expected.added.insert(*mapping, fields);
+                }
+                Effect::Remove { key } => {
+                    expected.removed.insert(*key);
                 }
                 Effect::Move { keys, section } => expected.moved.extend(keys.iter().map(|&key| (key, &**section))),
             }
@@ -170,6 +176,7 @@ impl<'a> Expected<'a> {
 
         let is_no_section = |entry: &&Entry| !sections.contains(entry.name());
         let staying = old.entries().iter().filter(is_no_section).filter(|entry| destination(entry).is_none());
+        let staying = staying.filter(|entry| !self.removed.contains(&entry.key.span));
         let Some(kept) = self.without_added(old, new) else { return false };
         self.entries_match(staying.collect(), kept.iter().filter(is_no_section).collect())
     }
