@@ -2,7 +2,15 @@
 return {
   cmd = { "pulint", "serve" },
   filetypes = { "yaml", "json" },
-  capabilities = { experimental = { pulintStatus = true } },
+  capabilities = {
+    experimental = { pulintStatus = true, commands = { commands = { "editor.action.triggerSuggest" } } },
+  },
+  commands = {
+    -- An accepted item asks for the next list, which can open only once this one has closed.
+    ["editor.action.triggerSuggest"] = function()
+      vim.schedule(vim.lsp.completion.get)
+    end,
+  },
   handlers = {
     ["pulint/status"] = function(...)
       require("pulint.status").take(...)
