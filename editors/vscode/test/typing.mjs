@@ -32,7 +32,7 @@ await inEditor(setUp, async ({ page, shown, pressUntil, saved }) => {
   async function newLine(levelsOut = 0) {
     await press("Escape");
     await press("End");
-    await press("Control+Enter");
+    await press("Enter");
     for (let level = 0; level < levelsOut; level++) await press("Backspace");
   }
 
