@@ -13,7 +13,9 @@ fs.cpSync(path.join(repository, "tests/keyboard"), project, { recursive: true })
 const read = (name) => fs.readFileSync(path.join(project, name), "utf8");
 
 const machineSettings = { "pulint.path": path.resolve(pulint) };
-const setUp = { scratch, project, browserPath, machineSettings, viewport: { width: 1200, height: 800 } };
+// A list that opens late must not take the Enter that was meant for a new line.
+const userSettings = { "editor.acceptSuggestionOnEnter": "off" };
+const setUp = { scratch, project, browserPath, machineSettings, userSettings, viewport: { width: 1200, height: 800 } };
 await inEditor(setUp, async ({ page, shown, pressUntil, saved }) => {
   const FOCUSED = ".suggest-widget.visible .monaco-list-row.focused";
   const press = (key) => page.keyboard.press(key);
@@ -26,9 +28,9 @@ await inEditor(setUp, async ({ page, shown, pressUntil, saved }) => {
   async function accept(typed, label) {
     await type(typed);
     await shown(FOCUSED, label);
-    await press("Enter");
+    await press("Tab");
   }
-  // Enter would accept an item if the list were open. Each Backspace takes one level of the editor's own indent back.
+  // Each Backspace takes one level of the editor's own indent back.
   async function newLine(levelsOut = 0) {
     await press("Escape");
     await press("End");
@@ -39,7 +41,8 @@ await inEditor(setUp, async ({ page, shown, pressUntil, saved }) => {
   await page.locator(".explorer-item", { hasText: "Pulumi.yaml" }).dblclick();
   await shown(".monaco-editor.focused");
   await pressUntil("Control+Space", FOCUSED, "project");
-  await press("Enter");
+  await press("Tab");
+  await shown(".view-line", "runtime");
   await press("Tab");
 
   await type("network:");
@@ -63,7 +66,7 @@ await inEditor(setUp, async ({ page, shown, pressUntil, saved }) => {
   await accept("", "tcp");
 
   await newLine();
-  await accept("-", "item of rules");
+  await accept("it", "item of rules");
   await type("53");
   await newLine();
   await accept("pro", "protocol");
@@ -87,5 +90,5 @@ await inEditor(setUp, async ({ page, shown, pressUntil, saved }) => {
   const options = { cwd: project, encoding: "utf8", env: { ...process.env, PULINT_OFFLINE: "1" } };
   assert.match(execFileSync(path.resolve(pulint), ["check"], options), /no findings/);
   await until("no finding in the editor", async () => (await page.locator("[class*=squiggly]").count()) === 0);
-  console.log("VS Code: the program is typed");
+  console.log("VS Code: the keys that type a program all work");
 });

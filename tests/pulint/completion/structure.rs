@@ -143,3 +143,14 @@ fn an_empty_file_offers_a_skeleton_and_a_runtime() {
     }
     assert!(offered(&mut editor.client, "name: demo\nruntime: go\n‸").is_empty());
 }
+
+#[test]
+fn under_a_key_with_no_value_its_children_come_first_and_indent_themselves() {
+    let mut editor = Editor::new();
+    assert_eq!(editor.accept("resources:\n  web:\n  ty‸", "type"), "resources:\n  web:\n    type: ");
+
+    let labels = editor.labels(&format!("{GROUP}    ‸"));
+    assert_eq!(labels[..2], ["ingress", "vpcId"]);
+    assert!(labels.contains(&"options".to_owned()));
+    assert!(!editor.labels(&format!("{GROUP}    ‸\n      vpcId: a\n")).contains(&"ingress".to_owned()));
+}

@@ -1,5 +1,6 @@
 //! Completion. Outside `${...}`, a stand-in at the cursor makes the text parse, and the tree tells what is expected.
 
+mod below;
 mod cursor;
 mod item;
 mod keys;
@@ -47,7 +48,11 @@ pub fn complete(view: &View, at: Span) -> Option<Completions> {
         return reference::complete(&walker, &open);
     }
 
-    let in_place = Cursor::new(view, at).and_then(|cursor| complete_word(&walker, &cursor));
+    let mut in_place = Cursor::new(view, at).and_then(|cursor| complete_word(&walker, &cursor));
+    if let Some(mut children) = below::first_children(&walker, at) {
+        children.items.extend(in_place.into_iter().flat_map(|siblings| siblings.items));
+        in_place = Some(children);
+    }
     let Some(line) = NewLine::at(&walker, at) else { return in_place };
     let next_items = line.next_items();
     let mut completions =
