@@ -39,6 +39,7 @@ mod registry_login;
 mod release_1;
 mod reports_in_editor;
 mod schema_commands;
+mod schema_docs;
 mod schema_files;
 mod secrets;
 mod server;

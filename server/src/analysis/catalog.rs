@@ -44,6 +44,10 @@ impl Catalog {
         }
     }
 
+    pub fn own_packages(&self) -> impl Iterator<Item = &Arc<Package>> {
+        self.own.iter().flatten().filter_map(|binding| binding.package())
+    }
+
     pub fn binding(&self, used: &PackageUse, schemas: &dyn Schemas) -> Arc<Binding> {
         let own = used.plugin.and_then(|plugin| self.own[plugin].clone());
         own.unwrap_or_else(|| schemas.obtain(&self.defaults.complete(&used.request)))

@@ -208,9 +208,9 @@ pub enum SchemaCommand {
         #[command(flatten)]
         sources: SchemaSources,
     },
-    /// Show a resource's or function's inputs, outputs and docs
+    /// Find a resource or function, and show its inputs, outputs and docs
     Show {
-        /// Any spelling of a token, perhaps with @VERSION
+        /// Any spelling of a token, perhaps with .FIELD and @VERSION; or a word to search for
         token: String,
         #[command(flatten)]
         sources: SchemaSources,

@@ -38,6 +38,28 @@ pub fn has_colour() -> bool {
     *CHOICE.get_or_init(|| anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never)
 }
 
+/// `text` broken at `COLUMNS`, else at the terminal's edge. A line keeps its indent, and fenced code stays whole.
+pub fn wrapped(text: &str) -> String {
+    let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).filter(|&columns| columns > 0);
+    let own = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+    let Some(width) = asked.or_else(own) else { return text.to_owned() };
+
+    let mut result = String::new();
+    let mut is_code = false;
+    for line in text.lines() {
+        let words = line.trim_start_matches(' ');
+        let indent = &line[..line.len() - words.len()];
+        let hanging = if words.starts_with("- ") { format!("{indent}  ") } else { indent.to_owned() };
+        let options = textwrap::Options::new(width).initial_indent(indent).subsequent_indent(&hanging);
+        let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+
+        is_code ^= words.starts_with("```");
+        result += &if is_code { line.to_owned() } else { textwrap::fill(words, options) };
+        result.push('\n');
+    }
+    result
+}
+
 pub fn bold(text: &str) -> String {
     styled(Style::new().bold(), text)
 }

@@ -1,7 +1,7 @@
 //! Hover.
 
 use super::View;
-use super::docs::{Markdown, about_member, about_property, code_block};
+use super::docs::{Markdown, about_member, about_property_in_full, code_block};
 use super::expect::{Expect, Walker};
 use super::stack_outputs::stack_named_at;
 use super::view::{DeclarationIn, ReferenceAt};
@@ -75,7 +75,7 @@ fn about_value(
     let mut page = Markdown::default();
     let key = declaration.and_then(Declaration::config);
     if let Some(property) = &receiver.property {
-        page.paragraph(&about_property(property));
+        page.paragraph(&about_property_in_full(property, view.schemas));
     } else if let Some(declared) = key.and_then(|key| key.declared.as_ref()) {
         page.code(&format!("{name}: {declared}"));
     } else {
@@ -151,7 +151,7 @@ fn about_key(walker: &Walker, root: &Node, above: &[Step], entry: &Entry) -> Opt
 fn about_string(walker: &Walker, expect: Expect, text: &str) -> Option<String> {
     match expect {
         Expect::Token { kind } => about_token(walker, text, kind),
-        Expect::NameIn(object) => Some(about_property(object.property(text)?)),
+        Expect::NameIn(object) => Some(about_property_in_full(object.property(text)?, walker.view.schemas)),
         _ => None,
     }
 }
@@ -173,7 +173,7 @@ fn about_token(walker: &Walker, token: &str, kind: MemberKind) -> Option<String>
 /// A property that is being set, with the value that is sent for it.
 fn about_input(view: &View, property: &Property, key: Span) -> String {
     let mut page = Markdown::default();
-    page.paragraph(&about_property(property));
+    page.paragraph(&about_property_in_full(property, view.schemas));
 
     if let Some(found) = view.declaration_at(key)
         && let Some(evaluated) = view.evaluated(found)
@@ -209,7 +209,7 @@ fn about_stack_key(walker: &Walker, entry: &Entry) -> Option<String> {
     let name = config_name(key, &walker.view.project().name);
     let Some(config) = template.declaration(&name).and_then(Declaration::config) else {
         let setting = walker.packages.setting(key)?;
-        return Some(about_property(&setting));
+        return Some(about_property_in_full(&setting, walker.view.schemas));
     };
 
     let mut page = Markdown::default();

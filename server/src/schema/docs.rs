@@ -31,6 +31,30 @@ pub fn summary(description: &str) -> String {
     paragraph.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The summary, up to the end of its first sentence.
+pub fn first_sentence(description: &str) -> String {
+    let mut text = summary(description);
+    if let Some(end) = text.find(". ") {
+        text.truncate(end + 1);
+    }
+    text
+}
+
+/// The first example in YAML that [`clean`] leaves out.
+pub fn example(description: &str) -> Option<String> {
+    let starts_examples = |line: &str| starts_appendix(line) || line.starts_with("<!--Start PulumiCodeChooser");
+    let mut lines = description.lines().skip_while(|line| !starts_examples(line));
+    loop {
+        lines.find(|line| line.trim_end() == "```yaml")?;
+        let code: Vec<&str> = lines.by_ref().take_while(|line| line.trim_end() != "```").collect();
+        let code = code.join("\n");
+        // The converter leaves `{}` where it had nothing to write.
+        if !matches!(code.trim(), "" | "{}") {
+            return Some(code.trim_matches('\n').to_owned());
+        }
+    }
+}
+
 /// The page for a resource or function in Pulumi's registry.
 pub fn registry_url(token: &str) -> String {
     let path = match token.strip_prefix(token::PROVIDER_PREFIX) {

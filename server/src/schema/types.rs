@@ -211,6 +211,19 @@ impl Type {
         }
     }
 
+    /// The objects and enums that it is, or is a list or map of.
+    pub fn shapes(&self, schemas: &dyn Schemas) -> Vec<Self> {
+        let mut shapes = Vec::new();
+        for alternative in self.alternatives(schemas) {
+            match alternative {
+                Self::List(item) | Self::Map(item) => shapes.extend(item.shapes(schemas)),
+                Self::Object(_) | Self::Enum(_) => shapes.push(alternative),
+                _ => {}
+            }
+        }
+        shapes
+    }
+
     pub fn list_of(item: Self) -> Self {
         Self::List(Arc::new(item))
     }

@@ -13,7 +13,8 @@ use super::{items, text};
 pub const PULINT: &str = env!("CARGO_BIN_EXE_pulint");
 
 /// The user's own variables that would change what pulint does.
-const NOT_INHERITED: [&str; 9] = [
+const NOT_INHERITED: [&str; 10] = [
+    "COLUMNS",
     "PULUMI_ACCESS_TOKEN",
     "PULINT_RUN_PLUGINS",
     "PULINT_LOG",

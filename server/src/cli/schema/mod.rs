@@ -15,8 +15,8 @@ use super::args::SchemaCommand;
 use super::{Status, report_troubles, terminal, working_folder};
 use crate::base::wording::printable;
 use crate::files::Disk;
-use crate::program::locate::PROJECT_FILES;
-use crate::program::{self, RequestDefaults};
+use crate::program::locate::{PLUGIN_FILE, PROJECT_FILES};
+use crate::program::{self, Project, RequestDefaults};
 use crate::schema::request::{PackageRequest, parse_version};
 use crate::schema::{Binding, Choice, Package, Unavailable};
 use crate::store::Store;
@@ -57,6 +57,14 @@ fn backend_here() -> Result<Option<String>> {
     let mut manifests = here.ancestors().flat_map(|folder| PROJECT_FILES.map(|name| folder.join(name)));
     let project = manifests.find(|path| path.is_file()).and_then(|path| program::load(&path, &Disk, None));
     Ok(project.and_then(|project| RequestDefaults::of(&project).backend))
+}
+
+/// The project or plugin around the working folder.
+fn project_here() -> Result<Option<Project>> {
+    let here = working_folder()?;
+    let names = || PROJECT_FILES.into_iter().chain([PLUGIN_FILE]);
+    let mut manifests = here.ancestors().flat_map(|folder| names().map(|name| folder.join(name)));
+    Ok(manifests.find(|path| path.is_file()).and_then(|path| program::load(&path, &Disk, None)))
 }
 
 /// The package, if it is fit to be kept in the repository.
