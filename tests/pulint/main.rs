@@ -31,6 +31,7 @@ mod outputs;
 #[cfg(unix)]
 mod passed_over;
 mod real_programs;
+mod refactorings;
 mod references;
 mod references_in_editor;
 mod registry;

@@ -174,6 +174,11 @@ pub(super) fn json_date(written: &str) -> Option<String> {
     Some(if offset == "+0000" { format!("{date}T{time}Z") } else { format!("{date}T{time}{hours}:{minutes}") })
 }
 
+/// Whether the runtime would make something else of this string, as a whole config value.
+pub fn is_retyped(text: &str) -> bool {
+    retyped(text, Span::default(), &Derivation::Literal).string().is_none_or(|seen| **seen != *text)
+}
+
 fn retyped(text: &str, span: Span, derivation: &Derivation) -> Value {
     let kind = if text.len() > 1 && text.starts_with('0') && !text.starts_with("0.") {
         ValueKind::String(text.into())

@@ -37,6 +37,7 @@ pub use assignable::*;
 use budget::Budget;
 pub use builtins::*;
 pub use catalog::{Catalog, Subject};
+pub use config::is_retyped;
 use evaluator::Evaluator;
 pub use facts::*;
 pub use misses::*;

@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod complete;
+pub mod components;
 mod docs;
 mod expect;
 mod fuzzy;
@@ -11,6 +12,8 @@ pub mod links;
 pub mod navigate;
 pub mod outline;
 mod packages;
+pub mod ports;
+pub mod refactor;
 pub mod rename;
 pub mod semantic_tokens;
 mod shown;

@@ -1,13 +1,12 @@
 //! Go to definition.
 
 use super::View;
+use super::components::component_named;
 use super::symbol::{Role, Symbol};
 use super::view::ReferenceAt;
 use crate::analysis::ValueKind;
 use crate::base::Span;
 use crate::program::{Body, Template};
-use crate::schema::request::package_of;
-use crate::schema::token;
 
 /// For config, that is its declaration and each stack's key.
 pub fn definitions(view: &View, at: Span) -> Vec<Span> {
@@ -34,7 +33,7 @@ fn field_definition(view: &View, at: Span) -> Option<Span> {
     let receiver = view.probe(template)?.read(&reference.root.text, before).value;
 
     if let ValueKind::Resource(handle) = &receiver.kind {
-        let component = component_named(view, &handle.token)?;
+        let component = component_named(view.project(), &handle.token)?;
         return key_in(component, name, |body| matches!(body, Body::Output(_)));
     }
     receiver.field(name).map(|field| field.key).filter(|key| !key.is_empty())
@@ -44,20 +43,13 @@ fn field_definition(view: &View, at: Span) -> Option<Span> {
 fn component_definition(view: &View, at: Span) -> Option<Span> {
     let resource = view.declaration_at(at)?.declaration.resource()?;
     let token = resource.token.as_ref()?;
-    let component = component_named(view, &token.text)?;
+    let component = component_named(view.project(), &token.text)?;
     if token.span.contains(at) {
         return Some(component.component.as_ref()?.span);
     }
 
     let property = resource.properties.as_ref()?.fields().iter().find(|field| field.key.span.contains(at))?;
     key_in(component, property.key.string()?, |body| matches!(body, Body::Config(_)))
-}
-
-fn component_named<'a>(view: &View<'a>, written: &str) -> Option<&'a Template> {
-    let plugin = view.project().plugins.iter().find(|plugin| *plugin.name == *package_of(written))?;
-    let wanted = token::name(written);
-    let mut components = plugin.components.iter().map(|template| &**template);
-    components.find(|template| template.component.as_ref().is_some_and(|name| name.text.eq_ignore_ascii_case(wanted)))
 }
 
 fn key_in(component: &Template, name: &str, is_wanted: fn(&Body) -> bool) -> Option<Span> {

@@ -34,12 +34,20 @@ pub fn rename(view: &View, at: Span, new: &str) -> Result<Vec<Edit>, RenameError
 /// Why a rename is refused.
 #[derive(Debug, thiserror::Error)]
 pub enum RenameError {
-    #[error("only a config key, variable, resource or program's output can be renamed")]
+    #[error("only a config key, variable, resource, input or output can be renamed")]
     NotASymbol,
     #[error("`{0}` belongs to another namespace, which decides its name")]
     OtherNamespace(Text),
-    #[error("an input is part of the component's interface, and programs elsewhere may set it")]
-    ComponentInput,
+    #[error("the component may have users that cannot be edited from here: see `{0}`")]
+    UnseenUser(String),
+    #[error("`{declaration}` in `{project}` uses the component whole, or by a computed or shared name; edit it first")]
+    IndirectUse { project: Text, declaration: Text },
+    #[error(
+        "`{project}` leaves this input out, so its config key `{key}` may set it; give it under `properties` first"
+    )]
+    InputFromConfig { project: Text, key: String },
+    #[error("the runtime gives `{0}` a meaning of its own, which a rename would change")]
+    BuiltInOutput(&'static str),
     #[error("an environment may supply this key, and cannot be renamed from here")]
     FromEnvironment,
     #[error("mend the syntax errors first: they may hide a use of this name")]
@@ -81,7 +89,7 @@ pub fn prepare<'a>(view: &View<'a>, at: Span) -> Result<Symbol<'a>, RenameError>
 fn check_config_key(view: &View, symbol: &Symbol) -> Result<(), RenameError> {
     let project = view.project();
     if symbol.template.component.is_some() {
-        return Err(RenameError::ComponentInput);
+        return Err(RenameError::NotASymbol);
     }
     if project.stacks.iter().any(|stack| stack.has_environment && stack.get(&symbol.name).is_none()) {
         return Err(RenameError::FromEnvironment);
@@ -99,7 +107,7 @@ pub(super) fn check_spelling(new: &str) -> Result<(), RenameError> {
     Ok(())
 }
 
-fn check_new_name(view: &View, symbol: &Symbol, new: &str) -> Result<(), RenameError> {
+pub(super) fn check_new_name(view: &View, symbol: &Symbol, new: &str) -> Result<(), RenameError> {
     check_spelling(new)?;
 
     let namesake = Symbol { name: new.into(), ..*symbol };

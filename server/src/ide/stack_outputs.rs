@@ -104,11 +104,11 @@ struct Search {
 }
 
 impl Place {
-    fn of(project: &Project, span: Span) -> Self {
+    pub(super) fn of(project: &Project, span: Span) -> Self {
         Self { source: project.sources.get(span.file).clone(), span }
     }
 
-    fn key(&self) -> (&Path, u32) {
+    pub(super) fn key(&self) -> (&Path, u32) {
         (&self.source.path, self.span.start)
     }
 }

@@ -60,7 +60,12 @@ fn code_actions(client: &ClientSupport) -> Option<lsp::CodeActionProviderCapabil
         return None;
     }
 
-    let kinds = vec![lsp::CodeActionKind::QUICKFIX, FIX_ALL];
+    let kinds = vec![
+        lsp::CodeActionKind::QUICKFIX,
+        lsp::CodeActionKind::REFACTOR_EXTRACT,
+        lsp::CodeActionKind::REFACTOR_REWRITE,
+        FIX_ALL,
+    ];
     Some(lsp::CodeActionOptions { code_action_kinds: Some(kinds), ..Default::default() }.into())
 }
 

@@ -17,7 +17,7 @@ mod stack;
 mod template;
 mod version_range;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use config::*;
@@ -31,6 +31,7 @@ pub use template::*;
 pub use version_range::*;
 
 use crate::base::{Span, Text};
+use crate::files::Files;
 use crate::syntax::source::Sources;
 
 /// A program with its stacks, or a plugin, and everything that was read for it.
@@ -77,6 +78,14 @@ impl Project {
     pub fn templates(&self) -> impl Iterator<Item = &Arc<Template>> {
         let components = self.plugins.iter().flat_map(|plugin| &plugin.components);
         self.program.iter().chain(components)
+    }
+
+    /// The plugin in a folder, by whichever path it was reached.
+    pub fn plugin_at(&self, folder: &Path, files: &dyn Files) -> Option<&Plugin> {
+        let real = files.real_path(folder);
+        let is_there =
+            |plugin: &&Plugin| plugin.folder == folder || (real.is_some() && files.real_path(&plugin.folder) == real);
+        self.plugins.iter().find(is_there)
     }
 
     /// The files that were read for it.

@@ -2,6 +2,7 @@
 
 mod config;
 mod required;
+pub(super) mod sections;
 
 use super::View;
 use crate::base::Span;

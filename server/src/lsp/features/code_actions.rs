@@ -44,6 +44,7 @@ impl FileContext<'_> {
         {
             offered.push(action);
         }
+        offered.extend(self.refactorings(range, only));
         offered.into_iter().map(Into::into).collect()
     }
 
@@ -105,7 +106,7 @@ impl FileContext<'_> {
 }
 
 /// A kind takes in those below it, as `source.fixAll` does ours.
-fn is_wanted(kind: &CodeActionKind, only: Option<&[CodeActionKind]>) -> bool {
+pub(super) fn is_wanted(kind: &CodeActionKind, only: Option<&[CodeActionKind]>) -> bool {
     let Some(only) = only else { return true };
     only.iter().any(|wanted| kind.as_str().starts_with(wanted.as_str()))
 }

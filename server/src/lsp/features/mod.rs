@@ -4,6 +4,7 @@ mod code_actions;
 mod completion;
 mod hover;
 mod navigation;
+mod refactorings;
 mod remedies;
 mod semantic_tokens;
 mod symbols;

@@ -7,6 +7,7 @@ use tower_lsp::lsp_types as lsp;
 use super::FileContext;
 use crate::ide::links::links;
 use crate::ide::navigate::definitions;
+use crate::ide::ports::Port;
 use crate::ide::rename::{self, RenameError};
 use crate::ide::stack_outputs::{self, Place, StackOutput};
 use crate::ide::symbol::{Occurrence, Role, Symbol};
@@ -61,6 +62,9 @@ impl FileContext<'_> {
         if let Some(output) = self.stack_output(position) {
             return Ok(lsp::PrepareRenameResponse::Range(self.range(output.span)));
         }
+        if let Some(port) = Port::at(&self.view, self.at(position)) {
+            return Ok(lsp::PrepareRenameResponse::Range(self.range(port.span)));
+        }
         let symbol = rename::prepare(&self.view, self.at(position))?;
         Ok(lsp::PrepareRenameResponse::Range(self.range(symbol.span)))
     }
@@ -68,6 +72,9 @@ impl FileContext<'_> {
     pub fn rename(&self, position: lsp::Position, new_name: &str) -> Result<lsp::WorkspaceEdit, RenameError> {
         if let Some(output) = self.stack_output(position) {
             return self.write_at(&output.rename(&self.view, new_name)?, new_name);
+        }
+        if let Some(port) = Port::at(&self.view, self.at(position)) {
+            return self.write_at(&port.rename(&self.view, new_name)?, new_name);
         }
         let edits = rename::rename(&self.view, self.at(position), new_name)?;
         Ok(self.workspace_edit(&edits))

@@ -1,5 +1,6 @@
 //! Small text edits that keep a file's comments, layout and line endings.
 
+mod graft;
 mod proof;
 mod removal;
 
@@ -7,6 +8,7 @@ use std::ops::Range;
 
 use serde_json::Value as Json;
 
+pub use self::graft::Cutting;
 pub use self::proof::{Claim, Effect, apply_proven};
 pub use self::removal::remove_entry;
 use super::source::{Source, has_json_extension};

@@ -6,6 +6,7 @@ mod links;
 mod memory;
 mod names;
 mod survey;
+mod users;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
