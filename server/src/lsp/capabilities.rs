@@ -17,7 +17,7 @@ pub fn of_server(client: &ClientSupport) -> lsp::ServerCapabilities {
     };
     let completion = lsp::CompletionOptions {
         resolve_provider: Some(true),
-        trigger_characters: Some([".", "{", ":", "\"", " ", "/", "["].map(String::from).into()),
+        trigger_characters: Some([".", "{", ":", "\"", " ", "-", "/", "["].map(String::from).into()),
         ..Default::default()
     };
     let links = lsp::DocumentLinkOptions { resolve_provider: None, work_done_progress_options: Default::default() };
