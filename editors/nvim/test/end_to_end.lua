@@ -67,18 +67,24 @@ local function follow(ending, wanted)
   return group .. " " .. vim.fn.line(".")
 end
 
-local function check_missing_executable()
+local function await_notice(pattern, action)
   local notify, told = vim.notify, ""
   vim.notify = function(message)
     told = told .. message
   end
+  action()
+  await(pattern, function()
+    return told:find(pattern) ~= nil
+  end)
+  vim.notify = notify
+end
+
+local function check_missing_executable()
   vim.lsp.config("pulint", { cmd = { "no-such-pulint", "serve" } })
-  vim.cmd.edit("Pulumi.yaml")
-  await("the advice", function()
-    return told:find("`no%-such%-pulint` is not installed.*cargo install") ~= nil
+  await_notice("`no%-such%-pulint` is not installed.*cargo install", function()
+    vim.cmd.edit("Pulumi.yaml")
   end)
   assert(require("pulint").status() == "pulint: not installed")
-  vim.notify = notify
   vim.lsp.config("pulint", { cmd = { "pulint", "serve" } })
   vim.cmd.bwipeout()
 end
@@ -113,6 +119,7 @@ local function check_missing_schema()
   await("the status", function()
     return require("pulint").status() == "pulint: no schema for absent"
   end)
+  await_notice("the server is offline", vim.cmd.PulintFetch)
 end
 
 local function run()

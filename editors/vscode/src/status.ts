@@ -24,11 +24,14 @@ export class StatusItem implements vscode.Disposable {
     }
   }
 
-  /** Fetches the missing schemas, or says what forbids that. */
+  /** Tries the missing schemas again, and says what forbids a download. */
   async fetch(): Promise<void> {
+    // Offline too, since a schema may have come into a folder or the cache.
+    await this.server.execute("fetchSchemas");
     if (!this.server.status?.offline) {
-      await this.server.execute("fetchSchemas");
-    } else if (!vscode.workspace.isTrusted) {
+      return;
+    }
+    if (!vscode.workspace.isTrusted) {
       void offer("pulint downloads nothing in an untrusted workspace.", "Manage Trust", "workbench.trust.manage");
     } else {
       const cause = vscode.workspace.getConfiguration("pulint").get("offline") ? "the pulint.offline setting" : "PULINT_OFFLINE";

@@ -61,7 +61,13 @@ const userSettings = {
 const setUp = { scratch, project, browserPath, machineSettings, userSettings, viewport: { width: 1480, height: 640 } };
 
 await inEditor(setUp, async ({ page, shown, command, goTo, saved }) => {
-  const picture = (name) => pictures && page.screenshot({ path: path.join(pictures, `${name}.png`) });
+  async function picture(name) {
+    if (pictures) {
+      // Hints and links come a moment after the text.
+      await page.waitForTimeout(2500);
+      await page.screenshot({ path: path.join(pictures, `${name}.png`) });
+    }
+  }
   const open = (name) => page.locator(".explorer-item", { hasText: name }).dblclick();
   const isAt = (line, column) => shown(".statusbar-item", `Ln ${line}, Col ${column}`);
   const beside = page.locator(".editor-group-container").nth(1);
@@ -103,7 +109,7 @@ await inEditor(setUp, async ({ page, shown, command, goTo, saved }) => {
   await retype(21, 7, "ttll: 300");
   await shown(".view-line", /1\serror,\slisted\sbelow/);
   await shown(".view-line", /Pulumi\.yaml:21/);
-  await goTo(1, 1);
+  await goTo(21, 99);
   await picture("dry-run");
 
   await retype(21, 7, "ttl: 60");
@@ -132,7 +138,8 @@ await inEditor(setUp, async ({ page, shown, command, goTo, saved }) => {
   await page.locator(".statusbar-item", { hasText: "No schema: absent" }).click();
   await shown(".notification-toast", "PULINT_OFFLINE");
 
-  // The list opens unasked.
+  // The list opens unasked. The click takes the keys back from the status bar.
+  await page.locator(".view-line", { hasText: "logs:" }).click();
   await goTo(14, 99);
   await page.keyboard.press("Enter");
   await page.keyboard.press("Escape");

@@ -47,11 +47,11 @@ function M.fetch()
   local client, trouble = server.client(0)
   if not client then
     return vim.notify(trouble or "", vim.log.levels.WARN)
-  elseif M.of(client).offline then
-    return vim.notify("pulint: " .. M.OFFLINE, vim.log.levels.WARN)
   end
   client:request("workspace/executeCommand", { command = "pulint.server.fetchSchemas" }, function(err)
-    return err and vim.notify("pulint: " .. err.message, vim.log.levels.WARN)
+    if err or M.of(client).offline then
+      vim.notify("pulint: " .. (err and err.message or M.OFFLINE), vim.log.levels.WARN)
+    end
   end)
 end
 
