@@ -119,7 +119,9 @@ await inEditor(setUp, async ({ page, shown, command, goTo, saved }) => {
   await shown(".view-line", /Bucket\ssite:\sprobably\sreplace/);
   assert.equal(fs.readFileSync(program, "utf8"), PROGRAM);
   await picture("changes");
-  await saved(/ttl: 60/);
+  // Saved just once, or git could read the file while it is being written.
+  await page.keyboard.press("Control+S");
+  await until("the saved program", () => fs.readFileSync(program, "utf8").includes("ttl: 60"));
   commit();
   await shown(".view-line", /4\sunchanged/);
 
