@@ -29,6 +29,7 @@ fn the_next_item_is_had_from_under_the_dash_the_fields_or_an_inner_list() {
     let inner = format!("{GROUP}{RULE}          cidrBlocks:\n            - a\n");
     let below = format!("{inner}            ‸");
     assert_eq!(editor.labels(&below), ["- item of cidrBlocks", "description", NEXT_RULE]);
+    assert_eq!(editor.labels(&format!("{inner}            -‸")), ["- item of cidrBlocks", NEXT_RULE]);
     assert_eq!(editor.accept(&below, NEXT_RULE), format!("{inner}{NEW_RULE}"));
     assert_eq!(editor.accept(&below, "description"), format!("{inner}          description: "));
 }

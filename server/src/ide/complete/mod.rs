@@ -58,6 +58,11 @@ pub fn complete(view: &View, at: Span) -> Option<Completions> {
     let mut completions =
         in_place.unwrap_or_else(|| Completions { span: line.word(), items: line.more_fields(), chosen_for: None });
 
+    // Neovim does not narrow a list by punctuation.
+    if view.project().sources.text(line.word()) == "-" {
+        completions.items.retain(|item| item.label.starts_with('-'));
+    }
+
     // Under a dash, the next item is what is most likely wanted.
     let (in_line, moved): (Vec<_>, Vec<_>) = next_items.into_iter().partition(|item| item.indentation.is_none());
     completions.items.splice(0..0, in_line);
