@@ -155,3 +155,32 @@ fn under_a_key_with_no_value_its_children_come_first_and_indent_themselves() {
     assert!(labels.contains(&"options".to_owned()));
     assert!(!editor.labels(&format!("{GROUP}    ‸\n      vpcId: a\n")).contains(&"ingress".to_owned()));
 }
+
+#[test]
+fn comments_do_not_part_a_key_from_its_children() {
+    let mut editor = Editor::new();
+    for key in ["  web: # the site\n", "  web:\n  # the site\n"] {
+        let after = editor.accept(&format!("resources:\n{key}  ty‸\n    # later\n"), "type");
+        assert_eq!(after, format!("resources:\n{key}    type: \n    # later\n"));
+    }
+}
+
+#[test]
+fn above_an_item_no_key_is_offered_that_would_take_the_list() {
+    let mut editor = Editor::new();
+    let first = "        - fromPort: 1\n";
+    for blanks in ["      ", "        "] {
+        let above = format!("{GROUP}      ingress:\n{blanks}‸\n{first}");
+        assert_eq!(editor.labels(&above), [NEXT_RULE]);
+        assert_eq!(editor.accept(&above, NEXT_RULE), format!("{GROUP}      ingress:\n{NEW_RULE}\n{first}"));
+    }
+
+    let between = editor.labels(&format!("{GROUP}      ingress:\n      - fromPort: 1\n      ‸\n      - fromPort: 2\n"));
+    assert_eq!(between, [NEXT_RULE, "protocol", "cidrBlocks", "description"]);
+}
+
+#[test]
+fn a_line_of_its_own_in_a_flow_list_takes_a_flow_item() {
+    let list = |item: &str| format!("{GROUP}      ingress: [\n        {{fromPort: 1}},\n        {item}\n      ]\n");
+    assert_eq!(Editor::new().accept(&list("‸"), "{...}"), list("{fromPort: $1, protocol: $0}"));
+}

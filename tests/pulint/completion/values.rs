@@ -1,5 +1,7 @@
 //! References, tokens, paths and versions.
 
+use serde_json::json;
+
 use super::Editor;
 
 const NETWORK: &str = "\
@@ -97,4 +99,38 @@ fn a_new_program_chooses_which_large_package_to_search() {
     assert_eq!(labels("firewall"), ["aws:firewall", "large:firewall", "other:firewall"]);
     assert_eq!(labels("aws:firewall"), ["aws:ec2:Firewall"]);
     assert_eq!(labels("awsvpc")[0], "aws:ec2:Vpc");
+}
+
+#[test]
+fn a_secret_comes_last_unless_the_place_is_for_one() {
+    let mut editor = Editor::new();
+    let config = "config:\n  login: {type: string, secret: true}\n  zone: {type: string}\n";
+    assert_eq!(editor.labels(&format!("{config}outputs:\n  owner: ‸\n")), ["${zone}", "${login}"]);
+    assert_eq!(editor.labels(&format!("{config}outputs:\n  password: ‸\n")), ["${login}", "${zone}"]);
+}
+
+#[test]
+fn a_kubernetes_object_is_offered_by_its_name() {
+    let string = json!({"type": "string"});
+    let named = json!({"$ref": "#/types/kubernetes:meta/v1:Named"});
+    let object = json!({"properties": {"metadata": named}});
+    let inputs = json!({"configMapRef": named, "secretKeyRef": named, "secretName": string, "metadata": named});
+    let schema = json!({
+        "name": "kubernetes",
+        "types": {"kubernetes:meta/v1:Named": {"type": "object", "properties": {"name": string}}},
+        "resources": {
+            "kubernetes:core/v1:ConfigMap": object,
+            "kubernetes:core/v1:Secret": object,
+            "kubernetes:core/v1:Pod": {"inputProperties": inputs},
+        },
+    });
+    let mut editor = Editor::new();
+    editor.sandbox.write("schemas/kubernetes-4.0.0.json", schema.to_string());
+
+    let pod = "resources:\n  a: {type: 'kubernetes:core/v1:ConfigMap'}\n  b: {type: 'kubernetes:core/v1:Secret'}\n  \
+               pod:\n    type: kubernetes:core/v1:Pod\n    properties:\n      ";
+    assert_eq!(editor.labels(&format!("{pod}configMapRef: {{name: ‸}}\n")), ["${a.metadata.name}"]);
+    assert_eq!(editor.labels(&format!("{pod}secretKeyRef: {{name: ‸}}\n")), ["${b.metadata.name}"]);
+    assert_eq!(editor.labels(&format!("{pod}secretName: ‸\n")), ["${b.metadata.name}"]);
+    assert!(editor.labels(&format!("{pod}metadata: {{name: ‸}}\n")).is_empty());
 }

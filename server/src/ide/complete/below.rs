@@ -3,6 +3,7 @@
 //! VS Code does not indent after a colon, so these items indent the line themselves.
 
 use super::cursor::Cursor;
+use super::lists::{has_content, indent_of};
 use super::{Completions, Indentation, complete_word};
 use crate::base::Span;
 use crate::ide::expect::Walker;
@@ -12,19 +13,20 @@ pub(super) fn first_children(walker: &Walker, at: Span) -> Option<Completions> {
     let source = walker.view.source(at.file);
     let line = source.line_at(at.start);
     let before = source.text.get(line.start..at.start as usize)?;
-    let column = before.len() - before.trim_start_matches(' ').len();
+    let column = indent_of(before);
 
-    let above = source.text[..line.start].lines().next_back()?.trim_end();
+    let above = source.text[..line.start].lines().rfind(|line| !line.trim_start().starts_with('#'))?;
+    let above = above.split(" #").next()?.trim_end();
     let key = above.trim_start_matches([' ', '-']);
     let key_column = above.len() - key.len();
-    let is_under_key = (above.len() - above.trim_start().len()..=key_column).contains(&column);
-    if !key.ends_with(':') || key.starts_with('#') || !is_under_key || before[column..].contains(' ') {
+    let is_under_key = (indent_of(above)..=key_column).contains(&column);
+    if !key.ends_with(':') || !is_under_key || before[column..].contains(' ') {
         return None;
     }
 
     // Lines further in are the key's children already.
-    let next = source.text[line.end..].lines().find(|line| !line.trim().is_empty());
-    if next.is_some_and(|next| next.len() - next.trim_start().len() > key_column) {
+    let next = source.text[line.end..].lines().find(|line| has_content(line));
+    if next.is_some_and(|next| indent_of(next) > key_column) {
         return None;
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::base::Span;
 use crate::ide::View;
 use crate::syntax::source::Source;
-use crate::syntax::{self, Node, Step, Style, SyntaxError, scalar};
+use crate::syntax::{self, Node, NodeKind, Step, Style, SyntaxError, scalar};
 
 pub const STAND_IN: &str = "pulint-cursor";
 const QUOTES: [char; 2] = ['"', '\''];
@@ -115,7 +115,8 @@ fn word_at(text: &str, line: &Range<usize>, offset: usize) -> Option<Range<usize
 
 fn is_in_flow(source: &Source, at: Span) -> bool {
     let Some(&step) = source.steps_to(at).last() else { return false };
-    step.is_flow() || step.node().mapping().is_some_and(|mapping| mapping.flow)
+    let is_flow_list = matches!(step.node().kind, NodeKind::List { flow: true, .. });
+    step.is_flow() || is_flow_list || step.node().mapping().is_some_and(|mapping| mapping.flow)
 }
 
 /// Whether the parser had to skip some of a line.

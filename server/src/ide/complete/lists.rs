@@ -5,7 +5,7 @@
 use super::cursor::{Cursor, STAND_IN};
 use super::shape::Shape;
 use super::snippet::DASH;
-use super::{Completer, Indentation, Item, ItemKind, complete_word};
+use super::{Completer, Completions, Indentation, Item, ItemKind, complete_word};
 use crate::base::Span;
 use crate::ide::expect::{Expect, Walker};
 use crate::syntax::Step;
@@ -24,6 +24,7 @@ pub(super) struct NewLine<'a> {
     column: usize,
     /// The indentation of the next line that has content.
     next_indent: usize,
+    is_above_item: bool,
     /// The innermost first.
     open: Vec<OpenItem>,
 }
@@ -41,13 +42,25 @@ impl<'a> NewLine<'a> {
         let column = before.len() - word.len();
         let mut open = open_items(&source.text[..line.start]);
         open.retain(|item| item.dash <= column);
-        let next_indent = source.text[line.end..].lines().find(|line| has_content(line)).map_or(0, indent_of);
-        Some(Self { walker, at, start: line.start, column, next_indent, open })
+        let next = source.text[line.end..].lines().find(|line| has_content(line)).unwrap_or_default();
+        let is_above_item = next.split_whitespace().next() == Some("-");
+        Some(Self { walker, at, start: line.start, column, next_indent: indent_of(next), is_above_item, open })
     }
 
     /// What is typed on it.
     pub fn word(&self) -> Span {
         self.at.at(self.start + self.column..self.at.start as usize)
+    }
+
+    /// All that a blank line above an item can take. A key in its column would take the rest of the list for itself.
+    pub fn amid_list(&self) -> Option<Completions> {
+        if !self.is_above_item || self.column > self.next_indent || !self.word().is_empty() {
+            return None;
+        }
+
+        let mut items = vec![self.next_item(self.next_indent)?];
+        items.extend(self.more_fields());
+        Some(Completions { span: self.word(), items, chosen_for: None })
     }
 
     /// A next item for each list that is open.
@@ -134,10 +147,10 @@ fn open_items(text: &str) -> Vec<OpenItem> {
     open
 }
 
-fn has_content(line: &str) -> bool {
+pub(super) fn has_content(line: &str) -> bool {
     !line.trim().is_empty() && !line.trim_start().starts_with('#')
 }
 
-fn indent_of(line: &str) -> usize {
+pub(super) fn indent_of(line: &str) -> usize {
     line.len() - line.trim_start_matches(' ').len()
 }

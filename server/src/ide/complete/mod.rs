@@ -48,12 +48,17 @@ pub fn complete(view: &View, at: Span) -> Option<Completions> {
         return reference::complete(&walker, &open);
     }
 
+    let line = NewLine::at(&walker, at);
+    if let Some(completions) = line.as_ref().and_then(NewLine::amid_list) {
+        return Some(completions);
+    }
+
     let mut in_place = Cursor::new(view, at).and_then(|cursor| complete_word(&walker, &cursor));
     if let Some(mut children) = below::first_children(&walker, at) {
         children.items.extend(in_place.into_iter().flat_map(|siblings| siblings.items));
         in_place = Some(children);
     }
-    let Some(line) = NewLine::at(&walker, at) else { return in_place };
+    let Some(line) = line else { return in_place };
     let next_items = line.next_items();
     let mut completions =
         in_place.unwrap_or_else(|| Completions { span: line.word(), items: line.more_fields(), chosen_for: None });

@@ -4,6 +4,7 @@ use super::reference::reachable;
 use super::{Completer, Item, ItemKind};
 use crate::base::names::squash;
 use crate::ide::{Docs, fuzzy};
+use crate::knowledge::credentials::is_credential_name;
 use crate::knowledge::identifiers::{self, Entity, Form, Input, Wanted};
 use crate::program::language;
 use crate::program::{Declaration, DeclaredType};
@@ -14,6 +15,8 @@ use crate::syntax::interpolation::Accessor;
 const MOST_REFERENCES: usize = 100;
 /// The endings of inputs that tend to be the same as another resource's. A `cidrBlock` or a `name` is one's own.
 const SHARED_ENDINGS: [&str; 8] = ["Id", "Arn", "Url", "Name", "Zone", "zone", "location", "namespace"];
+/// What Kubernetes objects know one another by. Their `id` has the namespace in it too.
+const OBJECT_NAME: &str = "metadata.name";
 
 /// Why a reference is offered. Less is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +33,8 @@ enum Reason {
     Resource,
     Config,
     Variable,
+    /// It fits, but the place does not look like one for a secret.
+    Secret,
 }
 
 /// The references for a place.
@@ -51,6 +56,7 @@ struct Demand<'a> {
     path: String,
     /// What it is called, squashed; in the singular, if it is an item of a list.
     name: String,
+    is_for_secret: bool,
 }
 
 /// A declaration, as something to read from.
@@ -113,6 +119,7 @@ impl Completer<'_> {
         let name = match keys[..] {
             // `subnet: {id: ...}` says what `subnetId` does.
             [.., holder, "id"] => format!("{}id", holder.trim_end_matches('s')),
+            [.., holder, "name"] if let Some(named) = named_by(holder) => format!("{named}name"),
             [.., key] if self.way.last().is_some_and(|step| step.key().is_none()) => key.trim_end_matches('s').into(),
             [.., key] => key.into(),
             [] => String::new(),
@@ -122,6 +129,7 @@ impl Completer<'_> {
             ty,
             kind: resource.map(|written| token::short(written)).unwrap_or_default(),
             path: keys.join("."),
+            is_for_secret: is_credential_name(&name),
             name: squash(&name),
         }
     }
@@ -151,16 +159,19 @@ impl Demand<'_> {
     }
 
     fn reason_by_name(&self, supplier: &Supplier, attribute: &str) -> Option<Reason> {
-        let is_id = attribute == "id";
+        let is_id = matches!(attribute, "id" | OBJECT_NAME);
         let takes_anything = matches!(self.ty, Type::Any);
         // A bucket's name is its `bucket`.
-        let is_name = |kind: &String| Form::Name.attributes(kind)[0] == attribute;
-        let own = if supplier.kind.as_ref().is_some_and(is_name) { "name".into() } else { squash(attribute) };
+        let is_own_name = |kind: &String| Form::Name.attributes(kind)[0] == attribute;
+        let is_name = attribute == OBJECT_NAME || supplier.kind.as_ref().is_some_and(is_own_name);
+        let own = if is_name { "name".into() } else { squash(attribute) };
 
         match self.name.strip_suffix(&own) {
             Some(stem) if supplier.is_called(stem) => Some(Reason::Named),
             _ if is_id && supplier.is_called(&self.name) => Some(Reason::Named),
-            Some("") if is_id || SHARED_ENDINGS.iter().any(|end| attribute.ends_with(end)) => Some(Reason::SameField),
+            Some("") if attribute == "id" || SHARED_ENDINGS.iter().any(|end| attribute.ends_with(end)) => {
+                Some(Reason::SameField)
+            }
             _ if takes_anything && (own == self.name || is_end(&self.name, &own)) => Some(Reason::SameField),
             _ if takes_anything && is_id && supplier.kind.is_some() => Some(Reason::Resource),
             _ => None,
@@ -177,6 +188,9 @@ impl Demand<'_> {
         let is_named = !self.name.is_empty() && (own.contains(&self.name) || is_end(&own, &self.name));
         match self.takes(&supplier.ty) {
             true if is_named => Some(Reason::Named),
+            true if declaration.config().is_some_and(|key| key.is_secret) && !self.is_for_secret => {
+                Some(Reason::Secret)
+            }
             true if declaration.config().is_some() => Some(Reason::Config),
             true => Some(Reason::Variable),
             false => (is_named && matches!(supplier.ty, Type::Any)).then_some(Reason::Named),
@@ -192,8 +206,13 @@ impl Supplier<'_> {
     fn attributes(&self, schemas: &dyn Schemas) -> Vec<(String, Type)> {
         let is_component = matches!(&self.ty, Type::Resource(member) if member.is_component);
         let has_id = self.declaration.resource().is_some_and(|body| body.provides().is_none()) && !is_component;
-        let mut attributes = if has_id { vec![("id".to_owned(), Type::String)] } else { Vec::new() };
-        for object in self.ty.fields(schemas) {
+        let objects = self.ty.fields(schemas);
+        let is_kubernetes = self.kind.as_ref().is_some_and(|kind| kind.starts_with("kubernetes:"));
+        let has_metadata = objects.iter().any(|object| object.property("metadata").is_some());
+        let id = if is_kubernetes && has_metadata { OBJECT_NAME } else { "id" };
+
+        let mut attributes = if has_id { vec![(id.to_owned(), Type::String)] } else { Vec::new() };
+        for object in objects {
             let current = object.properties.iter().filter(|each| each.deprecation.is_none());
             let others = current.filter(|each| !has_id || &*each.name != "id");
             attributes.extend(others.map(|each| (each.name.to_string(), each.ty.clone())));
@@ -227,15 +246,25 @@ impl Supplier<'_> {
     }
 
     fn item(&self, attribute: Option<&str>, ty: &Type) -> Item {
-        let mut path = Accessor::of(&self.declaration.name).after("");
-        if let Some(attribute) = attribute {
-            path = Accessor::of(attribute).after(&path);
-        }
+        let root = Accessor::of(&self.declaration.name).after("");
+        let path = match attribute {
+            Some(OBJECT_NAME) => format!("{root}.{OBJECT_NAME}"),
+            Some(attribute) => Accessor::of(attribute).after(&root),
+            None => root,
+        };
         Item {
             detail: self.kind.clone().unwrap_or_else(|| format!("{}, {ty}", self.declaration.noun())),
             docs: self.declaration.config().and_then(|key| key.description.clone()).map(Docs::Text),
             ..Item::new(format!("${{{path}}}"), ItemKind::Variable)
         }
+    }
+}
+
+/// What the `name` under a key is the name of, where the key says so: `secretKeyRef` holds a secret's.
+fn named_by(holder: &str) -> Option<&str> {
+    match holder {
+        "configMap" | "service" => Some(holder),
+        _ => holder.strip_suffix("KeyRef").or(holder.strip_suffix("Ref")),
     }
 }
 
