@@ -6,13 +6,14 @@ mod item;
 mod keys;
 mod lists;
 mod literals;
+mod ranking;
 mod reference;
 mod search;
 mod shape;
 mod snippet;
 mod stacks;
 mod start;
-mod suppliers;
+mod supplier;
 mod token;
 mod values;
 

@@ -6,8 +6,8 @@ use serde_json::Value as Json;
 
 use super::cursor::{STAND_IN, within_quotes};
 use super::lists::item_label;
+use super::ranking::References;
 use super::shape::Shape;
-use super::suppliers::References;
 use super::token::TokenForm;
 use super::{Completer, Completions, Item, ItemKind, reference};
 use crate::ide::Docs;

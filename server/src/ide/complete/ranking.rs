@@ -1,22 +1,19 @@
 //! The references that could be the value at the cursor, the likeliest first.
 
 use super::reference::reachable;
-use super::{Completer, Item, ItemKind};
+use super::supplier::{OBJECT_NAME, Supplier, type_of_config};
+use super::{Completer, Item};
 use crate::base::names::squash;
-use crate::ide::{Docs, fuzzy};
+use crate::ide::fuzzy;
 use crate::knowledge::credentials::is_credential_name;
-use crate::knowledge::identifiers::{self, Entity, Form, Input, Wanted};
+use crate::knowledge::identifiers::{self, Form, Input};
 use crate::program::language;
-use crate::program::{Declaration, DeclaredType};
 use crate::schema::{Schemas, Type, token};
-use crate::syntax::interpolation::Accessor;
 
 /// More than a list can show. `${` offers every name.
 const MOST_REFERENCES: usize = 100;
 /// The endings of inputs that tend to be the same as another resource's. A `cidrBlock` or a `name` is one's own.
 const SHARED_ENDINGS: [&str; 8] = ["Id", "Arn", "Url", "Name", "Zone", "zone", "location", "namespace"];
-/// What Kubernetes objects know one another by. Their `id` has the namespace in it too.
-const OBJECT_NAME: &str = "metadata.name";
 
 /// Why a reference is offered. Less is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,14 +54,6 @@ struct Demand<'a> {
     /// What it is called, squashed; in the singular, if it is an item of a list.
     name: String,
     is_for_secret: bool,
-}
-
-/// A declaration, as something to read from.
-struct Supplier<'a> {
-    declaration: &'a Declaration,
-    ty: Type,
-    /// The short token of its resource.
-    kind: Option<String>,
 }
 
 impl Completer<'_> {
@@ -202,64 +191,6 @@ impl Demand<'_> {
     }
 }
 
-impl Supplier<'_> {
-    fn attributes(&self, schemas: &dyn Schemas) -> Vec<(String, Type)> {
-        let is_component = matches!(&self.ty, Type::Resource(member) if member.is_component);
-        let has_id = self.declaration.resource().is_some_and(|body| body.provides().is_none()) && !is_component;
-        let objects = self.ty.fields(schemas);
-        let is_kubernetes = self.kind.as_ref().is_some_and(|kind| kind.starts_with("kubernetes:"));
-        let has_metadata = objects.iter().any(|object| object.property("metadata").is_some());
-        let id = if is_kubernetes && has_metadata { OBJECT_NAME } else { "id" };
-
-        let mut attributes = if has_id { vec![(id.to_owned(), Type::String)] } else { Vec::new() };
-        for object in objects {
-            let current = object.properties.iter().filter(|each| each.deprecation.is_none());
-            let others = current.filter(|each| !has_id || &*each.name != "id");
-            attributes.extend(others.map(|each| (each.name.to_string(), each.ty.clone())));
-        }
-        attributes
-    }
-
-    /// The attribute that gives what an input wants.
-    fn identifier<'n>(&self, wanted: Wanted, attributes: &'n [(String, Type)]) -> Option<&'n String> {
-        let kind = self.kind.as_deref()?;
-        let entity = Entity::of(kind);
-        if wanted.entity.is_some() && wanted.entity != entity {
-            return None;
-        }
-
-        let mut names = wanted.form.unwrap_or(Form::Id).attributes(kind);
-        if entity.is_some_and(|entity| Some(entity.id_form) == wanted.form) {
-            names.push("id".into());
-        }
-        names.iter().find_map(|name| attributes.iter().map(|(own, _)| own).find(|own| *own == name))
-    }
-
-    /// Whether a squashed name stands for it, by its own name or by its type's.
-    fn is_called(&self, name: &str) -> bool {
-        let type_name = match &self.ty {
-            Type::Object(result) => token::name(&result.token).trim_start_matches("get").trim_end_matches("Result"),
-            _ => self.kind.as_deref().map_or("", token::name),
-        };
-        let is_alike = |own: String| !own.is_empty() && (own.ends_with(name) || name.ends_with(&own));
-        !name.is_empty() && (squash(&self.declaration.name) == name || is_alike(squash(type_name)))
-    }
-
-    fn item(&self, attribute: Option<&str>, ty: &Type) -> Item {
-        let root = Accessor::of(&self.declaration.name).after("");
-        let path = match attribute {
-            Some(OBJECT_NAME) => format!("{root}.{OBJECT_NAME}"),
-            Some(attribute) => Accessor::of(attribute).after(&root),
-            None => root,
-        };
-        Item {
-            detail: self.kind.clone().unwrap_or_else(|| format!("{}, {ty}", self.declaration.noun())),
-            docs: self.declaration.config().and_then(|key| key.description.clone()).map(Docs::Text),
-            ..Item::new(format!("${{{path}}}"), ItemKind::Variable)
-        }
-    }
-}
-
 /// What the `name` under a key is the name of, where the key says so: `secretKeyRef` holds a secret's.
 fn named_by(holder: &str) -> Option<&str> {
     match holder {
@@ -287,15 +218,4 @@ fn fits(given: &Type, wanted: &Type, schemas: &dyn Schemas) -> bool {
         (Type::Resource(given), Type::Resource(wanted)) => given.token == wanted.token,
         _ => std::mem::discriminant(&given) == std::mem::discriminant(wanted),
     })
-}
-
-fn type_of_config(declared: &DeclaredType) -> Type {
-    match declared {
-        DeclaredType::String => Type::String,
-        DeclaredType::Integer => Type::Integer,
-        DeclaredType::Number => Type::Number,
-        DeclaredType::Boolean => Type::Bool,
-        DeclaredType::Object => Type::Map(Type::Any.into()),
-        DeclaredType::List(item) => Type::list_of(item.as_deref().map_or(Type::Any, type_of_config)),
-    }
 }
