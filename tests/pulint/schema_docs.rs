@@ -65,6 +65,7 @@ fn show_drills_down_to_a_field() {
     let sandbox = lab();
     let show = |query: &str| sandbox.run(&format!("schema show {query}"));
 
+    show("lab:run:Job.").exits(0).says("Inputs");
     show("Job.steps").exits(0).says("lab:run:Job.steps (list<Step>, lab 1.0.0)").says("  shell (Shell, required)");
     show("lab:run:Job.steps[0].shell@1.0.0").exits(0).says("Values\n  \"Bash\"\n      The usual.\n  \"Zsh\"\n");
     show("lab_run_job.steps.work_dir").exits(0).says("Where it runs. More.");

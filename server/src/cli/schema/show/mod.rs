@@ -21,7 +21,7 @@ pub fn run(argument: &str, sources: &SchemaSources) -> Result<Status> {
     let is_search = !written.contains(':') && version.is_none() && written.contains(char::is_alphanumeric);
     ensure!(
         is_search || token::is_well_formed(written),
-        "`{written}` is not a token; give one such as `aws:s3:Bucket`"
+        "`{argument}` is not a token; give one such as `aws:s3:Bucket`"
     );
 
     let workspace = sources.workspace()?;
@@ -49,7 +49,7 @@ pub fn run(argument: &str, sources: &SchemaSources) -> Result<Status> {
 /// Splits `TOKEN.FIELD.FIELD`. A token's module may have dots of its own.
 fn split_path(written: &str) -> (&str, Vec<&str>) {
     let Some((_, path)) = token::name(written).split_once('.') else { return (written, Vec::new()) };
-    (&written[..written.len() - path.len() - 1], path.split('.').collect())
+    (&written[..written.len() - path.len() - 1], path.split('.').filter(|name| !name.is_empty()).collect())
 }
 
 fn describe(written: &str, path: &[&str], package: &Arc<Package>, schemas: &dyn Schemas) -> Result<String> {
