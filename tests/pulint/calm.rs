@@ -144,6 +144,7 @@ fn an_unused_declaration_fades_and_can_be_removed() {
 fn unsafe_fixes_remove_only_what_is_surely_unused() {
     let misspelt = "variables:\n  domain: a\noutputs:\n  a: ${domian}\n";
     let commented = "variables:\n  a: 1 # for later\n";
+    let for_component = "packages:\n  parts: ./parts\nconfig:\n  size: 3\nresources:\n  a: {type: parts:Site}\n";
     let cases = [
         (
             "config:\n  size: {default: 1}\nvariables:\n  a: |\n    text\n  b: ${a}\n  c: 3\noutputs:\n  d: 4\n",
@@ -151,12 +152,19 @@ fn unsafe_fixes_remove_only_what_is_surely_unused() {
         ),
         (misspelt, &misspelt.replace("domian", "domain")),
         (commented, commented),
+        (for_component, for_component),
     ];
     for (before, after) in cases {
         let sandbox = Sandbox::with_program(before);
         sandbox.run("check --fix --unsafe-fixes");
         assert_eq!(sandbox.read(FILE), format!("{HEAD}{after}"));
     }
+}
+
+#[test]
+fn a_key_with_a_dot_is_used_where_its_object_is_read() {
+    let sandbox = Sandbox::with_program("config:\n  db.host: {type: string, default: a}\noutputs:\n  a: ${db.host}\n");
+    assert_eq!(sandbox.findings(), [""; 0]);
 }
 
 #[test]

@@ -97,7 +97,7 @@ pub fn keys_read_outside<'a>(context: &Context<'a>) -> HashSet<&'a str> {
     keys
 }
 
-fn has_unseen_readers(context: &Context) -> bool {
+pub fn has_unseen_readers(context: &Context) -> bool {
     let project = context.project;
     let folder = files::parent(&project.manifest);
     let may_be_shared = project.stacks.iter().any(|stack| !project.sources.get(stack.file).path.starts_with(folder));
