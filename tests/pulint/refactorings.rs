@@ -108,6 +108,22 @@ fn what_would_change_the_program_is_not_offered() {
 }
 
 #[test]
+fn a_block_scalar_keeps_its_last_lines_in_an_input() {
+    let sandbox = repository();
+    sandbox.replace(PLUGIN, "bucketName: ${label}", "bucketName: |+\n            kept\n");
+    let before = plan(&sandbox, "app");
+    act(&sandbox, PLUGIN, "kept", "Extract to input");
+    assert_eq!(plan(&sandbox, "app"), before);
+}
+
+#[test]
+fn an_environment_does_not_hide_that_a_default_would_differ() {
+    let sandbox = Sandbox::with_program("outputs:\n  o: {day: 2020-01-01}\n");
+    sandbox.write("Pulumi.dev.yaml", "environment: [shared]\n");
+    assert_eq!(titles(&sandbox, FILE, " o:"), ["Extract to variable `oValue`"]);
+}
+
+#[test]
 fn a_value_in_a_component_becomes_its_variable_or_input() {
     let sandbox = repository();
     let before = plan(&sandbox, "app");
@@ -141,6 +157,20 @@ fn a_password_moves_to_secret_config_and_is_written_nowhere() {
     sandbox.write_program(FILE, &provider.replace("hunter2-made-up", "{fn::secret: hunter2-made-up}"));
     act(&sandbox, FILE, "apiToken", "Move to secret");
     assert!(sandbox.read(FILE).ends_with("{apiToken: {fn::secret: \"${mainApiToken}\"}}\n"));
+}
+
+#[test]
+fn the_comments_around_a_password_stay() {
+    let provider = "resources:\n  main:\n    type: pulumi:providers:cloud\n    properties:\n      apiToken:";
+    for (before, after) in [
+        ("\n        # ask us\n        hunter2-made-up # old\n", "\n        # ask us\n        ${mainApiToken} # old\n"),
+        (" | # old\n        hunter2-made-up\n      # end\n", " ${mainApiToken} # old\n      # end\n"),
+        (" |\n        hunter2-made-up\n\noutputs: {}\n", " ${mainApiToken}\n\noutputs: {}\n"),
+    ] {
+        let sandbox = Sandbox::with_program(&format!("{provider}{before}"));
+        act(&sandbox, FILE, "hunter2", "Move to secret");
+        assert_eq!(sandbox.read(FILE).split_once(provider).unwrap().1, after);
+    }
 }
 
 #[test]

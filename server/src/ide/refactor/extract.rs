@@ -10,7 +10,8 @@ use crate::ide::View;
 use crate::ide::actions::sections::Section;
 use crate::program::Body;
 use crate::program::language::Builtin;
-use crate::syntax::edit::Edit;
+use crate::syntax::edit::{self, Edit};
+use crate::syntax::source::Source;
 
 pub fn offers(view: &View, site: &Site) -> Vec<Refactoring> {
     let candidates: Vec<_> = [to_variable(view, site), to_config(view, site)].into_iter().flatten().collect();
@@ -97,11 +98,24 @@ fn to_input(view: &View, site: &Site) -> Option<Candidate> {
 /// `fields` makes the new declaration around a value, which must come last in it.
 fn move_value(site: &Site, section: &Section, reference: &str, fields: impl Fn(Json) -> Json) -> Option<Vec<Edit>> {
     let grafted = site.cutting.graft(section.source, &section.add(fields(Json::Null))?);
-    let declaration = grafted.or_else(|| section.add(fields(site.value.to_json())))?;
+    let wanted = fields(site.value.to_json());
+    let grafted = grafted.filter(|edit| declares(section.source, edit, &wanted));
+    let declaration = grafted.or_else(|| section.add(wanted))?;
 
     let mut edits = vec![declaration, site.cutting.replace_with(&format!("${{{reference}}}"))];
     edits.sort_by_key(|edit| edit.span);
     Some(edits)
+}
+
+/// Whether the edit adds just this one field. A block scalar's text can change with the lines that follow it.
+fn declares(source: &Source, addition: &Edit, field: &Json) -> bool {
+    let added = || {
+        let (name, value) = field.as_object()?.iter().next()?;
+        let key = addition.span.start as usize + addition.text.find(&format!("{name}:"))?;
+        let edited = source.with_text(&edit::apply(&source.text, [addition])?, addition.span.file);
+        Some(edited.steps_to(addition.span.at(key..key + name.len())).last()?.node().to_json() == *value)
+    };
+    added() == Some(true)
 }
 
 /// The CLI has no type for a fraction, nor for a list that is empty or mixed.

@@ -22,7 +22,7 @@ pub struct Behaviour {
 
 struct RunPlan {
     plan: Json,
-    /// A component on its own, and a stack with an unseen environment, cannot tell that a key keeps its default.
+    /// A component on its own cannot tell that an input keeps its default.
     sees_defaults: bool,
 }
 
@@ -35,24 +35,25 @@ impl Behaviour {
             files.texts.insert(source.path.clone(), edit::apply(&source.text, in_file)?.into_bytes().into());
         }
 
-        let project = program::load(&view.project().manifest, &files, Some(view.chunks))?;
+        let mut project = program::load(&view.project().manifest, &files, Some(view.chunks))?;
         if project.sources.iter().any(|(_, source)| files.texts.contains_key(&source.path) && !source.is_sound()) {
             return None;
         }
+        // An unseen environment may set any key, which would hide a default that differs from the value.
+        project.stacks.retain(|stack| !stack.is_open());
         Self::of(&check(project, view.schemas, &files, view.neighbours, &Policy::default()))
     }
 
     fn of(Checked { project, analysis, verdict, .. }: &Checked) -> Option<Self> {
         let mut plans = Vec::new();
         for run in &analysis.runs {
-            let is_open = run.stack.is_some_and(|stack| project.stacks[stack].is_open());
             // A variable can bring what it reads forward in the list, which changes nothing that is sent.
             let mut plan = build::plan(project, Some(run), &verdict.redactor);
             plan.resources.sort_by(|left, right| left.key.cmp(&right.key));
             plan.invokes.sort_by(|left, right| left.node.cmp(&right.node));
             plans.push(RunPlan {
                 plan: serde_json::to_value(plan).ok()?,
-                sees_defaults: run.template.component.is_none() && !is_open,
+                sees_defaults: run.template.component.is_none(),
             });
         }
 

@@ -30,7 +30,7 @@ pub fn offer(view: &View, site: &Site) -> Option<Refactoring> {
     let name = site.free_name(view, &users);
     let declaration = Section::of_config(view.project(), site.template)?.add(secret_key(&name))?;
     let title = format!("Move to secret config (then run `pulumi config set --secret {name}`)");
-    let edits = vec![declaration, site.cutting.replace_with(&format!("${{{name}}}"))];
+    let edits = vec![declaration, site.cutting.overwrite(&format!("${{{name}}}"))];
 
     let mut refactoring = Refactoring::in_project(view, title, edits);
     for user in &users {

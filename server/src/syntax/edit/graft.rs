@@ -36,6 +36,20 @@ impl<'a> Cutting<'a> {
         Edit::new(self.span, format!("{gap}{written}"))
     }
 
+    /// As `replace_with`, for a value that goes nowhere else: its comments stay.
+    pub fn overwrite(&self, text: &str) -> Edit {
+        let value = self.step.node().span;
+        let mut edit = Self { span: value, ..*self }.replace_with(text);
+
+        // The header of a block scalar may have one.
+        let comments = &self.source.document.comments;
+        let next = comments.get(comments.partition_point(|comment| comment.start < value.start));
+        if let Some(comment) = next.filter(|comment| value.contains(**comment)) {
+            edit.text = format!("{} {}", edit.text, &self.source.text[comment.range()]);
+        }
+        edit
+    }
+
     /// Fills the null that ends a block of new fields in `target`. `None` if they are in flow style.
     pub fn graft(&self, target: &Source, addition: &Edit) -> Option<Edit> {
         let before = addition.text.strip_suffix(" null")?;
