@@ -32,25 +32,31 @@ mod value;
 
 use std::sync::Arc;
 
-pub use access::*;
-pub use assignable::*;
+pub use access::{Probe, Receiver};
+pub use assignable::{Assignability, Clash};
 use budget::Budget;
-pub use builtins::*;
+pub use builtins::Wants;
 pub use catalog::{Catalog, Subject};
 pub use config::is_retyped;
 use evaluator::Evaluator;
-pub use facts::*;
-pub use misses::*;
+pub use facts::{Evaluated, Fact, Failure, MissingFile, UnreadFile};
+pub use misses::{Miss, Missed, SnakeCase};
 pub use mocks::Mocks;
-pub use options::*;
-pub use outcome::*;
+pub use options::{Lineage, OptionWants};
+pub use outcome::{OptionalReads, Outcome};
 pub use outputs::{OutputKind, OutputSource};
-pub use parts::*;
-pub use paths::*;
-pub use references::*;
+pub use parts::{Fit, Hint, SentPart, Strictness, take_apart};
+pub use paths::PathUse;
+pub use references::{
+    Export, ExportedResource, Exports, NamePart, NameSlip, NoOtherStacks, OtherStacks, OutputRead, Referent,
+    StackReference,
+};
 pub use resources::Instance;
 pub use sink::{Sink, SinkKind};
-pub use value::*;
+pub use value::{
+    Attribute, Derivation, DroppedSecrets, Extent, FieldValue, Handle, Handover, Read, SchemaType, Secrecy,
+    StringPiece, Supplier, Unknown, Value, ValueKind, escaped, gap_label,
+};
 
 use crate::base::{Span, Text};
 use crate::files::Files;

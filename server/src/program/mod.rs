@@ -20,15 +20,15 @@ mod version_range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use config::*;
-pub use declaration::*;
-pub use expr::*;
+pub use config::{ConfigKey, DeclaredType, KeyForm};
+pub use declaration::{Body, Declaration, Options, Resource};
+pub use expr::{Call, Expr, ExprKind, Field, Invoke, Literal, Part, Reference, Segment};
 pub use load::load;
 pub use packages::{PackageUse, Packages, RequestDefaults};
-pub use problem::*;
-pub use stack::*;
-pub use template::*;
-pub use version_range::*;
+pub use problem::{Area, LoadProblem, SkipReason};
+pub use stack::{Stack, StackEntry, config_name, config_path, is_config_key, is_secure};
+pub use template::{Target, Template, TokenUse};
+pub use version_range::{VERSION_RANGE, is_version_range};
 
 use crate::base::{Span, Text};
 use crate::files::Files;
