@@ -200,7 +200,7 @@ impl Instance {
     }
 
     /// Whether `ignoreChanges` names an input, or a part of it.
-    pub fn ignores_changes_in(&self, input: &str) -> bool {
+    fn ignores_changes_in(&self, input: &str) -> bool {
         let paths = self.option("ignoreChanges").map_or(&[][..], Value::items);
         let mut roots = paths.iter().filter_map(|path| path.string()?.split(['.', '[']).next());
         roots.any(|root| root == input || root == "*") && self.inputs.get(input).is_some()

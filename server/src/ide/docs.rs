@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::base::{Text, wording};
 use crate::knowledge::constraints;
 use crate::schema::docs::{clean, example, first_sentence, registry_url};
+use crate::schema::token::PROVIDER_PREFIX;
 use crate::schema::{EnumType, Member, ObjectType, Package, Property, Schemas, Type, token};
 
 const MOST_SHAPES: usize = 3;
@@ -94,7 +95,7 @@ pub(super) fn about_member(member: &Member, package: &Package) -> String {
         page.example(&example);
     }
 
-    if package.version.is_some() || member.token.starts_with("pulumi:providers:") {
+    if package.version.is_some() || member.token.starts_with(PROVIDER_PREFIX) {
         page.registry_link(member);
     }
     page.finish()

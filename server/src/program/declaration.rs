@@ -95,7 +95,7 @@ impl Resource {
 
     /// For a provider resource, its package.
     pub fn provides(&self) -> Option<&str> {
-        self.token.as_ref()?.text.strip_prefix("pulumi:providers:")
+        self.token.as_ref()?.text.strip_prefix(token::PROVIDER_PREFIX)
     }
 }
 

@@ -59,3 +59,8 @@ impl LineIndex {
         Position { line: line + 1, column: column + 1 }
     }
 }
+
+/// How many blanks a line starts with.
+pub fn indent_of(line: &str) -> usize {
+    line.len() - line.trim_start_matches(' ').len()
+}

@@ -28,7 +28,7 @@ use crate::base::{FileId, Span, limits};
 pub use alias::{count_nodes, expand_aliases};
 pub use chunk::ChunkCache;
 pub use error::{Cause, SyntaxError};
-pub use lines::{LineIndex, Position};
+pub use lines::{LineIndex, Position, indent_of};
 pub use scalar::{Layout, Scalar, ScalarValue, Style};
 pub use steps::Step;
 pub use tree::{Entry, Mapping, Node, NodeKind};

@@ -10,6 +10,7 @@ use crate::base::Span;
 use crate::program::language::{self, Keyword, Takes};
 use crate::program::{Expr, ExprKind, Options};
 use crate::schema::Type;
+use crate::schema::token::PROVIDER_PREFIX;
 
 /// What the runtime wants as an option's value, or as one item of it.
 #[derive(Clone, Copy, PartialEq)]
@@ -123,7 +124,7 @@ impl OptionWants {
             (Self::AliasItem, ValueKind::Object(_)) => true,
             (Self::Resource | Self::ResourceItem, ValueKind::Resource(_)) => true,
             (Self::Provider | Self::ProviderItem, ValueKind::Resource(handle)) => {
-                handle.token.starts_with("pulumi:providers:") || handle.token.is_empty()
+                handle.token.starts_with(PROVIDER_PREFIX) || handle.token.is_empty()
             }
             _ => false,
         }

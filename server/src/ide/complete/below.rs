@@ -3,10 +3,11 @@
 //! VS Code does not indent after a colon, so these items indent the line themselves.
 
 use super::cursor::Cursor;
-use super::lists::{has_content, indent_of};
+use super::lists::has_content;
 use super::{Completions, Indentation, complete_word};
 use crate::base::Span;
 use crate::ide::expect::Walker;
+use crate::syntax::indent_of;
 
 /// What may begin the key's value, if the cursor's word stands under the key, and not further in.
 pub(super) fn first_children(walker: &Walker, at: Span) -> Option<Completions> {

@@ -9,6 +9,7 @@ use super::{Completer, Completions, Indentation, Item, ItemKind, complete_word};
 use crate::base::Span;
 use crate::ide::expect::{Expect, Walker};
 use crate::syntax::Step;
+use crate::syntax::indent_of;
 
 /// The columns of an item that the cursor's line may continue or follow.
 struct OpenItem {
@@ -149,8 +150,4 @@ fn open_items(text: &str) -> Vec<OpenItem> {
 
 pub(super) fn has_content(line: &str) -> bool {
     !line.trim().is_empty() && !line.trim_start().starts_with('#')
-}
-
-pub(super) fn indent_of(line: &str) -> usize {
-    line.len() - line.trim_start_matches(' ').len()
 }

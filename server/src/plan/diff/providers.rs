@@ -1,7 +1,5 @@
 //! What a change of a provider's config or version does to its resources.
 
-use std::rc::Rc;
-
 use foldhash::HashMap;
 use serde_json::Value as Json;
 
@@ -18,10 +16,9 @@ use crate::schema::{MemberKind, token};
 #[derive(Default)]
 pub struct Providers {
     /// By package, and the keys of the old and the new provider resource.
-    known: HashMap<(String, Option<String>, Option<String>), Rc<ConfigChange>>,
+    known: HashMap<(String, Option<String>, Option<String>), ConfigChange>,
 }
 
-#[derive(Default)]
 struct ConfigChange {
     /// Their paths start at `provider`.
     changes: Vec<PathChange>,
@@ -44,7 +41,7 @@ impl Providers {
 
         let package = new.package();
         let providers = (package.to_owned(), old.provider.clone(), new.provider.clone());
-        let config = self.known.entry(providers).or_insert_with(|| Rc::new(config_change(progress, old, new)));
+        let config = self.known.entry(providers).or_insert_with(|| config_change(progress, old, new));
 
         let moves = config.changes.iter().filter(|change| moves(change, old, new));
         let moves = moves.map(|change| PathChange { replaces: true, ..change.clone() }).collect();

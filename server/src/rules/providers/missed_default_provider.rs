@@ -2,6 +2,7 @@ use crate::diagnostics::{Rule, Severity};
 use crate::program::{Declaration, Template, TokenUse};
 use crate::rules::{Context, Report};
 use crate::schema::request::package_of;
+use crate::schema::token::PROVIDER_PREFIX;
 
 pub static RULE: Rule =
     Rule { name: "missed-default-provider", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
@@ -53,7 +54,7 @@ fn check_invokes(report: &mut Report, program: &Template) {
 fn check_component(context: &Context, report: &mut Report, component: &Template) {
     for (package, &provider) in &component.default_providers {
         let relies_on_it = |node: &TokenUse| {
-            let is_provider = node.token.text.starts_with("pulumi:providers:");
+            let is_provider = node.token.text.starts_with(PROVIDER_PREFIX);
             !is_provider && package_of(&node.token.text) == &**package && node.options.get("provider").is_none()
         };
         let Some(user) = component.token_uses().find(relies_on_it) else { continue };

@@ -2,6 +2,7 @@
 
 use super::{Edit, line_break};
 use crate::base::Span;
+use crate::syntax::indent_of;
 use crate::syntax::source::Source;
 use crate::syntax::{NodeKind, Step};
 
@@ -80,10 +81,6 @@ impl<'a> Cutting<'a> {
     fn starts_at_colon(&self) -> bool {
         self.span.start < self.step.node().span.start
     }
-}
-
-fn indent_of(line: &str) -> usize {
-    line.len() - line.trim_start_matches(' ').len()
 }
 
 /// `text` with its later lines moved from one column to another.

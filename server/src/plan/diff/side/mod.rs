@@ -14,6 +14,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::node::Node;
+use crate::plan::PlannedResource;
 use crate::schema::request::package_of;
 use crate::schema::{Member, Package, token};
 
@@ -93,6 +94,19 @@ impl Side {
 }
 
 impl Resource {
+    /// With the identity and the relations that a plan gives it, and no values yet.
+    fn placed_as(planned: &PlannedResource) -> Self {
+        Self {
+            key: planned.key.clone(),
+            name: planned.name.clone(),
+            token: planned.token.clone(),
+            parent: planned.parent.clone(),
+            provider: planned.provider.clone(),
+            dependencies: planned.dependencies.clone(),
+            ..Self::default()
+        }
+    }
+
     pub fn option(&self, name: &str) -> &Node {
         self.options.get(name)
     }

@@ -70,19 +70,14 @@ impl Converter<'_> {
         let user = handle.key.strip_suffix(&*lineage.declaration.name).and_then(|start| start.strip_suffix('/'));
 
         Resource {
-            key: planned.key.clone(),
-            name: planned.name.clone(),
-            token: planned.token.clone(),
-            parent: planned.parent.clone(),
-            provider: planned.provider.clone(),
             component: user.map(str::to_owned),
             inputs: self.inputs(&instance.inputs),
             options: Node::map(instance.applied_options().map(|(name, value)| (name, self.node(value)))),
             read: instance.read.as_ref().map(|id| self.node(id)),
             outputs: instance.mock.as_ref().map(|mock| self.node(mock)).unwrap_or_default(),
-            dependencies: planned.dependencies.clone(),
             schema: handle.binding.as_ref().and_then(|binding| binding.package().cloned()).zip(handle.member.clone()),
             is_expanded: instance.expansion.is_some(),
+            ..Resource::placed_as(planned)
         }
     }
 

@@ -44,17 +44,11 @@ impl Reader<'_> {
     fn resource(&self, planned: &PlannedResource) -> Resource {
         let holder = planned.key.rsplit_once('/').map(|(holder, _)| holder.to_owned());
         Resource {
-            key: planned.key.clone(),
-            name: planned.name.clone(),
-            token: planned.token.clone(),
-            parent: planned.parent.clone(),
-            provider: planned.provider.clone(),
             component: holder.filter(|_| planned.parent.is_some()),
             inputs: self.node(&planned.inputs.clone().into()),
             options: self.fields(&planned.options),
             read: planned.read.as_ref().map(|id| self.node(id)),
-            dependencies: planned.dependencies.clone(),
-            ..Resource::default()
+            ..Resource::placed_as(planned)
         }
     }
 
