@@ -3,20 +3,74 @@
 import json
 import subprocess
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from measure import megabytes
 
 
 class Client:
-    def __init__(self, command: list[str], program: Path) -> None:
+    """It edits, and asks about, the file that it opened last."""
+
+    def __init__(self, pulint: Path, schemas: Path) -> None:
+        command: list[str | Path] = [pulint, "serve", "--schemas", schemas]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.document = {"uri": program.as_uri()}
+        self.uri = ""
         self.version = 0
         self.last_id = 0
-        self.request("initialize", {"capabilities": {}})
-        self.send({"method": "initialized", "params": {}})
-        opened = self.document | {"languageId": "yaml", "version": 0, "text": program.read_text()}
-        self.send({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
-        self.await_findings()
+        self.await_answer(self.ask("initialize", {"capabilities": {}}))
+        self.notify("initialized", {})
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+    def open(self, program: Path) -> list[str]:
+        """Gives the rules of the first findings."""
+        self.uri, self.version = program.as_uri(), 0
+        document = {"uri": self.uri, "languageId": "yaml", "version": 0, "text": program.read_text()}
+        self.notify("textDocument/didOpen", {"textDocument": document})
+        return self.await_findings(0)
+
+    def type(self, line: int, column: int, text: str, replacing: int = 0) -> list[str]:
+        """Gives the rules of the first findings on the new text."""
+        self.edit(line, column, text, replacing)
+        return self.await_findings(self.version)
+
+    def edit(self, line: int, column: int, text: str, replacing: int = 0) -> None:
+        self.version += 1
+        place = {"start": {"line": line, "character": column}, "end": {"line": line, "character": column + replacing}}
+        document = {"uri": self.uri, "version": self.version}
+        changes = [{"range": place, "text": text}]
+        self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
+
+    def await_findings(self, version: int) -> list[str]:
+        while True:
+            params = self.receive().get("params", {})
+            if (params.get("uri"), params.get("version")) == (self.uri, version):
+                return [finding["code"] for finding in params["diagnostics"]]
+
+    def request_at(self, method: str, line: int, column: int) -> None:
+        assert self.await_answer(self.ask_at(method, line, column)), f"no answer to {method} at {line}:{column}"
+
+    def ask_at(self, method: str, line: int, column: int) -> int:
+        place = {"textDocument": {"uri": self.uri}, "position": {"line": line, "character": column}}
+        return self.ask(f"textDocument/{method}", place)
+
+    def ask(self, method: str, params: dict[str, Any]) -> int:
+        self.last_id += 1
+        self.send({"id": self.last_id, "method": method, "params": params})
+        return self.last_id
+
+    def await_answer(self, request: int) -> Any:
+        while (message := self.receive()).get("id") != request:
+            pass
+        return message["result"]
+
+    def notify(self, method: str, params: dict[str, Any]) -> None:
+        self.send({"method": method, "params": params})
 
     def send(self, message: dict[str, Any]) -> None:
         assert self.process.stdin
@@ -29,33 +83,12 @@ class Client:
         length = int(self.process.stdout.readline().split()[1])
         return json.loads(self.process.stdout.read(length + 2))
 
-    def request(self, method: str, params: dict[str, Any]) -> Any:
-        self.last_id += 1
-        self.send({"id": self.last_id, "method": method, "params": params})
-        while (message := self.receive()).get("id") != self.last_id:
-            pass
-        return message["result"]
+    def peak_megabytes(self) -> float:
+        return self.memory("VmHWM")
 
-    def ask_at(self, method: str, line: int, column: int) -> None:
-        place = {"textDocument": self.document, "position": {"line": line, "character": column}}
-        assert self.request(f"textDocument/{method}", place), f"no answer to {method} at {line}:{column}"
+    def resident_megabytes(self) -> float:
+        return self.memory("VmRSS")
 
-    def await_findings(self) -> None:
-        while self.receive().get("params", {}).get("version") != self.version:
-            pass
-
-    def type(self, line: int, column: int, text: str) -> None:
-        """Inserts text, and waits for the findings on it."""
-        self.version += 1
-        at = {"line": line, "character": column}
-        change = {"range": {"start": at, "end": at}, "text": text}
-        params = {"textDocument": self.document | {"version": self.version}, "contentChanges": [change]}
-        self.send({"method": "textDocument/didChange", "params": params})
-        self.await_findings()
-
-    def stop(self) -> float:
-        """Ends the server, and gives its peak memory in MB."""
+    def memory(self, field: str) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        self.process.kill()
-        self.process.wait()
-        return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+        return megabytes(status.split(f"{field}:")[1].split()[0])
