@@ -35,9 +35,7 @@ pub fn check(
     others: &dyn OtherStacks,
     policy: &Policy,
 ) -> Checked {
-    let is_selected = |&place: &usize| is_selected(&project.stacks[place], &project, policy);
-    let stacks: Vec<usize> = (0..project.stacks.len()).filter(is_selected).collect();
-
+    let stacks = selected_stacks(&project, policy);
     let inputs = Inputs {
         project: &project,
         schemas,
@@ -50,6 +48,11 @@ pub fn check(
     let (analysis, redactor) = masking::analyze(inputs, &KnownSecrets::default());
     let verdict = judge(inputs, &analysis, redactor, policy);
     Checked { project, analysis, stacks, verdict }
+}
+
+/// Places in the project's stacks.
+pub fn selected_stacks(project: &Project, policy: &Policy) -> Vec<usize> {
+    (0..project.stacks.len()).filter(|&place| is_selected(&project.stacks[place], project, policy)).collect()
 }
 
 fn is_selected(stack: &Stack, project: &Project, policy: &Policy) -> bool {

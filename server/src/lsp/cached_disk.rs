@@ -26,6 +26,15 @@ impl CachedDisk {
     pub fn manifests_below(&self, folder: &Path) -> Arc<[PathBuf]> {
         recall(&self.manifests, folder, || workspace::manifests_below(folder, &mut Vec::new()).into())
     }
+
+    /// Whether the disk would still give every answer that it gave through [`Files`].
+    pub fn is_current(&self) -> bool {
+        all(&self.contents, |path, known| Disk.read(path).ok().as_ref() == known.as_ref().ok())
+            && all(&self.listings, |path, known| Disk.try_list(path).ok().as_ref() == known.as_ref().ok())
+            && all(&self.presence, |path, known| Disk.is_present(path) == *known)
+            && all(&self.kinds, |path, known| Disk.kind(path) == *known)
+            && all(&self.real_paths, |path, known| Disk.real_path(path) == *known)
+    }
 }
 
 impl Files for CachedDisk {
@@ -54,6 +63,10 @@ impl Files for CachedDisk {
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
         recall(&self.real_paths, path, || Disk.real_path(path))
     }
+}
+
+fn all<T>(answers: &Answers<T>, holds: impl Fn(&Path, &T) -> bool) -> bool {
+    locked(answers).iter().all(|(path, answer)| holds(path, answer))
 }
 
 /// The lock is not held while the disk is asked.

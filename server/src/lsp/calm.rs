@@ -1,59 +1,119 @@
-//! What a file shows while a line is being written: nothing that only says "unfinished" comes, and nothing flickers.
+//! What a file shows while it is being written: nothing that only says "unfinished" comes, and nothing flickers.
 
-use foldhash::HashSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use foldhash::{HashMap, HashSet};
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use tower_lsp::lsp_types::{Diagnostic, NumberOrString};
 
-/// What the client shows for a file, on the lines of its text as it is now.
-pub struct Shown {
-    /// Those whose lines have not changed.
-    untouched: Vec<Diagnostic>,
-    on_changed_lines: Vec<Diagnostic>,
+/// After this long, what is left of two texts' difference is taken as one change.
+const LONGEST_DIFF: Duration = Duration::from_millis(50);
+
+/// What the client was last sent for a file.
+#[derive(Default)]
+pub struct Publication {
+    /// `None` for a file that is not open.
+    pub version: Option<i32>,
+    /// That version's.
+    pub text: Option<Arc<[u8]>>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What a draft found in that text.
+    pub drafted: Vec<Diagnostic>,
 }
 
+/// What the client shows for a file, on the lines of its text as it is now.
+#[derive(Default)]
+pub struct Shown {
+    findings: Vec<(Diagnostic, Fate)>,
+    /// Where that is not what the last draft found, so that no draft is to be trusted there.
+    disputed: HashSet<Identity>,
+}
+
+/// What has become of a line.
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Untouched,
+    Changed,
+    Removed,
+}
+
+/// A finding's line and rule, by which it is known in other words.
+pub type Identity = (u32, Option<NumberOrString>);
+
 impl Shown {
-    /// `diagnostics` were sent for the text `then`.
-    pub fn new(diagnostics: &[Diagnostic], then: &[u8], now: &[u8]) -> Self {
-        let (then, now) = (lines(then), lines(now));
-        let same_above = then.iter().zip(&now).take_while(|(old, new)| old == new).count();
-        let from_below = then[same_above..].iter().rev().zip(now[same_above..].iter().rev());
-        let same_below = from_below.take_while(|(old, new)| old == new).count();
-
-        let changed = same_above..then.len() - same_below;
-        let follow = |line: &mut u32| {
-            if *line as usize >= changed.end {
-                *line = (*line as usize + now.len() - then.len()) as u32;
-            }
-        };
-
-        let mut shown = Self { untouched: Vec::new(), on_changed_lines: Vec::new() };
-        for mut diagnostic in diagnostics.iter().cloned() {
-            let is_touched = changed.contains(&(diagnostic.range.start.line as usize));
-            follow(&mut diagnostic.range.start.line);
-            follow(&mut diagnostic.range.end.line);
-            diagnostic.range.end = diagnostic.range.end.max(diagnostic.range.start);
-            if is_touched { &mut shown.on_changed_lines } else { &mut shown.untouched }.push(diagnostic);
+    pub fn new(published: &Publication, now: Option<&[u8]>) -> Self {
+        if published.diagnostics.is_empty() && published.drafted.is_empty() {
+            return Self::default();
         }
-        shown
+        let lines = published.text.as_deref().zip(now).map(|(then, now)| follow_lines(then, now)).unwrap_or_default();
+        let follow = |line: u32| lines.get(line as usize).copied().unwrap_or((line, Fate::Untouched));
+
+        let mut findings = Vec::new();
+        for mut diagnostic in published.diagnostics.iter().cloned() {
+            let (start, fate) = follow(diagnostic.range.start.line);
+            diagnostic.range.start.line = start;
+            diagnostic.range.end.line = follow(diagnostic.range.end.line).0;
+            diagnostic.range.end = diagnostic.range.end.max(diagnostic.range.start);
+            findings.push((diagnostic, fate));
+        }
+
+        let (shown, drafted) = (by_identity(&published.diagnostics), by_identity(&published.drafted));
+        let disputed = shown.keys().chain(drafted.keys()).filter(|key| shown.get(*key) != drafted.get(*key));
+        let disputed = disputed.filter(|(line, _)| follow(*line).1 != Fate::Removed);
+        Self { findings, disputed: disputed.map(|(line, rule)| (follow(*line).0, rule.clone())).collect() }
     }
 
-    /// Parts findings into those that are shown already, perhaps in other words, and those that are new.
-    pub fn partition(&self, found: Vec<Diagnostic>) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
-        let shown: HashSet<_> = self.untouched.iter().chain(&self.on_changed_lines).map(identity).collect();
-        found.into_iter().partition(|each| shown.contains(&identity(each)))
+    pub fn identities(&self) -> HashSet<Identity> {
+        self.findings.iter().map(|(each, _)| identity(each)).collect()
     }
 
     /// Adds to `found` what it lacks of the untouched findings, since an unfinished line may only be hiding them.
-    pub fn keep_in(self, found: &mut Vec<Diagnostic>) {
+    pub fn keep_in(&self, found: &mut Vec<Diagnostic>) {
         let present: HashSet<_> = found.iter().map(identity).collect();
-        found.extend(self.untouched.into_iter().filter(|each| !present.contains(&identity(each))));
-        found.sort_by_key(|each| each.range.start);
+        let lacking =
+            self.findings.iter().filter(|(each, fate)| *fate == Fate::Untouched && !present.contains(&identity(each)));
+        found.extend(lacking.map(|(each, _)| each.clone()));
     }
+
+    /// Leaves what is disputed as it is shown, whatever a draft says: other stacks have drawn it, or worded it.
+    pub fn overrule(&self, draft: &mut Vec<Diagnostic>) {
+        let is_disputed = |each: &Diagnostic| self.disputed.contains(&identity(each));
+        draft.retain(|each| !is_disputed(each));
+        let kept = self.findings.iter().filter(|(each, fate)| *fate != Fate::Removed && is_disputed(each));
+        draft.extend(kept.map(|(each, _)| each.clone()));
+    }
+}
+
+/// For each line of `then`, where it is `now`.
+fn follow_lines(then: &[u8], now: &[u8]) -> Vec<(u32, Fate)> {
+    let deadline = Some(Instant::now() + LONGEST_DIFF);
+    let mut followed = Vec::new();
+    for operation in capture_diff_slices_deadline(Algorithm::Myers, &lines(then), &lines(now), deadline) {
+        let (tag, old, new) = operation.as_tag_tuple();
+        let fate = match tag {
+            DiffTag::Equal => Fate::Untouched,
+            DiffTag::Delete => Fate::Removed,
+            DiffTag::Insert | DiffTag::Replace => Fate::Changed,
+        };
+        let last = new.len().saturating_sub(1);
+        followed.extend((0..old.len()).map(|nth| ((new.start + nth.min(last)) as u32, fate)));
+    }
+    followed
 }
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split(|&byte| byte == b'\n').collect()
 }
 
-fn identity(diagnostic: &Diagnostic) -> (u32, Option<NumberOrString>) {
+fn by_identity(diagnostics: &[Diagnostic]) -> HashMap<Identity, Vec<&Diagnostic>> {
+    let mut groups = HashMap::<_, Vec<_>>::default();
+    for diagnostic in diagnostics {
+        groups.entry(identity(diagnostic)).or_default().push(diagnostic);
+    }
+    groups
+}
+
+pub fn identity(diagnostic: &Diagnostic) -> Identity {
     (diagnostic.range.start.line, diagnostic.code.clone())
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use sha2::{Digest, Sha256};
 
 use crate::files::{self, Disk, Files};
-use crate::program::locate;
+use crate::program::{Project, Stack, locate};
 use crate::store::Cache;
 
 /// Beside the schemas, so that dropping those keeps it.
@@ -24,8 +24,21 @@ pub struct ChosenStacks {
 
 /// What has a say in the stack that a request is answered for.
 pub struct StackWishes {
-    pub followed_file: Option<PathBuf>,
-    pub chosen: Option<String>,
+    followed_file: Option<PathBuf>,
+    chosen: Option<String>,
+}
+
+impl StackWishes {
+    /// With no wish that can be met, it is `dev`, else the first. Opening a model does not change what is shown.
+    pub fn stack_among(&self, places: &[usize], project: &Project) -> Option<usize> {
+        let find = |is_it: &dyn Fn(&Stack) -> bool| places.iter().copied().find(|&place| is_it(&project.stacks[place]));
+        let is_followed = |stack: &Stack| self.followed_file.as_ref() == Some(&project.sources.get(stack.file).path);
+        find(&|stack| is_followed(stack) && !stack.is_model())
+            .or_else(|| find(&|stack| self.chosen.as_deref() == Some(&*stack.name)))
+            .or_else(|| find(&|stack| *stack.name == *"dev"))
+            .or_else(|| find(&|stack| !stack.is_model()))
+            .or(places.first().copied())
+    }
 }
 
 impl ChosenStacks {

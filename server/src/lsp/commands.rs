@@ -48,10 +48,9 @@ pub async fn execute(session: &Arc<Session>, params: ExecuteCommandParams) -> Re
 
 async fn list_stacks(session: &Session, uri: &Url) -> Result<Option<Json>> {
     let list = |context: &FileContext| {
-        let view = &context.view;
-        let name = |stack: usize| &view.project().stacks[stack].name;
-        let names: Vec<_> = view.checked.stacks.iter().copied().map(name).collect();
-        Some(json!({"stacks": names, "current": view.stack.map(name)}))
+        let names: Vec<_> = context.snapshot.stack_names().collect();
+        let current = context.view.stack.map(|stack| &context.view.project().stacks[stack].name);
+        Some(json!({"stacks": names, "current": current}))
     };
     session.answer(uri, list).await
 }
@@ -63,7 +62,7 @@ struct NoSuchStack(String);
 async fn select_stack(session: &Arc<Session>, uri: &Url, name: String) -> Result<()> {
     let for_worker = session.clone();
     let select = move |context: &FileContext| {
-        if context.snapshot.stack_named(&name).is_none() {
+        if !context.snapshot.stack_names().any(|known| known == name) {
             return Some(Err(NoSuchStack(name)));
         }
         for_worker.state().chosen_stacks.insert(context.job.manifest.clone(), name);

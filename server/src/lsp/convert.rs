@@ -18,7 +18,7 @@ pub fn range(source: &Source, span: Span) -> lsp::Range {
 }
 
 fn position(source: &Source, offset: u32) -> lsp::Position {
-    let (line, column) = source.lines().locate(&source.text, offset as usize, |before| before.encode_utf16().count());
+    let (line, column) = source.lines().utf16_position(&source.text, offset as usize);
     lsp::Position::new(line as u32, column as u32)
 }
 

@@ -24,6 +24,7 @@ pub struct Downloads {
     given_up: Mutex<HashSet<PackageRequest>>,
 }
 
+#[derive(Clone)]
 pub struct MissingSchema {
     /// Those of the project that needs it.
     pub surroundings: Arc<Surroundings>,

@@ -13,7 +13,7 @@ use super::documents::{OpenDocument, path_of};
 use super::downloads::Downloads;
 use super::features::{self, FileContext};
 use super::publisher::Publisher;
-use super::session::{Session, on_worker};
+use super::session::{Needs, Session};
 use super::state::State;
 use super::{capabilities, commands, convert, editor_process, survey};
 use crate::files;
@@ -81,10 +81,12 @@ impl LanguageServer for Server {
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         let Some(path) = path_of(&params.text_document.uri) else { return };
+        // First, so that a draft is of the stack that is being edited.
+        let has_turned = self.session.state().turn_to(&path);
         self.session.change(|state| state.edit(&path, params.text_document.version, params.content_changes));
 
         let is_stack_file = locate::stack_name(files::file_name(&path)).is_some();
-        if self.session.state().turn_to(&path) {
+        if has_turned {
             self.session.tell_of_other_stack().await;
         } else if is_stack_file {
             self.session.refresh_hints();
@@ -137,7 +139,7 @@ impl LanguageServer for Server {
         let session = self.session.clone();
         let uri = &text_document.uri;
         let offered = self.session.answer(uri, move |context| context.completion(position, &session)).await?;
-        Ok(offered.or_else(|| super::features::completion_of_runtime(&self.session, uri, position)))
+        Ok(offered.or_else(|| features::completion_of_runtime(&self.session, uri, position)))
     }
 
     async fn completion_resolve(&self, item: CompletionItem) -> Result<CompletionItem> {
@@ -165,7 +167,8 @@ impl LanguageServer for Server {
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position;
-        self.session.answer(&text_document.uri, move |context| context.references(position, params.context)).await
+        let find = move |context: &FileContext| context.references(position, params.context);
+        self.session.answer_with(Needs::AllStacks, &text_document.uri, find).await
     }
 
     async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
@@ -180,7 +183,7 @@ impl LanguageServer for Server {
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
         let world = self.session.state().world.clone();
         let folders = self.session.state().folders.clone();
-        on_worker(move || Some(features::workspace_symbols(&world, &folders, &params.query))).await
+        self.session.work_on_request(move || Some(features::workspace_symbols(&world, &folders, &params.query))).await
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
@@ -200,16 +203,20 @@ impl LanguageServer for Server {
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position;
         let rename = move |context: &FileContext| Some(context.rename(position, &params.new_name));
-        let renamed = self.session.answer(&text_document.uri, rename).await?;
+        let renamed = self.session.answer_with(Needs::AllStacks, &text_document.uri, rename).await?;
         renamed.transpose().map_err(convert::refusal)
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        let CodeActionParams { text_document, range, context: CodeActionContext { only, .. }, .. } = params;
+        let CodeActionParams { text_document, range, context: CodeActionContext { only, trigger_kind, .. }, .. } =
+            params;
+        // Editors also ask by themselves, at every move of the cursor.
+        let is_users_wish = only.is_some() || trigger_kind == Some(CodeActionTriggerKind::INVOKED);
+        let needs = if is_users_wish { Needs::AllStacks } else { Needs::AllStacksAtPause };
         let offer = move |context: &FileContext| {
             Some([context.remedies(range, only.as_deref()), context.code_actions(range, only.as_deref())].concat())
         };
-        self.session.answer(&text_document.uri, offer).await
+        self.session.answer_with(needs, &text_document.uri, offer).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Json>> {

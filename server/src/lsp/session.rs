@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use tokio::sync::Notify;
-use tokio::task::spawn_blocking;
+use tokio::sync::{Notify, Semaphore};
+use tokio::task::{spawn_blocking, yield_now};
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::Url;
@@ -19,6 +19,9 @@ use super::status::StackChanged;
 use super::world::World;
 use crate::base::locked;
 
+/// Each takes a thread, and perhaps an analysis of its own.
+const MOST_REQUESTS_AT_ONCE: usize = 4;
+
 pub struct Session {
     pub client: Client,
     state: Mutex<State>,
@@ -26,11 +29,31 @@ pub struct Session {
     changed: Notify,
     /// Signalled when the projects with no open file may have other findings.
     survey_is_due: Notify,
+    round_has_ended: Notify,
+    /// For the requests that are being worked on.
+    slots: Arc<Semaphore>,
+}
+
+/// How much of its project's analysis a request needs.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Needs {
+    /// The stack that it is answered for.
+    OneStack,
+    AllStacks,
+    /// All stacks, but it is not worth hurrying them. If an edit comes first, it gets no answer.
+    AllStacksAtPause,
 }
 
 impl Session {
     pub fn new(client: Client, state: State) -> Arc<Self> {
-        Arc::new(Self { client, state: Mutex::new(state), changed: Notify::new(), survey_is_due: Notify::new() })
+        Arc::new(Self {
+            client,
+            state: Mutex::new(state),
+            changed: Notify::new(),
+            survey_is_due: Notify::new(),
+            round_has_ended: Notify::new(),
+            slots: Arc::new(Semaphore::new(MOST_REQUESTS_AT_ONCE)),
+        })
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -70,9 +93,27 @@ impl Session {
         self.survey_is_due.notified().await;
     }
 
+    /// Wakes the requests that wait for a pause, and frees the jobs that have been superseded.
+    pub fn end_round(&self) {
+        self.round_has_ended.notify_waiters();
+        let retired = std::mem::take(&mut self.state().jobs.retired);
+        if !retired.is_empty() {
+            spawn_blocking(move || drop(retired));
+        }
+    }
+
     /// Answers a request about a file from its project's current analysis; `None` if it is not Pulumi's.
     pub async fn answer<T: Send + 'static>(
         &self,
+        uri: &Url,
+        feature: impl FnOnce(&FileContext) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        self.answer_with(Needs::OneStack, uri, feature).await
+    }
+
+    pub async fn answer_with<T: Send + 'static>(
+        &self,
+        needs: Needs,
         uri: &Url,
         feature: impl FnOnce(&FileContext) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
@@ -80,7 +121,27 @@ impl Session {
         let Some(job) = self.state().job_for(&path) else { return Ok(None) };
         let wishes = self.state().chosen_stacks.wishes(&job.manifest);
         let world = self.state().world.clone();
-        on_worker(move || answer_from(&job, &world, &path, &wishes, feature)).await
+
+        let is_open = self.state().jobs.get(&job.manifest).is_some();
+        while needs == Needs::AllStacksAtPause && is_open && job.is_pending() {
+            if job.is_superseded() {
+                return Ok(None);
+            }
+            self.round_has_ended.notified().await;
+        }
+        self.work_on_request(move || answer_from(&job, needs, &world, &path, &wishes, feature)).await
+    }
+
+    /// A request that is cancelled before its turn costs nothing.
+    pub async fn work_on_request<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+        // The messages that have come already go first, since one of them may cancel it.
+        yield_now().await;
+        let slot = self.slots.clone().acquire_owned().await;
+        on_worker(move || {
+            let _held = slot;
+            work()
+        })
+        .await
     }
 
     /// Tries the missing schemas again, even those that the registry lacked a moment ago.
@@ -111,12 +172,18 @@ impl Session {
 
 fn answer_from<T>(
     job: &Job,
+    needs: Needs,
     world: &World,
     path: &Path,
     wishes: &StackWishes,
     feature: impl FnOnce(&FileContext) -> Option<T>,
 ) -> Option<T> {
-    let JobResult::Checked(snapshot) = job.result() else { return None };
+    let JobResult::Checked(quick) = job.quick_result() else { return None };
+    let stack = quick.stack_for(path, wishes);
+    let will_do = needs == Needs::OneStack && stack.is_none_or(|stack| quick.checked.stacks.contains(&stack));
+    let JobResult::Checked(snapshot) = (if will_do { job.quick_result() } else { job.whole_result() }) else {
+        return None;
+    };
     let file = snapshot.checked.project.sources.find(path)?;
 
     // An edit that was worked out from the wrong text would damage the right one.
@@ -126,7 +193,7 @@ fn answer_from<T>(
 
     let files = world.files();
     let neighbours = world.neighbours(&files);
-    let view = snapshot.view(&neighbours, &world.chunks, snapshot.stack_for(path, wishes));
+    let view = snapshot.view(&neighbours, &world.chunks, stack);
     feature(&FileContext { job, world, snapshot, view, file })
 }
 

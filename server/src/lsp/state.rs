@@ -1,6 +1,5 @@
 //! What the server knows. It changes only under its lock, and never across an `await`.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -12,6 +11,7 @@ use super::chosen_stacks::ChosenStacks;
 use super::documents::{Documents, OpenDocument};
 use super::features::CompletionDocs;
 use super::job::Job;
+use super::jobs::Jobs;
 use super::settings::EditorSettings;
 use super::survey::Surveyed;
 use super::typing::Typing;
@@ -26,10 +26,7 @@ use crate::workspace::settings::SETTINGS_FILE;
 pub struct State {
     options: StoreOptions,
     pub world: World,
-    /// The current job of each project that has a file open, by manifest.
-    pub jobs: BTreeMap<PathBuf, Arc<Job>>,
-    /// Freeing an analysis takes a third as long as making it, so it waits until the new findings are out.
-    pub retired: Vec<Arc<Job>>,
+    pub jobs: Jobs,
     pub chosen_stacks: ChosenStacks,
     pub settings: EditorSettings,
     /// The folders that the editor has open.
@@ -50,8 +47,7 @@ impl State {
             settings: EditorSettings::default(),
             world: World::new(new_workspace(store)),
             options,
-            jobs: BTreeMap::new(),
-            retired: Vec::new(),
+            jobs: Jobs::default(),
             folders: Vec::new(),
             last_edit: None,
             typing: None,
@@ -61,26 +57,39 @@ impl State {
     }
 
     pub fn open(&mut self, path: &Path, document: OpenDocument) {
-        self.typing = None;
-        self.documents_mut().insert(path.to_owned(), document);
-        if is_settings(path) {
-            self.forget_settings();
-        }
-        self.reread_disk();
+        let text = document.bytes.clone();
+        self.documents_mut().insert(path.to_owned(), Arc::new(document));
+        self.after_opening_or_closing(path, &text);
     }
 
     pub fn close(&mut self, path: &Path) {
+        if let Some(document) = self.documents_mut().remove(path) {
+            self.after_opening_or_closing(path, &document.bytes);
+        }
+    }
+
+    /// The editor's `text` has taken the place of the saved one, or the reverse. Mostly the two are the same.
+    fn after_opening_or_closing(&mut self, path: &Path, text: &[u8]) {
         self.typing = None;
-        self.documents_mut().remove(path);
+        let workspace = self.world.workspace.clone();
         if is_settings(path) {
             self.forget_settings();
         }
-        self.reread_disk();
+        self.forget_disk();
+
+        let saved = self.world.disk.read(path).ok();
+        let concerns_all = saved.is_none() || !Arc::ptr_eq(&workspace, &self.world.workspace);
+        let is_unsaved = saved.as_deref() != Some(text);
+        let owners = locate::manifests_for(path, &self.world.files());
+        self.renew_jobs(|job| {
+            let uses_owner = owners.iter().any(|owner| job.manifest == *owner || job.may_hold(owner));
+            concerns_all || uses_owner || job.may_hold(path) || (is_unsaved && job.has_stack_reference())
+        });
     }
 
     pub fn edit(&mut self, path: &Path, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
         self.typing = Typing::after(self.typing.take(), path, version, &changes);
-        let Some(document) = self.documents_mut().get_mut(path) else { return };
+        let Some(document) = self.documents_mut().get_mut(path).map(Arc::make_mut) else { return };
         document.edit(version, changes);
         let owners = document.manifests.clone();
         self.last_edit = Some(Instant::now());
@@ -95,7 +104,7 @@ impl State {
             let memory = self.world.memory.after_edits(&[path.to_owned()], &self.world.files());
             self.world.memory = Arc::new(memory);
             // Other projects may read the file too: as a component's, or through a stack reference.
-            self.renew_jobs(|job| owners.contains(&job.manifest) || !job.ignores(path));
+            self.renew_jobs(|job| owners.contains(&job.manifest) || job.may_hold(path) || job.has_stack_reference());
         }
     }
 
@@ -104,7 +113,7 @@ impl State {
         match lost {
             Documents::All => {
                 for document in self.documents_mut().values_mut() {
-                    document.out_of_step = Some(cause.to_owned());
+                    Arc::make_mut(document).out_of_step = Some(cause.to_owned());
                 }
             }
             Documents::These(uris) => {
@@ -119,10 +128,11 @@ impl State {
     /// The lost message may be the one that opened it.
     fn document_or_saved(&mut self, path: &Path, uri: &Url) -> &mut OpenDocument {
         let disk = self.world.disk.clone();
-        self.documents_mut().entry(path.to_owned()).or_insert_with(|| {
+        let document = self.documents_mut().entry(path.to_owned()).or_insert_with(|| {
             let saved = disk.read(path).unwrap_or_default();
-            OpenDocument::new(uri.clone(), 0, &String::from_utf8_lossy(&saved))
-        })
+            Arc::new(OpenDocument::new(uri.clone(), 0, &String::from_utf8_lossy(&saved)))
+        });
+        Arc::make_mut(document)
     }
 
     /// Takes the text that the editor has saved, if our copy is in doubt.
@@ -133,8 +143,13 @@ impl State {
         }
     }
 
-    /// Forgets what was read from the disk, finds each open file's projects again, and checks them all.
+    /// Checks all the open projects again, as they now are on disk.
     pub fn reread_disk(&mut self) {
+        self.forget_disk();
+        self.renew_jobs(|_| true);
+    }
+
+    fn forget_disk(&mut self) {
         self.last_edit = None;
         self.world.disk = Arc::default();
         self.forget_neighbours();
@@ -142,10 +157,7 @@ impl State {
             tracing::debug!("schemas, settings or a lock changed on disk");
             self.forget_schemas();
         }
-
         self.find_owners();
-        let world = &self.world;
-        self.jobs = world.open_projects().map(|manifest| (manifest.clone(), Job::new(manifest, world))).collect();
     }
 
     /// Looks for every schema anew, so that those which could not be had are tried again.
@@ -159,14 +171,16 @@ impl State {
         self.world.documents.get(path).is_some_and(|document| self.chosen_stacks.follow(path, &document.manifests))
     }
 
+    /// For a change that may concern any project, open or not.
     pub fn renew_all_jobs(&mut self) {
+        self.surveyed.doubt_all();
         self.forget_neighbours();
         self.renew_jobs(|_| true);
     }
 
     /// Whether work in the background would be in the user's way.
     pub fn is_busy(&self) -> bool {
-        self.typing.is_some() || self.jobs.values().any(|job| job.is_pending())
+        self.typing.is_some() || self.jobs.are_pending()
     }
 
     /// The world as it is, but with memories of its own, which go when it does.
@@ -184,16 +198,11 @@ impl State {
             Some(document) => document.manifests.first()?.clone(),
             None => locate::manifests_for(path, &self.world.files()).into_iter().next()?,
         };
-        Some(self.jobs.get(&manifest).cloned().unwrap_or_else(|| Job::new(&manifest, &self.world)))
+        Some(self.jobs.get(&manifest).cloned().unwrap_or_else(|| Job::new(&manifest, &self.world, None)))
     }
 
     fn renew_jobs(&mut self, is_affected: impl Fn(&Job) -> bool) {
-        for (manifest, job) in &mut self.jobs {
-            if is_affected(job) {
-                let old = std::mem::replace(job, Job::new(manifest, &self.world));
-                self.retired.push(old);
-            }
-        }
+        self.jobs.renew(&self.world, &mut self.chosen_stacks, is_affected);
     }
 
     /// Tells each open document which projects it belongs to.
@@ -201,16 +210,21 @@ impl State {
         let before = self.world.clone();
         let files = before.files();
         for (path, document) in self.documents_mut() {
-            document.manifests = locate::manifests_for(path, &files);
+            let manifests = locate::manifests_for(path, &files);
+            if document.manifests != manifests {
+                Arc::make_mut(document).manifests = manifests;
+            }
         }
     }
 
     /// Settings are read from the editor's text, so they are out of date whenever that changes.
     fn forget_settings(&mut self) {
+        self.surveyed.doubt_all();
         self.world.workspace = new_workspace(self.world.workspace.store.clone());
     }
 
     fn forget_schemas(&mut self) {
+        self.surveyed.doubt_all();
         self.world.workspace = new_workspace(Store::new(self.options.clone(), None));
     }
 
@@ -219,7 +233,7 @@ impl State {
     }
 
     /// Jobs keep the documents as they were.
-    fn documents_mut(&mut self) -> &mut HashMap<PathBuf, OpenDocument> {
+    fn documents_mut(&mut self) -> &mut HashMap<PathBuf, Arc<OpenDocument>> {
         Arc::make_mut(&mut self.world.documents)
     }
 }

@@ -22,7 +22,7 @@ pub struct World {
     /// What is known of the projects that others refer to.
     pub memory: Arc<Memory>,
     pub chunks: Arc<ChunkCache>,
-    pub documents: Arc<HashMap<PathBuf, OpenDocument>>,
+    pub documents: Arc<HashMap<PathBuf, Arc<OpenDocument>>>,
     pub client_support: Arc<ClientSupport>,
 }
 

@@ -6,7 +6,17 @@ use std::ops::Range;
 #[derive(Debug)]
 pub struct LineIndex {
     starts: Vec<u32>,
-    is_ascii: bool,
+    /// How wide the text is before each multiple of [`STRIDE`], so that no long line is measured from its start.
+    /// Empty if the text is ASCII.
+    widths: Vec<Width>,
+}
+
+const STRIDE: usize = 256;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Width {
+    characters: usize,
+    utf16_units: usize,
 }
 
 /// A line and a column in characters, both counted from 1.
@@ -25,7 +35,15 @@ impl LineIndex {
                 starts.push(at as u32 + 1);
             }
         }
-        Self { starts, is_ascii: text.is_ascii() }
+
+        let mut widths = Vec::new();
+        if !text.is_ascii() {
+            widths.push(Width::default());
+            for piece in bytes.chunks_exact(STRIDE) {
+                widths.push(widths[widths.len() - 1].and(piece));
+            }
+        }
+        Self { starts, widths }
     }
 
     /// The line that holds `offset`, counted from 0.
@@ -45,18 +63,33 @@ impl LineIndex {
         self.starts.get(line).map_or(text.len(), |&start| start as usize)
     }
 
-    /// The line of `offset`, and how wide the text before it on that line is by `measure`.
-    pub fn locate(&self, text: &str, offset: usize, measure: fn(&str) -> usize) -> (usize, usize) {
-        let offset = text.floor_char_boundary(offset);
-        let line = self.line_of(offset);
-        let before = &text[self.start(text, line)..offset];
-        let width = if self.is_ascii { before.len() } else { measure(before) };
-        (line, width)
+    pub fn position(&self, text: &str, offset: usize) -> Position {
+        let (line, column) = self.locate(text, offset, |width| width.characters);
+        Position { line: line + 1, column: column + 1 }
     }
 
-    pub fn position(&self, text: &str, offset: usize) -> Position {
-        let (line, column) = self.locate(text, offset, |before| before.chars().count());
-        Position { line: line + 1, column: column + 1 }
+    /// The line of `offset` and its column in UTF-16 units, both counted from 0.
+    pub fn utf16_position(&self, text: &str, offset: usize) -> (usize, usize) {
+        self.locate(text, offset, |width| width.utf16_units)
+    }
+
+    fn locate(&self, text: &str, offset: usize, unit: fn(Width) -> usize) -> (usize, usize) {
+        let offset = text.floor_char_boundary(offset);
+        let line = self.line_of(offset);
+        let width_before = |end: usize| match self.widths.get(end / STRIDE) {
+            Some(known) => unit(known.and(&text.as_bytes()[end - end % STRIDE..end])),
+            None => end,
+        };
+        (line, width_before(offset) - width_before(self.start(text, line)))
+    }
+}
+
+impl Width {
+    /// With that of the characters that start in a piece of UTF-8. One of four bytes takes two UTF-16 units.
+    fn and(self, piece: &[u8]) -> Self {
+        let characters = piece.iter().filter(|byte| !(0x80..0xC0).contains(*byte)).count();
+        let pairs = piece.iter().filter(|&&byte| byte >= 0xF0).count();
+        Self { characters: self.characters + characters, utf16_units: self.utf16_units + characters + pairs }
     }
 }
 

@@ -84,7 +84,7 @@ impl FileContext<'_> {
 
         let fixable = self.view.project().paths();
         let check = |files: &dyn Files| {
-            self.job.check(&self.snapshot.surroundings, &self.view.neighbours.after_edits(&fixable, files))
+            self.job.check_among(&self.view.neighbours.after_edits(&fixable, files), &self.snapshot.surroundings)
         };
         let fixed = fix::fix(check(self.view.files)?, Safety::Safe, self.view.files, &check);
         let source = self.view.source(self.file);

@@ -18,7 +18,8 @@ use tower_lsp::lsp_types as lsp;
 
 use super::client_support::ClientSupport;
 use super::convert;
-use super::job::{Job, Snapshot};
+use super::job::Job;
+use super::snapshot::Snapshot;
 use super::world::World;
 use crate::base::{FileId, Span};
 use crate::ide::View;

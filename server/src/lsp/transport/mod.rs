@@ -5,7 +5,6 @@ mod frames;
 mod surrogates;
 
 use std::io::{self, Write};
-use std::sync::Arc;
 use std::thread;
 
 use decode::{Message, Rejection};
@@ -14,8 +13,8 @@ use futures::future::poll_fn;
 use futures::{FutureExt, SinkExt, StreamExt};
 use serde::Serialize;
 use serde_json::json;
-use tokio::sync::Semaphore;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::task::JoinSet;
 use tower_lsp::jsonrpc::{Request, Response};
 use tower_lsp::lsp_types::MessageType;
 use tower_lsp::{ClientSocket, LspService};
@@ -24,9 +23,6 @@ use tower_service::Service;
 use super::guard::Guard;
 use super::server::Server;
 use super::session::Session;
-
-/// Each may take a thread.
-const MOST_REQUESTS_AT_ONCE: u32 = 8;
 
 /// Serves until the input ends and every request has its answer.
 pub async fn serve(service: Guard<LspService<Server>>, socket: ClientSocket, session: &Session) {
@@ -37,7 +33,7 @@ pub async fn serve(service: Guard<LspService<Server>>, socket: ClientSocket, ses
         }
     });
 
-    let mut dispatcher = Dispatcher { service, slots: Arc::new(Semaphore::new(MOST_REQUESTS_AT_ONCE as usize)) };
+    let mut dispatcher = Dispatcher { service, handlers: JoinSet::new() };
     let mut frames = read_in_background();
     while let Some(frame) = frames.recv().await {
         match decode::decode(mend(frame)) {
@@ -48,7 +44,7 @@ pub async fn serve(service: Guard<LspService<Server>>, socket: ClientSocket, ses
         }
     }
 
-    let _all_are_free = dispatcher.slots.acquire_many(MOST_REQUESTS_AT_ONCE).await;
+    while dispatcher.handlers.join_next().await.is_some() {}
 }
 
 /// It never waits for the server, so a client that writes before it reads cannot deadlock the two.
@@ -60,28 +56,24 @@ fn read_in_background() -> UnboundedReceiver<Frame> {
 
 struct Dispatcher {
     service: Guard<LspService<Server>>,
-    slots: Arc<Semaphore>,
+    handlers: JoinSet<()>,
 }
 
 impl Dispatcher {
     /// Runs a handler up to its first `await`, which keeps messages in order, and leaves the rest to a task.
     async fn start(&mut self, request: Request) {
-        let slot = match request.id() {
-            Some(_) => self.slots.clone().acquire_owned().await.ok(),
-            None => None,
-        };
+        while self.handlers.try_join_next().is_some() {}
         if poll_fn(|context| self.service.poll_ready(context)).await.is_err() {
             return;
         }
 
-        let mut handler = self.service.call(request).map(move |handled| {
+        let mut handler = self.service.call(request).map(|handled| {
             if let Ok(Some(response)) = handled {
                 send(&response);
             }
-            drop(slot);
         });
         if (&mut handler).now_or_never().is_none() {
-            tokio::spawn(handler);
+            self.handlers.spawn(handler);
         }
     }
 }
@@ -118,8 +110,10 @@ fn send(message: &impl Serialize) {
 }
 
 fn write(message: &impl Serialize) -> io::Result<()> {
-    let body = serde_json::to_string(message)?;
+    // Standard output is buffered by lines, so only with a last newline does a message go out in one write.
+    let body = serde_json::to_string(message)? + "\n";
+    let frame = format!("Content-Length: {}\r\n\r\n{body}", body.len());
     let mut output = io::stdout().lock();
-    write!(output, "Content-Length: {}\r\n\r\n{body}", body.len())?;
+    output.write_all(frame.as_bytes())?;
     output.flush()
 }
