@@ -15,6 +15,7 @@ mod diff;
 mod diff_git;
 mod diff_markdown;
 mod distribution;
+mod drafts;
 mod editors;
 mod engine;
 mod environments;
@@ -44,6 +45,7 @@ mod schema_docs;
 mod schema_files;
 mod secrets;
 mod server;
+mod server_work;
 #[cfg(unix)]
 mod signals;
 mod stack_files;

@@ -73,6 +73,19 @@ fn unsaved_text_is_checked_and_other_yaml_is_not() {
 }
 
 #[test]
+fn columns_count_utf16_all_along_a_long_line() {
+    let items: Vec<_> = (0..100).map(|number| format!("\"é😀${{pulumi.no{number}}}\"")).collect();
+    let program = format!("{HEAD}outputs:\n  ü: [{}]\n", items.join(", "));
+    let sandbox = Sandbox::new();
+    let mut client = Client::start(&sandbox);
+    client.open("Pulumi.yaml", &program);
+
+    let starts: Vec<_> = client.diagnostics("Pulumi.yaml").iter().map(|each| each["range"]["start"].clone()).collect();
+    let expected: Vec<_> = program.match_indices(".no").map(|(dot, _)| position(&program, dot + 1)).collect();
+    assert_eq!(starts, expected);
+}
+
+#[test]
 fn an_edit_updates_whatever_depends_on_it() {
     const APP: &str = "app/Pulumi.yaml";
     let program = "\

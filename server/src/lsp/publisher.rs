@@ -64,7 +64,7 @@ impl Publisher {
             () = self.session.wait_for_change() => {}
             () = self.complete_drafts(), if has_draft => {}
             // Not before the drafts are complete, so that what has waited comes in its final words.
-            () = async { sleep_until(pause.unwrap_or_else(Instant::now).into()).await }, if pause.is_some() && !has_draft => {}
+            () = until(pause), if !has_draft => {}
         }
         self.session.state().typing.take_if(|typing| typing.pauses_at.is_some_and(|pause| pause <= Instant::now()));
     }
@@ -164,5 +164,13 @@ impl Publisher {
                 self.session.client.show_message(MessageType::WARNING, format!("pulint: {warning}")).await;
             }
         }
+    }
+}
+
+/// With no moment, it waits for ever.
+async fn until(moment: Option<Instant>) {
+    match moment {
+        Some(moment) => sleep_until(moment.into()).await,
+        None => std::future::pending().await,
     }
 }

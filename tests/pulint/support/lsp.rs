@@ -70,14 +70,20 @@ impl Client {
 
     /// The whole response.
     pub fn ask(&mut self, method: &str, params: Value) -> Value {
-        self.last_id += 1;
-        self.send(json!({"id": self.last_id, "method": method, "params": params}));
+        let id = self.start_request(method, params);
         loop {
             let message = self.receive();
-            if message["id"] == self.last_id && message.get("method").is_none() {
+            if message["id"] == id && message.get("method").is_none() {
                 return message;
             }
         }
+    }
+
+    /// Gives its id, and does not wait for the response.
+    pub fn start_request(&mut self, method: &str, params: Value) -> i64 {
+        self.last_id += 1;
+        self.send(json!({"id": self.last_id, "method": method, "params": params}));
+        self.last_id
     }
 
     /// The result of a request that must succeed.

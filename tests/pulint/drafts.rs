@@ -1,0 +1,164 @@
+//! A large project with several stacks, of which the server judges one at a keystroke and the others at a pause.
+
+use serde_json::{Value, json};
+
+use crate::support::lsp::{Client, position};
+use crate::support::{HEAD, Sandbox, items, number, text};
+
+pub const FILE: &str = "Pulumi.yaml";
+const PROD: &str = "Pulumi.prod.yaml";
+
+/// It draws a finding of each kind that one stack alone would word differently, or not give.
+const PROGRAM: &str = "\
+config:
+  domain: {type: string}
+  index: {type: integer}
+outputs:
+  typed: ${pulumi.stack}-
+  domain: ${domain}
+  inAll: ${pulumi.stak}
+  inChosenAndOther: {fn::select: ['${index}', [a, b]]}
+  inOther: {fn::select: ['${index}', [a, b, c]]}
+  # pulint: ignore[lossy-scalar]
+  unused: a
+  # pulint: ignore[evaluation-error]
+  silenced: {fn::select: ['${index}', [a, b, c]]}
+";
+
+/// Its stacks are `dev`, `prod` and `test`.
+pub fn large_project() -> Sandbox {
+    let padding = format!("# {}\n", "-".repeat(100)).repeat(300);
+    let sandbox = Sandbox::new();
+    sandbox.write(FILE, format!("{HEAD}{PROGRAM}{padding}"));
+    sandbox.write("Pulumi.dev.yaml", "config:\n  demo:index: 2\n");
+    sandbox.write(PROD, "config:\n  demo:index: 3\n  demo:domain: a\n  demo:stray: a\n");
+    sandbox.write("Pulumi.test.yaml", "config:\n  demo:index: 2\n");
+    sandbox
+}
+
+struct Editor {
+    client: Client,
+    sandbox: Sandbox,
+    content: String,
+}
+
+impl Editor {
+    fn new() -> Self {
+        let sandbox = large_project();
+        let content = sandbox.read(FILE);
+        let mut client = Client::start(&sandbox);
+        client.open(FILE, &content);
+        let mut editor = Self { client, sandbox, content };
+        editor.await_findings_of_check();
+        editor
+    }
+
+    /// Gives the first findings of the new text.
+    fn replace(&mut self, old: &str, new: &str) -> Vec<Value> {
+        let start = self.content.find(old).unwrap();
+        let range = json!({"start": position(&self.content, start), "end": position(&self.content, start + old.len())});
+        self.content.replace_range(start..start + old.len(), new);
+        self.client.heard.clear();
+        self.client.change(FILE, json!({"range": range, "text": new}));
+        self.client.diagnostics(FILE)
+    }
+
+    fn await_findings_of_check(&mut self) {
+        let checked = self.sandbox.write(FILE, &self.content).run("check --format json").diagnostics();
+        let in_file = checked.iter().filter(|each| each["path"] == FILE);
+        let wanted: Vec<_> = in_file.map(|each| (text(&each["rule"]), text(&each["message"]))).collect();
+
+        let uri = self.client.uri(FILE);
+        self.client.wait_for(|message| {
+            let shown = || items(&message["params"]["diagnostics"]).iter().map(rule_and_message);
+            message["params"]["uri"] == uri && shown().eq(wanted.iter().copied())
+        });
+    }
+
+    fn ask_at(&mut self, method: &str, word: &str) -> Value {
+        let place = self.client.place(FILE, &position(&self.content, self.content.find(word).unwrap()));
+        self.client.request(&format!("textDocument/{method}"), place)
+    }
+}
+
+fn rule_and_message(diagnostic: &Value) -> (&str, &str) {
+    (text(&diagnostic["code"]), text(&diagnostic["message"]).lines().next().unwrap())
+}
+
+/// All that the user sees of each, with its line moved down.
+fn looks(diagnostics: &[Value], lines: usize) -> Vec<Value> {
+    let look =
+        |each: &Value| json!([number(&each["range"]["start"]["line"]) + lines, each["severity"], each["message"]]);
+    diagnostics.iter().map(look).collect()
+}
+
+#[test]
+fn what_other_stacks_drew_moves_with_the_text_and_keeps_its_words() {
+    let mut editor = Editor::new();
+    let at_rest = editor.client.diagnostics(FILE);
+    let all = json!(at_rest).to_string();
+    for words in ["not set in stacks `dev` and `test`", "in stack `prod`", "here to ignore"] {
+        assert!(all.contains(words), "no {words} in {all}");
+    }
+
+    for lines in 1..4 {
+        assert_eq!(looks(&editor.replace("config:", "\nconfig:"), 0), looks(&at_rest, lines));
+        assert_eq!(looks(&editor.replace("}-", "}-a"), 0), looks(&at_rest, lines));
+
+        // This is answered once all stacks are judged, and that must change nothing in any file.
+        editor.ask_at("codeAction", "name");
+        assert_eq!(editor.client.heard.len(), 1, "{:?}", editor.client.heard);
+    }
+}
+
+#[test]
+fn a_keystroke_brings_only_what_the_whole_check_gives_and_the_rest_follows() {
+    let mut editor = Editor::new();
+    editor.content = editor.content.replace("  typed:", "  new: ${pulumi.projec}\n  typed:");
+    editor.content = editor.content.replace("  index:", "  zone: {type: string}\n  index:");
+    editor.content = editor.content.replace("${domain}", "${domain}${zone}");
+    editor.client.heard.clear();
+    editor.client.change(FILE, json!({"text": editor.content}));
+
+    editor.await_findings_of_check();
+    let [first, last] = &editor.client.heard[..] else { panic!("{:?}", editor.client.heard) };
+    let [first, last] = [first, last].map(|message| looks(items(&message["params"]["diagnostics"]), 0));
+    assert!(json!(first).to_string().contains("projec`") && first.len() < last.len(), "{first:?}");
+    assert!(first.iter().all(|each| last.contains(each)), "{first:?}");
+}
+
+#[test]
+fn what_is_mended_for_other_stacks_goes_at_the_pause() {
+    let mut editor = Editor::new();
+    editor.replace("[a, b, c]", "[a, b, c, d]");
+    editor.await_findings_of_check();
+
+    let rest = editor.replace("  # pulint: ignore[lossy-scalar]\n", "");
+    assert!(!json!(rest).to_string().contains("here to ignore"));
+    editor.await_findings_of_check();
+}
+
+#[test]
+fn choosing_another_stack_changes_no_finding() {
+    let mut editor = Editor::new();
+    let at_rest = editor.client.diagnostics(FILE);
+    for stack in ["prod", "test", "dev"] {
+        let params = json!({"command": "pulint.server.selectStack", "arguments": [editor.client.uri(FILE), stack]});
+        assert_eq!(editor.client.request("workspace/executeCommand", params)["stacks"], json!(["dev", "prod", "test"]));
+        assert!(editor.ask_at("hover", "stack}").to_string().contains(&format!("In stack `{stack}`")));
+
+        assert_eq!(looks(&editor.replace("}-", "}-a"), 0), looks(&at_rest, 0));
+        assert!(editor.ask_at("hover", "stack}").to_string().contains(&format!("In stack `{stack}`")));
+        assert_eq!(editor.client.heard.len(), 1, "{:?}", editor.client.heard);
+    }
+}
+
+#[test]
+fn fixes_and_renames_right_after_a_keystroke_know_every_stack() {
+    let mut editor = Editor::new();
+    editor.replace("}-", "}-a");
+    assert!(editor.ask_at("codeAction", "inOther").to_string().contains("Ignore `"));
+
+    editor.replace("}-", "}-a");
+    assert!(editor.ask_at("rename", "domain")["changes"][editor.client.uri(PROD)].is_array());
+}
