@@ -63,6 +63,21 @@ fn changes_hide_what_either_version_keeps_secret() {
 }
 
 #[test]
+fn changes_follow_a_commit_that_the_editor_tells_nothing_of() {
+    let sandbox = Sandbox::with_program("outputs:\n  word: first\n");
+    sandbox.commit();
+    let mut client = editing(&sandbox, &sandbox.read(FILE).replace("first", "typed"));
+    for _ in 0..2 {
+        assert!(whole_text(&execute(&mut client, "changes")).contains("first"));
+    }
+
+    sandbox.replace(FILE, "first", "second");
+    sandbox.commit();
+    let report = whole_text(&execute(&mut client, "changes"));
+    assert!(report.contains("second") && !report.contains("first"), "{report}");
+}
+
+#[test]
 fn changes_say_that_there_is_no_repository() {
     let sandbox = Sandbox::with_example("website");
     let report = execute(&mut editing(&sandbox, &sandbox.read(FILE)), "changes");

@@ -12,7 +12,7 @@ use super::{Status, report_troubles, terminal, working_folder};
 use crate::analysis::Purpose;
 use crate::base::{names, wording};
 use crate::diagnostics::Severity;
-use crate::driver::diff::{OneStack, ReviewError, Standing, one_stack};
+use crate::driver::diff::{Histories, OneStack, ReviewError, Standing, one_stack};
 use crate::driver::dry_run::DryRun;
 use crate::driver::evaluate::{self, ConfigOverride, EvaluateOptions};
 use crate::driver::state;
@@ -169,7 +169,7 @@ fn since_revision<'a>(
     today: &Neighbours,
     options: &EvaluateOptions,
 ) -> Result<(DryRun, Comparison<'a>)> {
-    match one_stack(project, against, surroundings.clone(), today, options) {
+    match one_stack(project, &mut Histories::at(against), surroundings.clone(), today, options) {
         Ok(OneStack { now, standing, difference }) => {
             Ok((now, Comparison { against, origin: Origin::Program, difference, standing }))
         }

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use foldhash::HashMap;
 
 use crate::base::locked;
+use crate::driver::diff::Histories;
 use crate::files::{Disk, FileKind, Files, Listing};
 use crate::workspace;
 
@@ -18,6 +19,8 @@ pub struct CachedDisk {
     kinds: Answers<Option<FileKind>>,
     real_paths: Answers<Option<PathBuf>>,
     manifests: Answers<Arc<[PathBuf]>>,
+    /// The last commit, once changes have been shown. It knows which projects have moved on disk since.
+    pub histories: Mutex<Option<Histories>>,
 }
 
 type Answers<T> = Mutex<HashMap<PathBuf, T>>;

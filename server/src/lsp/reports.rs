@@ -6,10 +6,11 @@ use tower_lsp::lsp_types::{Location, Url};
 use super::convert;
 use super::features::FileContext;
 use crate::analysis::{Inputs, Purpose, Run, Scenario};
+use crate::base::locked;
 use crate::base::wording::{count, printable};
 use crate::diagnostics::masking::KnownSecrets;
 use crate::diagnostics::{Diagnostic, Severity, Topic};
-use crate::driver::diff::{OneStack, one_stack};
+use crate::driver::diff::{Histories, OneStack, one_stack};
 use crate::driver::dry_run::{self, DryRun};
 use crate::driver::evaluate::{EvaluateOptions, apply_baseline};
 use crate::plan::diff::Origin;
@@ -45,7 +46,11 @@ pub fn changes(context: &FileContext) -> Option<Json> {
     // Not the session's neighbours, which would go on hiding what only the revision treats as secret.
     let today = Neighbours::new(&context.world.workspace, view.files);
 
-    match one_stack(project, REVISION, context.snapshot.surroundings.clone(), &today, &options) {
+    let mut kept = locked(&context.world.disk.histories);
+    let histories = kept.get_or_insert_with(|| Histories::at(REVISION));
+    histories.refresh();
+
+    match one_stack(project, histories, context.snapshot.surroundings.clone(), &today, &options) {
         Ok(OneStack { now, difference, .. }) => {
             let subject = text::subject(&now.plan, &view.project().name);
             let mut lines = vec![Line::new(0, PartKind::Title, format!("Changes to {subject} since {REVISION}"))];

@@ -36,6 +36,15 @@ impl Histories {
         Self { name: name.to_owned(), by_root: BTreeMap::new() }
     }
 
+    /// Readies them for another comparison, with the disk as it was. Only what git has told is kept, if it still holds.
+    pub fn refresh(&mut self) {
+        self.by_root.retain(|_, loaded| {
+            let Some(history) = loaded.as_mut().ok().and_then(Arc::get_mut) else { return false };
+            history.memory = Arc::default();
+            history.revision.is_called(&history.name)
+        });
+    }
+
     /// A submodule goes by the commit that its superproject records, if that has been asked for before.
     pub fn around(&mut self, path: &Path) -> Result<Arc<History>, Arc<GitError>> {
         let root = git::root_of(path)?;

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use comparison::compare_all;
-use history::Histories;
+pub use history::Histories;
 use project::{ComparedProject, ComparedStack};
 pub use review::review;
 use scope::Subject;
@@ -33,16 +33,15 @@ use crate::workspace::baseline::BaselineError;
 use crate::workspace::discover::DiscoveryError;
 use crate::workspace::{Neighbours, Surroundings};
 
-/// Evaluates one stack of a project, and compares it with the revision called `against`.
+/// Evaluates one stack of a project, and compares it with the revision of `histories`.
 pub fn one_stack(
     project: Project,
-    against: &str,
+    histories: &mut Histories,
     surroundings: Arc<Surroundings>,
     today: &Neighbours,
     options: &EvaluateOptions,
 ) -> Result<OneStack, ReviewError> {
     let folder = files::parent(&project.manifest).to_owned();
-    let mut histories = Histories::at(against);
     let history = histories.around(&folder)?;
     let (old_manifest, new) = (history.origin(&folder), Version::Yaml(Box::new(project)));
 
@@ -51,7 +50,7 @@ pub fn one_stack(
     project.given = Some(options);
 
     let mut projects = vec![project];
-    compare_all(&mut projects, &mut histories, today);
+    compare_all(&mut projects, histories, today);
     let mut project = projects.swap_remove(0);
     if let Some(trouble) = project.troubles.pop() {
         return Err(trouble.into());

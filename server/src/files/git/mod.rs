@@ -24,6 +24,8 @@ const MOST_LINKS: usize = 16;
 
 pub struct Revision {
     top: Top,
+    /// What its name stood for when it was loaded.
+    object: String,
     /// The outermost first.
     repositories: Vec<Repository>,
     entries: HashMap<PathBuf, TreeEntry>,
@@ -39,19 +41,27 @@ impl Revision {
     pub fn load(root: &Path, name: &str) -> Result<Self, GitError> {
         let mut revision = Self {
             top: Top::new(root),
+            object: String::new(),
             repositories: Vec::new(),
             entries: HashMap::default(),
             names: HashMap::default(),
             unread: HashMap::default(),
             moves: HashMap::default(),
         };
-        revision.add_repository(root, name)?;
+        revision.object = revision.add_repository(root, name)?;
         Ok(revision)
     }
 
-    fn add_repository(&mut self, root: &Path, name: &str) -> Result<(), GitError> {
+    /// Whether `name` stands for it, as `HEAD` does until the next commit.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.repositories[0].resolve(name).is_ok_and(|object| object == self.object)
+    }
+
+    /// Gives the object that `name` stands for.
+    fn add_repository(&mut self, root: &Path, name: &str) -> Result<String, GitError> {
         let repository = Repository::at(root);
-        let tree = repository.tree(name)?;
+        let object = repository.resolve(name)?;
+        let tree = repository.tree(&object)?;
         self.repositories.push(repository);
 
         for (path, entry) in tree {
@@ -66,7 +76,7 @@ impl Revision {
             self.names.entry(parent(&path).to_owned()).or_default().push((file_name(&path).to_owned(), entry.kind()));
             self.entries.insert(path, entry);
         }
-        Ok(())
+        Ok(object)
     }
 
     pub fn root(&self) -> &Path {

@@ -74,16 +74,16 @@ impl Repository {
         }
     }
 
-    /// All that the revision called `name` holds. `A...B` is the commit where those two parted.
-    pub fn tree(&self, name: &str) -> Result<Vec<(PathBuf, TreeEntry)>, GitError> {
-        let tree = match name.split_once("...") {
-            Some((left, right)) => {
-                let commit = |side: &str| self.object(if side.is_empty() { "HEAD" } else { side }, "commit");
-                self.look_up(name, &["merge-base", &commit(left)?, &commit(right)?])?
-            }
-            None => self.object(name, "tree")?,
-        };
-        let records = self.text_of(&self.run(&["ls-tree", "-r", "-t", "-z", "--full-tree", &tree])?)?;
+    /// The object that holds the files of the revision called `name`. `A...B` is the commit where those two parted.
+    pub fn resolve(&self, name: &str) -> Result<String, GitError> {
+        let Some((left, right)) = name.split_once("...") else { return self.object(name, "tree") };
+        let commit = |side: &str| self.object(if side.is_empty() { "HEAD" } else { side }, "commit");
+        self.look_up(name, &["merge-base", &commit(left)?, &commit(right)?])
+    }
+
+    /// All that such an object holds.
+    pub fn tree(&self, object: &str) -> Result<Vec<(PathBuf, TreeEntry)>, GitError> {
+        let records = self.text_of(&self.run(&["ls-tree", "-r", "-t", "-z", "--full-tree", object])?)?;
 
         let mut entries = Vec::new();
         for record in records.split('\0') {
