@@ -59,6 +59,27 @@ fn a_stack_file_shows_the_keys_that_it_lacks_and_adds_all_but_the_secrets() {
 }
 
 #[test]
+fn a_key_is_added_with_an_empty_value_of_its_type() {
+    let sandbox = Sandbox::with_program(
+        "config:\n  count: {type: integer}\n  on-call: {type: boolean}\n  zones: {type: array, items: {type: string}}\n\
+         outputs:\n  all: [\"${count}\", \"${on-call}\", \"${zones}\"]\n",
+    );
+    let mut client = Client::start(&sandbox);
+    for before in ["", "config:\n"] {
+        client.open(PROD, before);
+        let actions = client.request("textDocument/codeAction", client.place(PROD, &position("", 0)));
+        let after = apply(before, &actions[0]["edit"]["changes"][client.uri(PROD)]);
+        assert_eq!(after, "config:\n  demo:count: 0\n  demo:on-call: false\n  demo:zones: []\n");
+        assert_eq!(sandbox.write(PROD, after).findings(), [""; 0]);
+    }
+
+    let program = sandbox.read(PROGRAM);
+    let place = client.place(PROGRAM, &position(&program, program.find("count").unwrap()));
+    let actions = client.request("textDocument/codeAction", place);
+    assert!(actions.to_string().contains("demo:count: 0"), "{actions}");
+}
+
+#[test]
 fn the_stack_follows_its_open_file_until_that_is_closed_or_another_is_chosen() {
     let sandbox = with_three_stacks();
     let mut client = editor(&sandbox, sandbox.command("serve"));

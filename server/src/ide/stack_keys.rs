@@ -3,7 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use super::View;
-use crate::base::{FileId, Span, Text};
+use super::actions::config::empty_settings;
+use crate::base::{FileId, Span};
 use crate::diagnostics::{Diagnostic, Finding, Fix, Remedy, Safety};
 use crate::driver::check::Checked;
 use crate::syntax::edit::{self, Edit};
@@ -47,30 +48,29 @@ pub fn add(view: &View, file: FileId, lacking: &[Diagnostic]) -> Option<Fix> {
     };
 
     let source = view.source(file);
-    let keys = names.iter().map(|name| view.stack_key(name));
-    let fields: Json = keys.clone().map(|key| (key, "")).collect();
+    let fields = empty_settings(view, &names);
     let edit = match source.root().filter(|root| root.mapping().is_some()) {
         Some(root) => match root.entry("config") {
             Some(section) => edit::add_fields(source, Some(section), &section.value, &fields)?,
             None => edit::add_fields(source, None, root, &json!({"config": fields}))?,
         },
-        None if source.root().is_none_or(|root| root.span.is_empty()) => first_section(source, file, keys),
+        None if source.root().is_none_or(|root| root.span.is_empty()) => first_section(source, file, &fields),
         None => return None,
     };
     Some(Fix::new(title, Safety::Unsafe, vec![edit]))
 }
 
-fn plain_key(diagnostic: &Diagnostic) -> Option<&Text> {
+fn plain_key(diagnostic: &Diagnostic) -> Option<&str> {
     if let Some(Remedy::SetKey(name)) = &diagnostic.finding.remedy { Some(name) } else { None }
 }
 
 /// For a file with nothing in it but comments.
-fn first_section(source: &Source, file: FileId, keys: impl Iterator<Item = String>) -> Edit {
+fn first_section(source: &Source, file: FileId, fields: &Json) -> Edit {
     let newline = source.newline();
     let is_mid_line = !source.text.is_empty() && !source.text.ends_with(['\n', '\r']);
     let mut text = format!("{}config:{newline}", if is_mid_line { newline } else { "" });
-    for key in keys {
-        text.push_str(&format!("  {}: \"\"{newline}", scalar::write(&key, Layout::Block)));
+    for (key, value) in fields.as_object().into_iter().flatten() {
+        text.push_str(&format!("  {}: {value}{newline}", scalar::write(key, Layout::Block)));
     }
     Edit::new(Span::new(file, source.text.len()..source.text.len()), text)
 }

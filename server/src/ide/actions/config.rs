@@ -1,6 +1,7 @@
 //! Declaring a config key, and setting one in a stack.
 
-use serde_json::json;
+use foldhash::HashMap;
+use serde_json::{Value as Json, json};
 
 use super::action;
 use super::sections::Section;
@@ -8,7 +9,7 @@ use crate::base::Span;
 use crate::diagnostics::Fix;
 use crate::ide::View;
 use crate::ide::view::ReferenceAt;
-use crate::program::{Stack, Target, is_config_key};
+use crate::program::{DeclaredType, Stack, Target, is_config_key};
 
 /// Declares the name that the reference at a place reads. In a component, that makes it an input.
 pub fn declare(view: &View, at: Span) -> Option<Fix> {
@@ -30,6 +31,23 @@ pub fn set_in_stack(view: &View, stack: &Stack, name: &str) -> Option<Fix> {
     }
 
     let source = view.source(stack.file);
-    let edit = Section { source, owner: source.root()?, name: "config" }.add(json!({ view.stack_key(name): "" }))?;
+    let edit = Section { source, owner: source.root()?, name: "config" }.add(empty_settings(view, &[name]))?;
     Some(action(format!("Set `{name}` in stack {}", stack.name), edit))
+}
+
+/// The keys as a stack file writes them, each with an empty value of its declared type.
+pub fn empty_settings(view: &View, names: &[&str]) -> Json {
+    let mut types = HashMap::default();
+    for (declaration, key) in view.project().program.iter().flat_map(|program| program.config_keys()) {
+        types.extend(declaration.stack_keys().map(|name| (&**name, key.declared.as_ref())));
+    }
+
+    let empty = |name: &str| match types.get(name).copied().flatten() {
+        Some(DeclaredType::Integer | DeclaredType::Number) => json!(0),
+        Some(DeclaredType::Boolean) => json!(false),
+        Some(DeclaredType::List(_)) => json!([]),
+        Some(DeclaredType::Object) => json!({}),
+        Some(DeclaredType::String) | None => json!(""),
+    };
+    names.iter().map(|name| (view.stack_key(name), empty(name))).collect()
 }

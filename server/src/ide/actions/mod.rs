@@ -1,6 +1,6 @@
 //! Code actions.
 
-mod config;
+pub(super) mod config;
 mod required;
 pub(super) mod sections;
 
@@ -8,6 +8,7 @@ use super::View;
 use crate::base::Span;
 use crate::diagnostics::{Diagnostic, Fix, Remedy, Safety};
 use crate::syntax::edit::Edit;
+use crate::syntax::indent_of;
 use crate::syntax::source::Source;
 
 /// What can be done about a finding, the best first.
@@ -43,7 +44,7 @@ fn ignore(source: &Source, span: Span, rule: &str) -> Option<Fix> {
     let entry = source.steps_to(span).last().map_or(span, |step| step.span());
     let line = source.line_at(entry.start);
     let text = &source.text[line.clone()];
-    let indent = &text[..text.len() - text.trim_start_matches(' ').len()];
+    let indent = &text[..indent_of(text)];
 
     let comment = format!("{indent}# pulint: ignore[{rule}]{}", source.newline());
     Some(action(format!("Ignore `{rule}` here"), Edit::insert(span, line.start, comment)))
