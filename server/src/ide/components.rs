@@ -6,7 +6,7 @@ use super::View;
 use super::view::ReferenceAt;
 use crate::base::Span;
 use crate::files::Files;
-use crate::program::{Declaration, Plugin, Project, Resource, Template};
+use crate::program::{Body, Declaration, Plugin, Project, Resource, Template};
 use crate::schema::request::package_of;
 use crate::schema::token;
 
@@ -58,6 +58,14 @@ pub(super) fn uses_in<'a>(project: &'a Project, component: &Template, files: &dy
         }
     }
     uses
+}
+
+pub(super) fn input_named<'a>(component: &'a Template, name: &str) -> Option<&'a Declaration> {
+    component.declaration(name).filter(|declaration| declaration.config().is_some())
+}
+
+pub(super) fn output_named<'a>(template: &'a Template, name: &str) -> Option<&'a Declaration> {
+    template.declarations.iter().find(|each| matches!(each.body, Body::Output(_)) && *each.name == *name)
 }
 
 fn find<'a>(plugin: &'a Plugin, wanted: &str) -> Option<&'a Arc<Template>> {

@@ -170,6 +170,6 @@ fn fenced(text: &str) -> String {
     format!("{fence}yaml\n{text}\n{fence}")
 }
 
-fn code_span(text: &str) -> String {
+pub(super) fn code_span(text: &str) -> String {
     if text.is_empty() { "`\"\"`".into() } else { format!("`{}`", wording::printable(text).replace('`', "'")) }
 }

@@ -9,6 +9,8 @@ use crate::program::language::{self, Builtin, Keyword, Record, Takes};
 use crate::schema::{Member, MemberKind, ObjectType, Property, Type};
 use crate::syntax::{Node, Step};
 
+pub const OPTIONS_WITH_INPUT_PATHS: [&str; 3] = ["ignoreChanges", "replaceOnChanges", "hideDiffs"];
+
 pub enum Expect {
     /// A mapping with the language's own keys, and the resource or function that they are about.
     Record(&'static Record, Option<Arc<Member>>),

@@ -1,7 +1,7 @@
 //! Hover.
 
 use super::View;
-use super::docs::{Markdown, about_member, about_property_in_full, code_block};
+use super::docs::{Markdown, about_member, about_property_in_full, code_block, code_span};
 use super::expect::{Expect, Walker};
 use super::stack_outputs::stack_named_at;
 use super::view::{DeclarationIn, ReferenceAt};
@@ -94,7 +94,7 @@ fn about_value(
 
     if let Some(export) = value.export() {
         let secret = if value.secrecy == Secrecy::Public { "" } else { ", secret" };
-        page.paragraph(&format!("from `{}`{secret}", export.stack.title().replace('`', "'")));
+        page.paragraph(&format!("from {}{secret}", code_span(&export.stack.title())));
     }
 
     page.paragraph(&current_value(view, template, value));
@@ -124,7 +124,7 @@ fn about_resource(value: &Value, handle: &Handle) -> Option<String> {
 
 fn current_value(view: &View, template: &Template, value: &Value) -> String {
     let title = match view.run(template).and_then(|run| run.stack) {
-        Some(stack) => format!("In stack `{}`:", view.project().stacks[stack].name.replace('`', "'")),
+        Some(stack) => format!("In stack {}:", code_span(&view.project().stacks[stack].name)),
         None => "Value:".into(),
     };
     format!("{title}\n{}", code_block(&view.show(value, LONGEST_VALUE)))

@@ -1,12 +1,11 @@
 //! Go to definition.
 
 use super::View;
-use super::components::component_named;
+use super::components::{component_named, input_named, output_named};
 use super::symbol::{Role, Symbol};
 use super::view::ReferenceAt;
 use crate::analysis::ValueKind;
 use crate::base::Span;
-use crate::program::{Body, Template};
 
 /// For config, that is its declaration and each stack's key.
 pub fn definitions(view: &View, at: Span) -> Vec<Span> {
@@ -34,7 +33,7 @@ fn field_definition(view: &View, at: Span) -> Option<Span> {
 
     if let ValueKind::Resource(handle) = &receiver.kind {
         let component = component_named(view.project(), &handle.token)?;
-        return key_in(component, name, |body| matches!(body, Body::Output(_)));
+        return Some(output_named(component, name)?.key);
     }
     receiver.field(name).map(|field| field.key).filter(|key| !key.is_empty())
 }
@@ -49,10 +48,5 @@ fn component_definition(view: &View, at: Span) -> Option<Span> {
     }
 
     let property = resource.properties.as_ref()?.fields().iter().find(|field| field.key.span.contains(at))?;
-    key_in(component, property.key.string()?, |body| matches!(body, Body::Config(_)))
-}
-
-fn key_in(component: &Template, name: &str, is_wanted: fn(&Body) -> bool) -> Option<Span> {
-    let declaration = component.declarations.iter().find(|each| is_wanted(&each.body) && *each.name == *name)?;
-    Some(declaration.key)
+    Some(input_named(component, property.key.string()?)?.key)
 }

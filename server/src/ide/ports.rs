@@ -5,7 +5,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::View;
-use super::components::{Use, component_of, uses_in};
+use super::components::{Use, component_of, input_named, output_named, uses_in};
+use super::expect::OPTIONS_WITH_INPUT_PATHS;
 use super::rename::{RenameError, check_new_name, check_spelling};
 use super::stack_outputs::Place;
 use super::symbol::Symbol;
@@ -49,7 +50,7 @@ impl<'a> Port<'a> {
         let component = component_of(project, declaration)?;
         let fields = declaration.resource()?.properties.as_ref()?.fields();
         let key = &fields.iter().find(|field| field.key.span.contains(at))?.key;
-        port(component, component.declaration(key.string()?).filter(|each| each.config().is_some())?, key.span)
+        port(component, input_named(component, key.string()?)?, key.span)
     }
 
     /// The places that a rename to `new` rewrites.
@@ -73,9 +74,7 @@ impl<'a> Port<'a> {
             places.extend(spans.into_iter().map(|span| Place::of(project, span)));
         }
 
-        // Several projects may load the component that uses it.
-        places.sort_by(|left, right| left.key().cmp(&right.key()));
-        places.dedup_by(|left, right| left.key() == right.key());
+        Place::keep_each_once(&mut places);
         Ok(places)
     }
 
@@ -132,7 +131,7 @@ impl<'a> Port<'a> {
             if field(name).is_none_or(|field| matches!(field.value.kind, ExprKind::Null)) {
                 self.check_config(project, new)?;
             }
-            spans.extend(self.in_options(project, each, &["ignoreChanges", "replaceOnChanges", "hideDiffs"]));
+            spans.extend(self.in_options(project, each, &OPTIONS_WITH_INPUT_PATHS));
         }
         Ok(spans)
     }
@@ -196,10 +195,6 @@ impl<'a> Port<'a> {
     fn written_at(&self, project: &Project, span: Span) -> Result<Span, RenameError> {
         name_in(project, span, &self.declaration.name).ok_or_else(|| indirect(project, self.declaration))
     }
-}
-
-fn output_named<'a>(component: &'a Template, name: &str) -> Option<&'a Declaration> {
-    component.declarations.iter().find(|each| matches!(each.body, Body::Output(_)) && *each.name == *name)
 }
 
 /// The name alone, without quotes, brackets or a namespace.

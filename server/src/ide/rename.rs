@@ -6,10 +6,9 @@ use super::View;
 use super::symbol::{Occurrence, Role, Symbol};
 use crate::base::{Span, Text};
 use crate::program::{Declaration, Resource, is_config_key};
+use crate::schema::token::STACK_REFERENCE;
 use crate::syntax::edit::{self, Edit};
 use crate::syntax::{ScalarValue, scalar};
-
-const STACK_REFERENCE: &str = "pulumi:pulumi:StackReference";
 
 pub fn rename(view: &View, at: Span, new: &str) -> Result<Vec<Edit>, RenameError> {
     let symbol = prepare(view, at)?;

@@ -1,9 +1,10 @@
 //! A stack's outputs and the references that read them, across the projects of a repository.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::View;
+use super::components::output_named;
 use super::rename::{RenameError, check_spelling};
 use crate::analysis::{Exports, OutputRead};
 use crate::base::{Span, Text};
@@ -59,8 +60,7 @@ impl StackOutput {
         check_spelling(new)?;
 
         let project = view.neighbours.project(&self.manifest).ok_or(RenameError::NotASymbol)?;
-        let mut declarations = project.program.iter().flat_map(|program| &program.declarations);
-        if declarations.any(|each| matches!(each.body, Body::Output(_)) && *each.name == *new) {
+        if project.program.as_ref().is_some_and(|program| output_named(program, new).is_some()) {
             return Err(RenameError::Taken(new.into()));
         }
 
@@ -89,9 +89,7 @@ impl StackOutput {
             }
         }
 
-        // Several projects may use the component that reads it.
-        search.reads.sort_by(|left, right| left.key().cmp(&right.key()));
-        search.reads.dedup_by(|left, right| left.key() == right.key());
+        Place::keep_each_once(&mut search.reads);
         search
     }
 }
@@ -108,8 +106,13 @@ impl Place {
         Self { source: project.sources.get(span.file).clone(), span }
     }
 
-    pub(super) fn key(&self) -> (&Path, u32) {
-        (&self.source.path, self.span.start)
+    /// A place in a component comes with each project that loads it.
+    pub(super) fn keep_each_once(places: &mut Vec<Self>) {
+        fn key(place: &Place) -> impl Ord {
+            (&place.source.path, place.span.start)
+        }
+        places.sort_by(|left, right| key(left).cmp(&key(right)));
+        places.dedup_by(|left, right| key(left) == key(right));
     }
 }
 

@@ -43,15 +43,19 @@ fn offset(source: &Source, position: lsp::Position) -> usize {
 }
 
 pub fn location(world: &World, sources: &Sources, span: Span) -> Option<lsp::Location> {
-    let source = sources.get(span.file);
+    location_in(world, sources.get(span.file), span)
+}
+
+pub fn location_in(world: &World, source: &Source, span: Span) -> Option<lsp::Location> {
     Some(lsp::Location::new(world.uri(&source.path)?, range(source, span)))
 }
 
-pub fn workspace_edit(world: &World, sources: &Sources, edits: &[Edit]) -> lsp::WorkspaceEdit {
+/// Each edit comes with its file, since they may be of several projects.
+pub fn workspace_edit<'a>(world: &World, edits: impl Iterator<Item = (&'a Source, Edit)>) -> lsp::WorkspaceEdit {
     let mut changes = HashMap::<lsp::Url, Vec<lsp::TextEdit>>::new();
-    for edit in edits {
-        let Some(lsp::Location { uri, range }) = location(world, sources, edit.span) else { continue };
-        changes.entry(uri).or_default().push(lsp::TextEdit::new(range, edit.text.clone()));
+    for (source, edit) in edits {
+        let Some(lsp::Location { uri, range }) = location_in(world, source, edit.span) else { continue };
+        changes.entry(uri).or_default().push(lsp::TextEdit::new(range, edit.text));
     }
     lsp::WorkspaceEdit::new(changes)
 }

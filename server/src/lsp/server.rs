@@ -213,9 +213,7 @@ impl LanguageServer for Server {
         // Editors also ask by themselves, at every move of the cursor.
         let is_users_wish = only.is_some() || trigger_kind == Some(CodeActionTriggerKind::INVOKED);
         let needs = if is_users_wish { Needs::AllStacks } else { Needs::AllStacksAtPause };
-        let offer = move |context: &FileContext| {
-            Some([context.remedies(range, only.as_deref()), context.code_actions(range, only.as_deref())].concat())
-        };
+        let offer = move |context: &FileContext| Some(context.code_actions(range, only.as_deref()));
         self.session.answer_with(needs, &text_document.uri, offer).await
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct EditorSettings {
     pub inlay_hints: bool,
     /// Whether projects with no open file are checked too.

@@ -7,7 +7,7 @@ use super::token::TokenForm;
 use super::{Completer, Completions, Item, ItemKind, start};
 use crate::ide::expect::Expect;
 use crate::ide::{Docs, fuzzy};
-use crate::program::language::{self, BUILTINS, Builtin, Keyword, Record};
+use crate::program::language::{self, BUILTIN_PREFIX, BUILTINS, Builtin, Keyword, Record};
 use crate::schema::{Member, MemberKind, Property, Type};
 use crate::syntax::scalar;
 
@@ -17,7 +17,7 @@ impl Completer<'_> {
         match expect {
             Expect::Record(record, member) => self.offer(self.keywords(record, member.clone())),
             Expect::StackKeys => self.offer(self.stack_keys()),
-            Expect::Value(_) if self.cursor.typed.starts_with("fn::") => self.functions(),
+            Expect::Value(_) if self.cursor.typed.starts_with(BUILTIN_PREFIX) => self.functions(),
             Expect::Value(ty) => self.offer(self.keys_of_value(ty, expect)),
             _ if self.begins_value() => self.values(expect),
             _ => self.offer(Vec::new()),

@@ -8,8 +8,7 @@ use super::snippet::DASH;
 use super::{Completer, Completions, Indentation, Item, ItemKind, complete_word};
 use crate::base::Span;
 use crate::ide::expect::{Expect, Walker};
-use crate::syntax::Step;
-use crate::syntax::indent_of;
+use crate::syntax::{Step, indent_of};
 
 /// The columns of an item that the cursor's line may continue or follow.
 struct OpenItem {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cursor::STAND_IN;
 use super::{Completer, Item, ItemKind};
 use crate::files::{self, FileKind};
-use crate::ide::expect::Expect;
+use crate::ide::expect::{Expect, OPTIONS_WITH_INPUT_PATHS};
 use crate::program::language::Builtin;
 use crate::schema::request::package_of;
 use crate::schema::{ObjectType, Type};
@@ -58,7 +58,7 @@ impl Completer<'_> {
         let Expect::NameIn(top) = expect else { return None };
         let option = self.way.iter().rev().find_map(|step| step.key().filter(|key| *key != STAND_IN))?;
         let (finished, _) = self.cursor.typed.rsplit_once('.')?;
-        if !matches!(option, "ignoreChanges" | "replaceOnChanges" | "hideDiffs") {
+        if !OPTIONS_WITH_INPUT_PATHS.contains(&option) {
             return None;
         }
 

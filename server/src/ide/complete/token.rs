@@ -7,6 +7,7 @@ use super::search::{TokenMatch, TokenSearch};
 use super::shape::Shape;
 use super::{Completer, Completions, Item, ItemKind};
 use crate::ide::Docs;
+use crate::program::language::BUILTIN_PREFIX;
 use crate::schema::{Member, MemberKind, Package, SchemaAtHand};
 
 /// Schemas of this size in all are indexed in less time than a keystroke takes.
@@ -32,7 +33,7 @@ impl TokenForm {
     pub fn prefix(self) -> &'static str {
         match self {
             Self::Value(_) => "",
-            Self::ShortInvoke => "fn::",
+            Self::ShortInvoke => BUILTIN_PREFIX,
         }
     }
 }

@@ -29,15 +29,18 @@ impl FileContext<'_> {
         }
 
         let mut offered = Vec::new();
+        let mut has_finding = false;
         if is_wanted(&CodeActionKind::QUICKFIX, only) {
+            offered.extend(self.remedies(range));
             let near = self.diagnostics().filter(|each| self.is_on_lines(each.finding.span, range));
             for diagnostic in near.take(MOST_FINDINGS) {
+                has_finding = true;
                 offered.extend(self.quick_fixes(diagnostic));
             }
         }
 
         // Editors ask at every move of the cursor, and fixing all is too dear for that.
-        let is_worth_it = only.is_some() || !offered.is_empty();
+        let is_worth_it = only.is_some() || has_finding;
         if is_worth_it
             && is_wanted(&FIX_ALL, only)
             && let Some(action) = self.fix_all()

@@ -5,7 +5,7 @@ use tower_lsp::lsp_types as lsp;
 
 use super::FileContext;
 use crate::base::FileId;
-use crate::files::Files;
+use crate::files::{self, Files};
 use crate::ide::Docs;
 use crate::ide::complete::{Item, ItemKind, complete, complete_runtime};
 use crate::lsp::client_support::{CompletionSupport, TRIGGER_SUGGEST};
@@ -50,7 +50,7 @@ pub fn completion_of_runtime(
     uri: &lsp::Url,
     position: lsp::Position,
 ) -> Option<lsp::CompletionResponse> {
-    let path = path_of(uri).filter(|path| locate::is_manifest(crate::files::file_name(path)))?;
+    let path = path_of(uri).filter(|path| locate::is_manifest(files::file_name(path)))?;
     let world = session.state().world.clone();
     if world.is_out_of_step(&path) {
         return None;

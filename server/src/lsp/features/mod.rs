@@ -57,6 +57,6 @@ impl FileContext<'_> {
     }
 
     fn workspace_edit(&self, edits: &[Edit]) -> lsp::WorkspaceEdit {
-        convert::workspace_edit(self.world, &self.view.project().sources, edits)
+        convert::workspace_edit(self.world, edits.iter().map(|edit| (self.view.source(edit.span.file), edit.clone())))
     }
 }

@@ -1,7 +1,5 @@
 //! Following a name: definitions, references, highlights, links and rename.
 
-use std::collections::HashMap;
-
 use tower_lsp::lsp_types as lsp;
 
 use super::FileContext;
@@ -12,6 +10,7 @@ use crate::ide::rename::{self, RenameError};
 use crate::ide::stack_outputs::{self, Place, StackOutput};
 use crate::ide::symbol::{Occurrence, Role, Symbol};
 use crate::lsp::convert;
+use crate::syntax::edit::Edit;
 
 impl FileContext<'_> {
     pub fn definitions(&self, position: lsp::Position) -> lsp::GotoDefinitionResponse {
@@ -85,18 +84,15 @@ impl FileContext<'_> {
     }
 
     fn location_of(&self, place: &Place) -> Option<lsp::Location> {
-        Some(lsp::Location::new(self.world.uri(&place.source.path)?, convert::range(&place.source, place.span)))
+        convert::location_in(self.world, &place.source, place.span)
     }
 
     fn write_at(&self, places: &[Place], text: &str) -> Result<lsp::WorkspaceEdit, RenameError> {
         if places.iter().any(|place| self.world.is_out_of_step(&place.source.path)) {
             return Err(RenameError::OutOfStep);
         }
-        let mut changes = HashMap::<lsp::Url, Vec<lsp::TextEdit>>::new();
-        for lsp::Location { uri, range } in places.iter().filter_map(|place| self.location_of(place)) {
-            changes.entry(uri).or_default().push(lsp::TextEdit::new(range, text.to_owned()));
-        }
-        Ok(lsp::WorkspaceEdit::new(changes))
+        let edits = places.iter().map(|place| (&*place.source, Edit::new(place.span, text)));
+        Ok(convert::workspace_edit(self.world, edits))
     }
 
     fn occurrences(&self, position: lsp::Position) -> Option<Vec<Occurrence>> {

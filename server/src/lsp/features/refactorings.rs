@@ -1,7 +1,5 @@
 //! Refactorings, as code actions.
 
-use std::collections::HashMap;
-
 use tower_lsp::lsp_types::{self as lsp, CodeActionKind};
 
 use super::FileContext;
@@ -22,7 +20,7 @@ impl FileContext<'_> {
             actions.extend(self.refactoring(moved, CodeActionKind::REFACTOR_REWRITE));
         }
 
-        let bytes: usize = self.view.project().sources.iter().map(|(_, source)| source.text.len()).sum();
+        let bytes = self.view.project().sources.bytes();
         let is_worth_it = only.is_some() || !at.is_empty() || bytes <= MOST_BYTES_UNASKED;
         if is_worth_it && is_wanted(&CodeActionKind::REFACTOR_EXTRACT, only) {
             for extraction in refactor::extractions(&self.view, at) {
@@ -34,19 +32,12 @@ impl FileContext<'_> {
 
     /// `None` if the editor's text of a file may differ from ours.
     fn refactoring(&self, Refactoring { title, edits }: Refactoring, kind: CodeActionKind) -> Option<lsp::CodeAction> {
-        let mut changes = HashMap::<lsp::Url, Vec<lsp::TextEdit>>::new();
-        for (source, edit) in edits {
+        for (source, edit) in &edits {
             if self.world.is_out_of_step(&source.path) || edit.text.contains(char::REPLACEMENT_CHARACTER) {
                 return None;
             }
-            let converted = lsp::TextEdit::new(convert::range(&source, edit.span), edit.text);
-            changes.entry(self.world.uri(&source.path)?).or_default().push(converted);
         }
-        Some(lsp::CodeAction {
-            title,
-            kind: Some(kind),
-            edit: Some(lsp::WorkspaceEdit::new(changes)),
-            ..Default::default()
-        })
+        let edit = convert::workspace_edit(self.world, edits.iter().map(|(source, edit)| (&**source, edit.clone())));
+        Some(lsp::CodeAction { title, kind: Some(kind), edit: Some(edit), ..Default::default() })
     }
 }

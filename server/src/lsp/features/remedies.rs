@@ -10,13 +10,8 @@ use crate::lsp::{commands, convert};
 pub const FETCH_TITLE: &str = "Fetch the missing schemas";
 
 impl FileContext<'_> {
-    /// `only` holds the kinds that the client wants, if it names any.
-    pub fn remedies(&self, range: lsp::Range, only: Option<&[CodeActionKind]>) -> lsp::CodeActionResponse {
-        let is_wanted = only.is_none_or(|only| only.contains(&CodeActionKind::QUICKFIX));
-        if !self.support().code_actions || !is_wanted {
-            return Vec::new();
-        }
-        self.fetch_schemas(range).into_iter().chain(self.add_keys()).map(Into::into).collect()
+    pub(super) fn remedies(&self, range: lsp::Range) -> Vec<lsp::CodeAction> {
+        self.fetch_schemas(range).into_iter().chain(self.add_keys()).collect()
     }
 
     fn fetch_schemas(&self, selection: lsp::Range) -> Option<lsp::CodeAction> {
