@@ -1,6 +1,9 @@
 //! The actions of AWS's services. The table is searched where it lies.
 
 use std::cmp::Ordering;
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
 
 /// A preamble, a blank line, and a sorted line for each service.
 static TABLE: &str = include_str!("../../../../schemas/constraints/iam_actions.txt");
@@ -35,8 +38,9 @@ pub fn services() -> impl Iterator<Item = Service> {
 
 /// Whether some action starts with this word, in any case.
 pub fn is_verb(word: &str) -> bool {
-    let mut verbs = services().flat_map(Service::actions).filter_map(|action| words(action).next());
-    verbs.any(|verb| verb.eq_ignore_ascii_case(word))
+    static VERBS: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| services().flat_map(Service::actions).filter_map(|action| words(action).next()).collect());
+    VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(word))
 }
 
 /// The words of an action. Each starts at a capital.

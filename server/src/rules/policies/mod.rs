@@ -3,6 +3,7 @@
 mod builder;
 mod elements;
 mod invalid_iam_policy;
+mod json_place;
 mod keys;
 mod meaning;
 mod node;

@@ -1,9 +1,6 @@
 //! A part of a policy, and how to report on it.
 
-use std::collections::BTreeMap;
-
-use serde_json::value::RawValue;
-
+use super::json_place::JsonPlace;
 use crate::analysis::{Derivation, FieldValue, Secrecy, Value, ValueKind};
 use crate::base::Span;
 use crate::diagnostics::{Finding, Fix, Safety};
@@ -17,16 +14,9 @@ pub struct Node<'a> {
     input: Sent<'a>,
     /// The same part as the schema sees it, where it is not in a string.
     sent: Option<Sent<'a>>,
-    /// The way to it, in JSON whose parts have no places of their own.
-    steps: Option<Vec<Step<'a>>>,
+    place: Option<JsonPlace<'a>>,
     /// Its own, or that of anything that holds it.
     secrecy: Secrecy,
-}
-
-#[derive(Clone, Copy)]
-enum Step<'a> {
-    Key(&'a str),
-    Index(usize),
 }
 
 /// A known string in a policy: a value or a key.
@@ -42,11 +32,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn of_document(input: Sent<'a>, value: &'a Value) -> Self {
-        Self { value, field: None, input, sent: None, steps: None, secrecy: input.part.secrecy }
+        Self { value, field: None, input, sent: None, place: None, secrecy: input.part.secrecy }
     }
 
     pub fn of_parsed(input: Sent<'a>, value: &'a Value) -> Self {
-        Self { steps: Some(Vec::new()), ..Self::of_document(input, value) }
+        Self { place: input.value().string().map(|text| JsonPlace::of_whole(text)), ..Self::of_document(input, value) }
     }
 
     /// Whether there is something to judge: it is known, and the schema has found no fault with it.
@@ -91,15 +81,12 @@ impl<'a> Node<'a> {
         }
 
         let mut sent = self.sent.into_iter().flat_map(Sent::children);
+        let mut places = self.place.as_ref().and_then(|place| place.children(self.value)).into_iter().flatten();
         let mut children = Vec::new();
         for (index, value) in self.value.children().enumerate() {
             let field = self.value.fields().get(index);
-            let mut steps = self.steps.clone();
-            if let Some(steps) = &mut steps {
-                steps.push(field.map_or(Step::Index(index), |field| Step::Key(&field.name)));
-            }
             let secrecy = self.secrecy.max(value.secrecy);
-            children.push(Self { value, field, input: self.input, sent: sent.next(), steps, secrecy });
+            children.push(Self { value, field, input: self.input, sent: sent.next(), place: places.next(), secrecy });
         }
         children
     }
@@ -139,18 +126,8 @@ impl<'a> Node<'a> {
 
     /// As in "`Statement[0].Effect` on line 4 of the JSON".
     fn place_in_text(&self) -> Option<String> {
-        let steps = self.steps.as_ref().filter(|steps| !steps.is_empty())?;
-        let line = line_of(self.input.value().string()?, steps)?;
-
-        // Deeper keys are the user's own words.
-        let mut path = String::new();
-        for step in steps.iter().take(3) {
-            match step {
-                Step::Key(name) => path.push_str(&format!(".{name}")),
-                Step::Index(index) => path.push_str(&format!("[{index}]")),
-            }
-        }
-        let path = path.trim_start_matches('.');
+        let place = self.place.as_ref()?;
+        let (line, path) = (place.line()?, &place.path);
         let is_plain = path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".[]".contains(&byte));
         if self.secrecy == Secrecy::Public && self.input.value().derivation == Derivation::External && is_plain {
             return Some(format!("`{path}` on line {line} of the JSON"));
@@ -198,17 +175,4 @@ impl Word<'_> {
     fn origin(&self) -> Span {
         self.key.unwrap_or_else(|| self.node.value.origin())
     }
-}
-
-/// The line on which a part of a JSON text starts.
-fn line_of(text: &str, steps: &[Step]) -> Option<usize> {
-    let mut part = text;
-    for step in steps {
-        part = match *step {
-            Step::Key(name) => serde_json::from_str::<BTreeMap<String, &RawValue>>(part).ok()?.remove(name)?.get(),
-            Step::Index(index) => serde_json::from_str::<Vec<&RawValue>>(part).ok()?.get(index).copied()?.get(),
-        };
-    }
-    let offset = part.as_ptr().addr() - text.as_ptr().addr();
-    Some(text[..offset].matches('\n').count() + 1)
 }
