@@ -9,7 +9,7 @@ use crate::driver::check::{self, Checked};
 use crate::driver::coverage::coverage;
 use crate::driver::fix::{Change, Fixed, Fixer, Recheck};
 use crate::driver::preview::Preview;
-use crate::driver::sift::{Sifted, check_and_sift};
+use crate::driver::sift::{Sifted, check_and_sift, sift};
 use crate::driver::totals::Totals;
 use crate::files::Files;
 use crate::program;
@@ -207,28 +207,21 @@ fn fix_and_sift(
     let manifest = original.project.manifest.clone();
     let baseline = options.baseline.in_surroundings(surroundings);
     let policy = &options.policy;
-    let fixable = original.project.paths();
-    let recheck = |files: &dyn Files| {
+    // The stacks that it refers to stay as they are written, or each project's fixes would evaluate them all again.
+    let check_with = |files: &dyn Files, policy: &Policy| {
         let project = program::load(&manifest, files, None)?;
-        Some(check_and_sift(project, surroundings, baseline, &neighbours.after_edits(&fixable, files), policy).checked)
+        Some(check::check(project, &surroundings.resolver, files, neighbours, policy))
     };
-    let check_whole: Recheck = &|files| {
-        let project = program::load(&manifest, files, None)?;
-        Some(check::check(
-            project,
-            &surroundings.resolver,
-            files,
-            &neighbours.after_edits(&fixable, files),
-            &Policy::default(),
-        ))
-    };
+    let recheck: Recheck =
+        &|files| Some(sift(check_with(files, &surroundings.policy(policy))?, surroundings, baseline).checked);
+    let check_whole: Recheck = &|files| check_with(files, &Policy::default());
 
     let is_narrowed = !policy.selected.is_empty()
         || !policy.ignored.is_empty()
         || !policy.stacks.is_empty()
         || surroundings.settings.levels.values().any(Option::is_none);
     let check_whole = if is_narrowed { Some(check_whole) } else { None };
-    Fixer { allowed, files: neighbours.files, recheck: &recheck, check_whole }.fix(original)
+    Fixer { allowed, files: neighbours.files, recheck, check_whole }.fix(original)
 }
 
 fn has_safe_fix(diagnostic: &Diagnostic) -> bool {

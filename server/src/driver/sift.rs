@@ -21,15 +21,20 @@ pub fn check_and_sift(
     let _span = info_span!("check", manifest = ?project.manifest).entered();
     let start = Instant::now();
 
-    let mut checked =
-        check::check(project, &surroundings.resolver, neighbours.files, neighbours, &surroundings.policy(asked));
+    let policy = surroundings.policy(asked);
+    let checked = check::check(project, &surroundings.resolver, neighbours.files, neighbours, &policy);
+    let sifted = sift(checked, surroundings, baseline);
+
+    let findings = sifted.checked.verdict.diagnostics.len();
+    let baselined = sifted.accepted.len();
+    info!(stacks = sifted.checked.stacks.len(), findings, baselined, elapsed = ?start.elapsed(), "checked the project");
+    sifted
+}
+
+pub fn sift(mut checked: Checked, surroundings: &Surroundings, baseline: Option<&Baseline>) -> Sifted {
     let diagnostics = &mut checked.verdict.diagnostics;
     diagnostics.retain(|each| !surroundings.settings.excludes(&each.source().path));
     let accepted = baseline.map(|baseline| baseline.take_accepted(diagnostics)).unwrap_or_default();
-
-    let findings = diagnostics.len();
-    let baselined = accepted.len();
-    info!(stacks = checked.stacks.len(), findings, baselined, elapsed = ?start.elapsed(), "checked the project");
     Sifted { checked, accepted }
 }
 

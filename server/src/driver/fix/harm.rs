@@ -37,12 +37,12 @@ impl Harm {
         }
     }
 
-    /// For each place that is harmed, the nearest fixes at or above it.
-    pub fn suspects(&self, fixes: &HashSet<Identity>) -> HashSet<Identity> {
+    /// The suspects, which are the nearest fixes at or above each place that is harmed, and the others.
+    pub fn sort_out(&self, fixes: &[Identity]) -> (Vec<Identity>, Vec<Identity>) {
         let fixed: HashSet<&Place> = fixes.iter().map(|fix| &fix.place).collect();
         let nearest = |harmed: &Place| harmed.outwards().find(|place| fixed.contains(place));
         let suspected: HashSet<Place> = self.places.iter().filter_map(nearest).collect();
-        fixes.iter().filter(|fix| suspected.contains(&fix.place)).cloned().collect()
+        fixes.iter().cloned().partition(|fix| suspected.contains(&fix.place))
     }
 }
 

@@ -130,14 +130,14 @@ impl<'a> Search<'a> {
         fixes.retain(|fix| self.barred.insert(fix.clone()));
         debug!(manifest = ?self.original.project.manifest, fixes = fixes.len(), "looking for harmful fixes");
 
-        let suspects = harm.suspects(&self.barred);
-        let (likely, unlikely): (Vec<_>, Vec<_>) = fixes.into_iter().partition(|fix| suspects.contains(fix));
-        self.admit(&unlikely);
-        self.admit(&likely);
+        // The other fixes are tried first, so that what harm is left is the suspects' own.
+        let (suspects, others) = harm.sort_out(&fixes);
+        self.admit(&others);
+        self.admit(&suspects);
         self.best
     }
 
-    /// Lets in those of `fixes` that do no harm. Halving finds the few that do.
+    /// Lets in those of `fixes` that do no harm. The places of the harm, or else halving, find those that do.
     fn admit(&mut self, fixes: &[Identity]) {
         if fixes.is_empty() || self.trials_left == 0 {
             return;
@@ -148,7 +148,8 @@ impl<'a> Search<'a> {
             self.barred.remove(fix);
         }
         let mut attempt = Attempt::run(self.fixer, self.original, &self.barred);
-        if self.harm(&attempt).is_none() {
+        let harm = self.harm(&attempt);
+        if harm.is_none() {
             attempt.unfixable = std::mem::take(&mut self.best.unfixable);
             self.best = attempt;
             return;
@@ -156,11 +157,14 @@ impl<'a> Search<'a> {
         drop(attempt);
 
         self.barred.extend(fixes.iter().cloned());
-        if fixes.len() > 1 {
-            let (first, second) = fixes.split_at(fixes.len() / 2);
-            self.admit(first);
-            self.admit(second);
+        let (suspects, others) = harm.sort_out(fixes);
+        if fixes.len() == 1 || others.is_empty() {
+            return;
         }
+        let halves = fixes.split_at(fixes.len() / 2);
+        let (first, second) = if suspects.is_empty() { halves } else { (&others[..], &suspects[..]) };
+        self.admit(first);
+        self.admit(second);
     }
 
     fn harm(&self, attempt: &Attempt) -> Harm {

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::FileId;
+use foldhash::{HashMap, HashSet};
+
+use crate::base::{FileId, Span};
 use crate::diagnostics::Fix;
+use crate::syntax::Step;
 use crate::syntax::edit::{self, Edit, Effect};
 use crate::syntax::source::Source;
 
@@ -21,7 +24,9 @@ pub fn apply<'a>(source: &Source, file: FileId, fixes: &[&'a Fix]) -> Option<App
     // Only quotes can mend the syntax, and the other fixes wait until they have.
     let is_due = |fix: &Fix| source.is_sound() || fix.effect == Effect::Quote;
     let is_here = |fix: &Fix| fix.edits.iter().all(|edit| edit.span.file == file);
-    let candidates = compatible(fixes.iter().copied().filter(|fix| is_here(fix) && is_due(fix)));
+    let mut candidates = compatible(fixes.iter().copied().filter(|fix| is_here(fix) && is_due(fix)));
+    let mut keys = TakenKeys::default();
+    candidates.retain(|fix| keys.admit(source, fix));
 
     let mut applied = Applied { text: String::new(), fixes: Vec::new() };
     let mut proofs_left = LEAST_PROOFS.max(SEARCHED_BYTES / source.text.len().max(1));
@@ -70,4 +75,24 @@ fn compatible<'a>(fixes: impl Iterator<Item = &'a Fix>) -> Vec<&'a Fix> {
         }
     }
     kept
+}
+
+/// The keys of each mapping in which a fix renames one, by the place of its first key.
+///
+/// The proof refuses a key that is written twice too, but takes a parse of the file for each.
+#[derive(Default)]
+struct TakenKeys(HashMap<Span, HashSet<String>>);
+
+impl TakenKeys {
+    /// Takes the key that `fix` writes, if any. `false` if it was taken already.
+    fn admit(&mut self, source: &Source, fix: &Fix) -> bool {
+        let ([edit], Effect::Reword) = (&fix.edits[..], &fix.effect) else { return true };
+        let Some(&Step::Entry(mapping, entry)) = source.steps_to(edit.span).last() else { return true };
+        if !entry.key.span.contains(edit.span) || source.text.get(edit.span.range()) != Some(entry.name()) {
+            return true;
+        }
+
+        let written = || mapping.entries.iter().map(|each| each.name().to_owned()).collect();
+        self.0.entry(mapping.entries[0].key.span).or_insert_with(written).insert(edit.text.clone())
+    }
 }
