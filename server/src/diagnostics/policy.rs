@@ -14,7 +14,7 @@ pub struct Policy {
     /// Empty for every stack that is not a model.
     pub stacks: Vec<String>,
     /// Stack files that the user has named or opened. Such a stack is checked even if it is a model.
-    pub named_files: Vec<PathBuf>,
+    pub named_files: Arc<[PathBuf]>,
     /// `None` turns a rule off.
     pub levels: HashMap<String, Option<Severity>>,
     /// Empty for every rule.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
+
 use crate::base::{FileId, Text};
 use crate::files::{self, Confined, FileKind, Files};
 use crate::syntax::Node;
@@ -15,35 +17,56 @@ pub const PROGRAM_FILES: [&str; 3] = [MAIN_FILES[0], MAIN_FILES[1], "Pulumi.yaml
 
 /// The manifests of the projects whose findings depend on the file at `path`.
 pub fn manifests_for(path: &Path, files: &dyn Files) -> Vec<PathBuf> {
-    let name = files::file_name(path);
-    if is_manifest(name) {
-        return vec![path.to_owned()];
-    }
+    Locator::default().manifests_for(path, files)
+}
 
-    let folder = files::parent(path);
-    let plugin = folder.join(PLUGIN_FILE);
-    if name.ends_with(".yaml") && stack_name(name).is_none() && files.is_present(&plugin) {
-        return vec![plugin];
-    }
+/// For asking about many files of one version, with no manifest read again for each.
+#[derive(Default)]
+pub struct Locator {
+    by_manifest: HashMap<PathBuf, Seekers>,
+    /// Of the projects right below each folder.
+    by_parent: HashMap<PathBuf, Seekers>,
+}
 
-    let Some(role) = FileRole::of(name, folder) else { return Vec::new() };
-    if let Some(beside) = project_file_in(folder, files) {
-        return vec![beside];
-    }
+impl Locator {
+    /// As [`manifests_for`].
+    pub fn manifests_for(&mut self, path: &Path, files: &dyn Files) -> Vec<PathBuf> {
+        let name = files::file_name(path);
+        if is_manifest(name) {
+            return vec![path.to_owned()];
+        }
 
-    let is_owner = |manifest: &PathBuf| role.is_sought_in(folder, manifest, files);
-    let mut manifests_above = folder.ancestors().filter_map(|above| project_file_in(above, files));
-    if let Some(above) = manifests_above.find(is_owner) {
-        return vec![above];
-    }
+        let folder = files::parent(path);
+        let plugin = folder.join(PLUGIN_FILE);
+        if name.ends_with(".yaml") && stack_name(name).is_none() && files.is_present(&plugin) {
+            return vec![plugin];
+        }
 
-    // `stackConfigDir` and `main` may also lead to a folder beside the project's.
-    let parent = files::parent(folder);
-    let siblings = files.list(parent);
-    // A link is not followed, as it is not in a search.
-    let siblings = siblings.iter().filter(|(_, kind)| *kind == FileKind::Folder);
-    let manifests_beside = siblings.filter_map(|(sibling, _)| project_file_in(&parent.join(sibling), files));
-    manifests_beside.filter(is_owner).collect()
+        let Some(role) = FileRole::of(name, folder) else { return Vec::new() };
+        if let Some(beside) = project_file_in(folder, files) {
+            return vec![beside];
+        }
+
+        for above in folder.ancestors().filter_map(|above| project_file_in(above, files)) {
+            let seekers = self.by_manifest.entry(above.clone()).or_insert_with(|| Seekers::among(vec![above], files));
+            let owners = seekers.of(role, folder);
+            if !owners.is_empty() {
+                return owners;
+            }
+        }
+
+        // `stackConfigDir` and `main` may also lead to a folder beside the project's.
+        let parent = files::parent(folder);
+        let siblings = || Seekers::among(manifests_right_below(parent, files), files);
+        self.by_parent.entry(parent.to_owned()).or_insert_with(siblings).of(role, folder)
+    }
+}
+
+/// A link is not followed, as it is not in a search.
+fn manifests_right_below(folder: &Path, files: &dyn Files) -> Vec<PathBuf> {
+    let listing = files.list(folder);
+    let inner = listing.iter().filter(|(_, kind)| *kind == FileKind::Folder);
+    inner.filter_map(|(name, _)| project_file_in(&folder.join(name), files)).collect()
 }
 
 pub fn is_manifest(name: &str) -> bool {
@@ -103,16 +126,36 @@ impl FileRole {
             None
         }
     }
+}
 
-    /// Whether the project of `manifest` looks for such files in `folder`.
-    fn is_sought_in(self, folder: &Path, manifest: &Path, files: &dyn Files) -> bool {
-        let project_folder = files::parent(manifest);
-        let read = Confined::around(project_folder, files).read(manifest);
-        let source = Source::new(manifest, read, FileId::default(), None);
-        match self {
-            Self::Stack => folder == stack_folder(source.root(), project_folder),
-            Self::PackageDeclaration => folder.starts_with(program_folder(source.root(), project_folder, files)),
-            Self::Program => folder == program_folder(source.root(), project_folder, files),
+/// Manifests, by the folders in which their projects look for files.
+#[derive(Default)]
+struct Seekers {
+    of_stacks: HashMap<PathBuf, Vec<PathBuf>>,
+    of_programs: HashMap<PathBuf, Vec<PathBuf>>,
+}
+
+impl Seekers {
+    fn among(manifests: Vec<PathBuf>, files: &dyn Files) -> Self {
+        let mut seekers = Self::default();
+        for manifest in manifests {
+            let folder = files::parent(&manifest);
+            let read = Confined::around(folder, files).read(&manifest);
+            let source = Source::new(&manifest, read, FileId::default(), None);
+            seekers.of_stacks.entry(stack_folder(source.root(), folder)).or_default().push(manifest.clone());
+            seekers.of_programs.entry(program_folder(source.root(), folder, files)).or_default().push(manifest);
+        }
+        seekers
+    }
+
+    /// Those that look for such a file in `folder`.
+    fn of(&self, role: FileRole, folder: &Path) -> Vec<PathBuf> {
+        match role {
+            FileRole::Stack => self.of_stacks.get(folder).cloned().unwrap_or_default(),
+            FileRole::Program => self.of_programs.get(folder).cloned().unwrap_or_default(),
+            FileRole::PackageDeclaration => {
+                folder.ancestors().filter_map(|above| self.of_programs.get(above)).flatten().cloned().collect()
+            }
         }
     }
 }

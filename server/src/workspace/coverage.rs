@@ -12,7 +12,7 @@ use crate::files;
 #[derive(Default)]
 pub struct Coverage {
     /// The folders whose every project is in the run.
-    searched: Vec<PathBuf>,
+    searched: HashSet<PathBuf>,
     /// Each file, with the policy of each project that checked it.
     checked: HashMap<PathBuf, Vec<Arc<Policy>>>,
     /// The files that some project read, but could not check in full.
@@ -23,7 +23,7 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn below(searched: Vec<PathBuf>) -> Self {
-        Self { searched, ..Self::default() }
+        Self { searched: searched.into_iter().collect(), ..Self::default() }
     }
 
     /// Whether the run met all that `rule` finds in `file`, for the projects below `top`.
@@ -59,7 +59,7 @@ impl Coverage {
     }
 
     fn was_searched(&self, path: &Path) -> bool {
-        self.searched.iter().any(|folder| path.starts_with(folder))
+        path.ancestors().any(|folder| self.searched.contains(folder))
     }
 }
 

@@ -13,7 +13,8 @@ use super::{
     Neighbours, PathError, Surroundings, SurroundingsError, Workspace, absolute, in_parallel, prefetch, requests,
 };
 use crate::files::{self, Disk, FileKind, Files, SearchError};
-use crate::program::{self, Project, locate};
+use crate::program::locate::{self, Locator};
+use crate::program::{self, Project};
 use crate::store;
 use crate::store::lock::LOCK_FILE;
 
@@ -45,6 +46,9 @@ pub struct Discovery {
     pub troubles: Vec<DiscoveryError>,
     /// The manifests that a file among the paths stands for.
     named_by_file: BTreeSet<PathBuf>,
+    /// The folders for whose every project such a file stands.
+    affected_folders: BTreeSet<PathBuf>,
+    locator: Locator,
 }
 
 pub struct FoundProject {
@@ -110,9 +114,9 @@ impl Discovery {
                 if locate::stack_name(files::file_name(&path)).is_some() {
                     self.named_stack_files.push(path.clone());
                 }
-                let manifests = affected_by(&path, files, &mut self.troubles);
+                let manifests = self.newly_affected_by(&path, files);
                 if manifests.is_empty() {
-                    debug!(?path, "skipped a file of no project");
+                    debug!(?path, "a file adds no project");
                 }
                 self.named_by_file.extend(manifests.iter().cloned());
                 Ok(manifests)
@@ -123,6 +127,25 @@ impl Discovery {
                 }
                 _ => Err(DiscoveryError::NoSuchPath(written.to_owned())),
             },
+        }
+    }
+
+    /// A project's own file stands for it; the settings and the lock, for every project below them; and a schema,
+    /// which any project may use, for the whole repository.
+    fn newly_affected_by(&mut self, file: &Path, files: &dyn Files) -> Vec<PathBuf> {
+        let folder = files::parent(file);
+        let name = files::file_name(file);
+        let top = if matches!(name, SETTINGS_FILE | LOCK_FILE) {
+            Some(folder.to_owned())
+        } else if is_schema_or_baseline(name) {
+            files.repository_root(folder).or_else(|| enclosing_project(folder, files))
+        } else {
+            return self.locator.manifests_for(file, files);
+        };
+
+        match top {
+            Some(top) if self.affected_folders.insert(top.clone()) => manifests_below(&top, &mut self.troubles),
+            _ => Vec::new(),
         }
     }
 
@@ -173,24 +196,6 @@ fn search(folder: &Path, troubles: &mut Vec<DiscoveryError>) -> Search {
 
     troubles.extend(errors.into_iter().map(DiscoveryError::Search));
     Search { manifests, linked_folders }
-}
-
-/// A project's own file stands for it; the settings and the lock, for every project below them; and a schema,
-/// which any project may use, for the whole repository.
-fn affected_by(file: &Path, files: &dyn Files, troubles: &mut Vec<DiscoveryError>) -> Vec<PathBuf> {
-    let folder = files::parent(file);
-    let name = files::file_name(file);
-    if matches!(name, SETTINGS_FILE | LOCK_FILE) {
-        return manifests_below(folder, troubles);
-    }
-    if !is_schema_or_baseline(name) {
-        return locate::manifests_for(file, files);
-    }
-
-    match files.repository_root(folder).or_else(|| enclosing_project(folder, files)) {
-        Some(top) => manifests_below(&top, troubles),
-        None => Vec::new(),
-    }
 }
 
 fn is_schema_or_baseline(name: &str) -> bool {

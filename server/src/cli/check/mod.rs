@@ -141,7 +141,7 @@ fn unknown_stacks(wanted: &[String], projects: &[FoundProject]) -> Vec<anyhow::E
 fn batch_options(arguments: &CheckArguments, named_files: Vec<PathBuf>, fixing: Fixing) -> Result<BatchOptions> {
     let policy = Policy {
         stacks: arguments.stack.clone(),
-        named_files,
+        named_files: named_files.into(),
         selected: arguments.select.clone(),
         ignored: arguments.ignore.clone(),
         ..Policy::default()

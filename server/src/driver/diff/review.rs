@@ -30,7 +30,7 @@ pub fn review(paths: &[PathBuf], against: &str, stacks: &[String], workspace: &W
         return review;
     }
 
-    let policy = Policy { stacks: stacks.to_vec(), named_files: named_stack_files, ..Policy::default() };
+    let policy = Policy { stacks: stacks.to_vec(), named_files: named_stack_files.into(), ..Policy::default() };
     let mut projects = in_parallel(subjects, |subject| {
         let mut project = ComparedProject::new(subject, today);
         project.wanted = wanted_stacks(&project.versions, &policy);
