@@ -26,6 +26,7 @@ mod fixes;
 mod formats;
 mod house_rules;
 mod ide;
+mod large_inputs;
 mod layers;
 mod limits;
 mod outputs;

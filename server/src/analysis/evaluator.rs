@@ -1,7 +1,10 @@
 //! Evaluates declarations in order, and the expressions in them.
 
 use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::budget::{self, Budget};
 use super::components::Caller;
@@ -11,7 +14,7 @@ use super::{
     Attribute, Catalog, Derivation, Evaluated, Extent, Fact, Failure, FieldValue, Inputs, Instance, Purpose, Run,
     Secrecy, Sink, SinkKind, Strictness, Subject, Supplier, Value, ValueKind, take_apart,
 };
-use crate::base::{Span, limits};
+use crate::base::{NameIndex, Span, limits};
 use crate::program::language::Builtin;
 use crate::program::{Body, Call, Declaration, Expr, ExprKind, Field, Stack, Template};
 use crate::schema::Type;
@@ -27,6 +30,8 @@ pub struct Evaluator<'a> {
     pub budget: Budget,
     /// Whether a value has been refused for its size or depth.
     pub has_overgrown: bool,
+    /// What is in the folders in which a file has been missed.
+    pub listings: HashMap<PathBuf, NameIndex<String>>,
     /// These three belong to the declaration that is being evaluated.
     pub facts: Vec<Fact>,
     pub sinks: Vec<Sink>,
@@ -54,6 +59,7 @@ impl<'a> Evaluator<'a> {
             results: vec![None; template.declarations.len()],
             budget: Budget::default(),
             has_overgrown: false,
+            listings: HashMap::default(),
             facts: Vec::new(),
             sinks: Vec::new(),
             varies: false,

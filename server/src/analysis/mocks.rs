@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use serde_json::Value as Json;
 
 use super::state::State;
 use super::{Derivation, Extent, FieldValue, Handle, Secrecy, Value, ValueKind};
@@ -16,7 +17,11 @@ pub struct Mocks {
     pub functions: Vec<FunctionMock>,
     /// Answers for resources, in place of a file of mocks.
     pub state: Option<Arc<State>>,
+    /// The places in `functions`, by [`Self::token_key`], then by the names of the arguments that they ask for.
+    by_call: HashMap<String, HashMap<Vec<Text>, PlacesByValues>>,
 }
+
+type PlacesByValues = HashMap<Vec<Option<Json>>, Vec<usize>>;
 
 #[derive(Clone)]
 pub struct FunctionMock {
@@ -47,7 +52,19 @@ impl Mocks {
                 result,
             });
         }
+
+        for (place, mock) in mocks.functions.iter().enumerate() {
+            let wanted = mock.arguments.iter().flat_map(Value::fields);
+            let (names, values) = wanted.map(|field| (field.name.clone(), field.value.reveal())).unzip();
+            let of_function = mocks.by_call.entry(Self::token_key(&mock.token)).or_default();
+            of_function.entry(names).or_default().entry(values).or_default().push(place);
+        }
         mocks
+    }
+
+    /// The same for every spelling of a token.
+    pub fn token_key(function: &str) -> String {
+        token::short(function).to_ascii_lowercase()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -59,7 +76,18 @@ impl Mocks {
     }
 
     pub fn result_of(&self, function: &str, arguments: &Value) -> Option<&Value> {
-        self.functions.iter().find(|mock| mock.answers(function, arguments)).map(|mock| &mock.result)
+        let first = self.answering(function, arguments).into_iter().min()?;
+        Some(&self.functions[first].result)
+    }
+
+    /// The places in `functions` of those that fit a call.
+    pub fn answering(&self, function: &str, arguments: &Value) -> Vec<usize> {
+        let mut places = Vec::new();
+        for (names, by_values) in self.by_call.get(&Self::token_key(function)).into_iter().flatten() {
+            let given: Option<Vec<_>> = names.iter().map(|name| arguments.get(name).map(Value::reveal)).collect();
+            places.extend(given.and_then(|values| by_values.get(&values)).into_iter().flatten());
+        }
+        places
     }
 }
 
@@ -72,13 +100,6 @@ impl FunctionMock {
             arguments: call.get("arguments").map(value),
             result: value(call.get("result")?),
         })
-    }
-
-    pub fn answers(&self, function: &str, arguments: &Value) -> bool {
-        let is_given = |wanted: &FieldValue| {
-            arguments.get(&wanted.name).is_some_and(|given| given.reveal() == wanted.value.reveal())
-        };
-        token::is_same(&self.token, function) && self.arguments.iter().flat_map(Value::fields).all(is_given)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::evaluator::Evaluator;
 use super::{Derivation, Fact, Failure, MissingFile, Secrecy, UnreadFile, Value};
-use crate::base::{Span, names};
+use crate::base::Span;
 use crate::files::{self, Confined, FileKind};
 
 const HOME_PREFIXES: [&str; 2] = ["~/", "$HOME/"];
@@ -71,15 +71,18 @@ impl Evaluator<'_> {
         }
 
         let folder = files::parent(&path);
-        let listing = match files.try_list(folder) {
-            // The file may well be there.
-            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
-                self.facts.push(Fact::UnreadFile(UnreadFile { written: written.clone(), path, cause }));
-                return None;
-            }
-            listing => listing.unwrap_or_default(),
-        };
-        let near = names::nearest(files::file_name(&path), listing.iter().map(|(name, _)| name.as_str()));
+        if !self.listings.contains_key(folder) {
+            let listing = match files.try_list(folder) {
+                // The file may well be there.
+                Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+                    self.facts.push(Fact::UnreadFile(UnreadFile { written: written.clone(), path, cause }));
+                    return None;
+                }
+                listing => listing.unwrap_or_default(),
+            };
+            self.listings.insert(folder.to_owned(), listing.iter().map(|(name, _)| name.clone()).collect());
+        }
+        let near = self.listings[folder].nearest(files::file_name(&path));
         self.facts.push(Fact::MissingFile(MissingFile {
             written: written.clone(),
             has_folder: files.kind(folder).is_some(),

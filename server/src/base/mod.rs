@@ -1,12 +1,15 @@
 //! What every layer uses. Nothing here knows YAML or Pulumi.
 
+pub mod graph;
 pub mod limits;
+mod name_index;
 pub mod names;
 mod span;
 pub mod wording;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub use name_index::NameIndex;
 pub use span::{FileId, Span};
 
 /// A string that is cheap to clone.

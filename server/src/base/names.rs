@@ -1,17 +1,44 @@
 //! Finding the name that was meant.
 
-use foldhash::HashMap;
-
 /// No one mistypes a longer name, and comparing two takes quadratic time.
-const LONGEST_NAME: usize = 200;
+pub(super) const LONGEST_NAME: usize = 200;
 
 /// The candidate that `written` is most likely a misspelling of.
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = squash(written);
-    let others = candidates.into_iter().filter(|&candidate| candidate != written);
+    if wanted.len() > LONGEST_NAME {
+        return None;
+    }
+    let letters = Letters::of(written);
+    let others = candidates.into_iter().filter(|&other| other != written && letters.are_near(Letters::of(other)));
     let ranked = others.filter_map(|candidate| Some((slips(&wanted, &squash(candidate))?, candidate)));
     let (_, name) = ranked.min()?;
     Some(name)
+}
+
+/// Which letters a name has, and how many. That tells most strangers apart, for far less than counting slips.
+#[derive(Clone, Copy)]
+struct Letters {
+    /// A bit for each. Some share one.
+    present: u64,
+    count: usize,
+}
+
+impl Letters {
+    fn of(name: &str) -> Self {
+        let mut letters = Self { present: 0, count: 0 };
+        for byte in squashed_bytes(name) {
+            letters.present |= 1 << (if byte.is_ascii() { byte % 64 } else { 0 });
+            letters.count += 1;
+        }
+        letters
+    }
+
+    /// A slip brings one new letter at most.
+    fn are_near(self, other: Self) -> bool {
+        let lacking = (self.present & !other.present).count_ones().max((other.present & !self.present).count_ones());
+        self.count.abs_diff(other.count).max(lacking as usize) <= allowed_slips(self.count, other.count)
+    }
 }
 
 /// As [`nearest`], or else a candidate that only adds or drops a word, such as `vpcId` for `vpc`.
@@ -36,6 +63,9 @@ fn differ_by_a_word(left: &[String], right: &[String]) -> bool {
 pub fn is_slip(written: &str, right: &str) -> bool {
     if same_but_for_casing(written, right) {
         return true;
+    }
+    if !Letters::of(written).are_near(Letters::of(right)) {
+        return false;
     }
     // Digits tell names apart, as in `ipv4` and `ipv6`.
     let digits = |name: &str| name.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
@@ -87,7 +117,7 @@ fn words(name: &str) -> Vec<String> {
 
 /// How many slips turn `written` into `candidate`, if few enough to be a mistake. Both are squashed.
 pub fn slips(written: &str, candidate: &str) -> Option<usize> {
-    let allowed = (written.len().min(candidate.len()) / 3).clamp(1, 3);
+    let allowed = allowed_slips(written.len(), candidate.len());
     if written.len().abs_diff(candidate.len()) > allowed || written.len() > LONGEST_NAME {
         return None;
     }
@@ -102,6 +132,10 @@ pub fn slips(written: &str, candidate: &str) -> Option<usize> {
     Some(slips)
 }
 
+fn allowed_slips(length: usize, other_length: usize) -> usize {
+    (length.min(other_length) / 3).clamp(1, 3)
+}
+
 /// Whether two names differ at most in case, `_` and `-`.
 pub fn same_but_for_casing(left: &str, right: &str) -> bool {
     squashed_bytes(left).eq(squashed_bytes(right))
@@ -112,7 +146,7 @@ pub fn squash(name: &str) -> String {
     name.replace(['_', '-'], "").to_ascii_lowercase()
 }
 
-fn squashed_bytes(name: &str) -> impl Iterator<Item = u8> {
+pub(super) fn squashed_bytes(name: &str) -> impl Iterator<Item = u8> {
     name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|byte| byte.to_ascii_lowercase())
 }
 
@@ -127,48 +161,6 @@ pub fn camel_case(snake: &str) -> String {
         }
     }
     camel
-}
-
-/// Finds near names among many, in time that does not grow with their number.
-pub struct NameIndex<'a> {
-    names: Vec<&'a str>,
-    /// Each name under each of its [`variants`]. Empty while there are few names.
-    by_variant: HashMap<Vec<u8>, Vec<&'a str>>,
-}
-
-impl<'a> NameIndex<'a> {
-    /// Up to this many names are simply compared one by one.
-    const FEW: usize = 200;
-    const TRIED_PER_VARIANT: usize = 8;
-
-    pub fn new(names: Vec<&'a str>) -> Self {
-        let mut by_variant = HashMap::<_, Vec<_>>::default();
-        if names.len() > Self::FEW {
-            for &name in &names {
-                for variant in variants(name) {
-                    by_variant.entry(variant).or_default().push(name);
-                }
-            }
-        }
-        Self { names, by_variant }
-    }
-
-    pub fn nearest(&self, written: &str, except: &str) -> Option<&'a str> {
-        let is_other = |name: &&str| *name != except;
-        if self.by_variant.is_empty() {
-            return nearest(written, self.names.iter().copied().filter(is_other));
-        }
-
-        let groups = variants(written).filter_map(|variant| self.by_variant.get(&variant));
-        let alike = groups.flat_map(|names| names.iter().take(Self::TRIED_PER_VARIANT));
-        nearest(written, alike.copied().filter(is_other))
-    }
-}
-
-/// The squashed name, and each form of it that lacks one byte. Names that are one slip apart share a variant.
-fn variants(name: &str) -> impl Iterator<Item = Vec<u8>> {
-    let bytes: Vec<u8> = squashed_bytes(name).take(LONGEST_NAME).collect();
-    (0..=bytes.len()).map(move |gap| [&bytes[..gap], bytes.get(gap + 1..).unwrap_or_default()].concat())
 }
 
 #[cfg(test)]
@@ -207,21 +199,9 @@ mod tests {
 
     proptest! {
         #[test]
-        fn a_large_index_finds_a_name_after_one_slip(name in "[a-y]{4,12}", at in 0..3_usize, slip in 0..4) {
-            let mut written: Vec<char> = name.chars().collect();
-            match slip {
-                0 => written[at] = 'z',
-                1 => written.insert(at, 'z'),
-                2 => written.swap(at, at + 1),
-                _ => _ = written.remove(at),
-            }
-            let written = String::from_iter(written);
-            prop_assume!(written != name);
-
-            let others: Vec<String> = (0..NameIndex::FEW).map(|number| number.to_string()).collect();
-            let index = NameIndex::new(others.iter().chain([&name]).map(String::as_str).collect());
-            prop_assert_eq!(index.nearest(&written, ""), Some(name.as_str()));
-            prop_assert_eq!(index.nearest(&written, &name), None);
+        fn letters_rule_out_no_slip(written in "[a-dA_é]{0,12}", other in "[a-fB_è]{0,12}") {
+            let is_near = written != other && slips(&squash(&written), &squash(&other)).is_some();
+            prop_assert_eq!(nearest(&written, [other.as_str()]).is_some(), is_near);
         }
     }
 }

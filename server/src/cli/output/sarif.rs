@@ -21,11 +21,12 @@ pub fn log(results: &Results) -> String {
         found.filter(|rule| rule.topic == Topic::House).map(|rule| (rule.name, rule)).collect();
     rules.extend(house_rules.into_values());
     let descriptors: Json = rules.iter().map(|rule| descriptor(rule)).collect();
+    let places: BTreeMap<&str, usize> = rules.iter().map(|rule| rule.name).zip(0..).collect();
 
     let top = results.top();
     let mut findings = Vec::new();
     for (diagnostic, fingerprint) in results.diagnostics.iter().zip(results.fingerprints(&top)) {
-        findings.push(result(diagnostic, &fingerprint, &rules, &top));
+        findings.push(result(diagnostic, &fingerprint, &places, &top));
     }
 
     pretty(&json!({
@@ -61,7 +62,7 @@ fn descriptor(rule: &Rule) -> Json {
     })
 }
 
-fn result(diagnostic: &Diagnostic, fingerprint: &str, rules: &[&Rule], top: &Path) -> Json {
+fn result(diagnostic: &Diagnostic, fingerprint: &str, rule_places: &BTreeMap<&str, usize>, top: &Path) -> Json {
     let finding = &diagnostic.finding;
     let mut related = Vec::new();
     for (id, (span, label)) in finding.related.iter().enumerate() {
@@ -71,7 +72,7 @@ fn result(diagnostic: &Diagnostic, fingerprint: &str, rules: &[&Rule], top: &Pat
 
     json!({
         "ruleId": finding.rule.name,
-        "ruleIndex": rules.iter().position(|rule| rule.name == finding.rule.name),
+        "ruleIndex": rule_places.get(finding.rule.name),
         "level": finding.severity,
         "message": message(&sentence(diagnostic)),
         "locations": [{"physicalLocation": physical_location(diagnostic, finding.span, top)}],

@@ -14,12 +14,12 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::analysis::{self, Analysis, Inputs, Purpose};
-use crate::base::{FileId, Span, Text, names};
+use crate::base::{FileId, NameIndex, Span, Text, names};
 use crate::knowledge::credentials::find_by_shape;
-use crate::program::{Project, Target};
+use crate::program::{Project, Target, Template};
 use crate::syntax::Node;
 
 pub use redactor::Redactor;
@@ -128,6 +128,8 @@ struct Places<'a> {
     leads: Vec<Span>,
     /// The anchors that have been hidden for an alias in a secret place.
     anchors: HashSet<(FileId, Text)>,
+    /// The names of each template in which a secret holds a stray reference.
+    declared: HashMap<*const Template, NameIndex<&'a Text>>,
 }
 
 impl<'a> Places<'a> {
@@ -155,6 +157,7 @@ impl<'a> Places<'a> {
             references,
             leads: Vec::new(),
             anchors: HashSet::default(),
+            declared: HashMap::default(),
         }
     }
 
@@ -186,13 +189,17 @@ impl<'a> Places<'a> {
     }
 
     /// A password may hold `${...}` by chance. Then it names nothing, nor anything near.
-    fn accidental_reference(&self, span: Span) -> Option<Text> {
+    fn accidental_reference(&mut self, span: Span) -> Option<Text> {
         let (template, reference) = sources::reference_at(self.project, span)?;
         let Target::Outside(key) = template.resolve(&reference.root.text) else { return None };
 
         let is_stored = self.project.stacks.iter().any(|stack| stack.get(&key).is_some());
-        let is_slip = || names::nearest(&key, template.names.keys().map(|name| &**name)).is_some();
-        if reference.is_whole || is_stored || is_slip() { None } else { Some(reference.root.text.clone()) }
+        let declared = self.declared.entry(template).or_insert_with(|| template.names.keys().collect());
+        if reference.is_whole || is_stored || declared.nearest(&key).is_some() {
+            None
+        } else {
+            Some(reference.root.text.clone())
+        }
     }
 
     /// Whether a key of a stack file is a secret one, or a slip for one.
@@ -200,7 +207,7 @@ impl<'a> Places<'a> {
         let name = bare(key);
         let is_declared = || self.project.program.as_ref().is_some_and(|program| program.declaration(name).is_some());
         self.known.keys.contains(name)
-            || (names::nearest(name, self.known.keys.iter().map(|key| &**key)).is_some() && !is_declared())
+            || (!is_declared() && names::nearest(name, self.known.keys.iter().map(|key| &**key)).is_some())
     }
 
     fn is_stack_file(&self, file: FileId) -> bool {

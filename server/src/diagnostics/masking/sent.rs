@@ -18,6 +18,7 @@ use crate::syntax::Step;
 pub(super) fn find(places: &mut Places, inputs: Inputs, analysis: &Analysis) {
     let mut search = CredentialSearch::new(inputs.project);
     let mut members = HashMap::default();
+    let mut called = HashSet::default();
     for outcome in analysis.outcomes_with_uses() {
         for sink in &outcome.evaluated.sinks {
             in_sink(places, sink);
@@ -32,7 +33,7 @@ pub(super) fn find(places: &mut Places, inputs: Inputs, analysis: &Analysis) {
             }
         }
         outside_properties(places, &outcome);
-        in_mocks(places, inputs, &outcome);
+        in_mocks(places, inputs, &outcome, &mut called);
     }
 
     let mut names = in_provider_settings(places, analysis);
@@ -159,7 +160,8 @@ fn in_provider_settings(places: &mut Places, analysis: &Analysis) -> HashSet<Tex
     packages.iter().flat_map(|(binding, _)| settings.secret_names(&binding.request.name)).cloned().collect()
 }
 
-fn in_mocks(places: &mut Places, inputs: Inputs, outcome: &Outcome) {
+/// `called` are the members whose mocks have been dealt with.
+fn in_mocks(places: &mut Places, inputs: Inputs, outcome: &Outcome, called: &mut HashSet<*const Member>) {
     let mut hide_secret_outputs = |mock: &Value, member: &Member| {
         for part in take_apart(mock, &member.outputs, mock.span, Strictness::Partial, inputs.schemas) {
             if is_for_secret_input(&part) {
@@ -174,8 +176,9 @@ fn in_mocks(places: &mut Places, inputs: Inputs, outcome: &Outcome) {
     {
         hide_secret_outputs(&mock.value, member);
     }
-    for member in outcome.evaluated.sinks.iter().filter_map(Sink::member) {
-        let mocks = &inputs.scenario.mocks.functions;
+    let mocks = &inputs.scenario.mocks.functions;
+    let members = outcome.evaluated.sinks.iter().filter_map(Sink::member);
+    for member in members.filter(|member| !mocks.is_empty() && called.insert(std::ptr::from_ref::<Member>(member))) {
         for mock in mocks.iter().filter(|mock| token::is_same(&mock.token, &member.token)) {
             hide_secret_outputs(&mock.result, member);
         }

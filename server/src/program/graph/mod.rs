@@ -4,6 +4,7 @@ mod cycles;
 mod names;
 
 use super::{Body, Declaration, Literal, LoadProblem, Stack, Target, Template, TokenUse};
+use crate::base::graph::groups_in_order;
 
 /// Fills in everything about a template that depends on more than one declaration.
 pub fn link(template: &mut Template, stacks: &[Stack], problems: &mut Vec<LoadProblem>) {
@@ -17,7 +18,8 @@ pub fn link(template: &mut Template, stacks: &[Stack], problems: &mut Vec<LoadPr
         template.declarations[index].varies = needs.reads_stack;
     }
 
-    for group in cycles::groups_in_order(&template.declarations) {
+    let edges: Vec<&[usize]> = template.declarations.iter().map(|each| &each.dependencies[..]).collect();
+    for group in groups_in_order(&edges) {
         if let Some(cycle) = cycles::shortest_in(&group, &template.declarations) {
             let members = cycle.into_iter().map(|index| name_of(&template.declarations[index]));
             problems.push(LoadProblem::Cycle(members.collect()));

@@ -10,7 +10,9 @@ mod project;
 mod stacks;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use super::locate::PLUGIN_FILE;
 use super::{Area, LoadProblem, Project, SkipReason};
@@ -32,6 +34,7 @@ pub fn load(manifest: &Path, files: &dyn Files, cache: Option<&ChunkCache>) -> O
         volume: Volume::default(),
         skipped: Vec::new(),
         obstacles: Vec::new(),
+        plugin_places: HashMap::default(),
     };
 
     if files::file_name(manifest) == PLUGIN_FILE {
@@ -62,6 +65,8 @@ struct Loader<'a> {
     /// The sources that have no text, since they were not read.
     skipped: Vec<FileId>,
     obstacles: Vec<Obstacle>,
+    /// The place of each of the project's plugins, by its real folder.
+    plugin_places: HashMap<PathBuf, usize>,
 }
 
 impl Loader<'_> {

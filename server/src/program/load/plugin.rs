@@ -15,8 +15,9 @@ use crate::syntax::source::Source;
 impl Loader<'_> {
     /// Loads the components in `folder`, once. `None` if it holds no plugin written in YAML.
     pub(super) fn load_plugin(&mut self, folder: &Path) -> Option<LoadedPlugin> {
-        if let Some(loaded) = self.already_loaded(folder) {
-            return Some(loaded);
+        let real_folder = self.files.real_path(folder).unwrap_or_else(|| folder.to_owned());
+        if let Some(&index) = self.plugin_places.get(&real_folder) {
+            return Some(LoadedPlugin { name: self.project.plugins[index].name.clone(), index });
         }
         let manifest_path = folder.join(PLUGIN_FILE);
         if !self.is_yaml_plugin(&manifest_path) {
@@ -36,6 +37,7 @@ impl Loader<'_> {
 
         // It is listed before its packages are read, since they may lead back to it.
         let index = self.project.plugins.len();
+        self.plugin_places.insert(real_folder, index);
         self.project.plugins.push(Plugin {
             name: name.clone(),
             folder: folder.to_owned(),
@@ -54,16 +56,6 @@ impl Loader<'_> {
             }
         }
         Some(LoadedPlugin { name, index })
-    }
-
-    fn already_loaded(&self, folder: &Path) -> Option<LoadedPlugin> {
-        let real = self.files.real_path(folder);
-        let is_same = |plugin: &Plugin| {
-            plugin.folder == folder || (real.is_some() && self.files.real_path(&plugin.folder) == real)
-        };
-
-        let index = self.project.plugins.iter().position(is_same)?;
-        Some(LoadedPlugin { name: self.project.plugins[index].name.clone(), index })
     }
 
     /// Looks without opening, so that a plugin in another language stays out of the project's sources.

@@ -1,8 +1,6 @@
-use std::cell::LazyCell;
+use foldhash::{HashMap, HashSet};
 
-use foldhash::HashSet;
-
-use crate::base::{Span, Text, wording};
+use crate::base::{NameIndex, Span, Text, wording};
 use crate::diagnostics::{Remedy, Rule, Severity};
 use crate::knowledge::providers::{UNSHARED_SETTINGS, UnsharedSetting};
 use crate::program::{Declaration, Stack, Target, Template, is_config_key};
@@ -37,33 +35,49 @@ config: {}
 ```
 "#;
 
-/// A key that every stack must set.
-struct Required<'a> {
-    /// Any of these will do; the last is the one to suggest.
-    names: Vec<&'a Text>,
+/// A required key, and the places of the stacks that lack it.
+struct Missing {
+    name: Text,
     span: Span,
     is_secret: bool,
+    stacks: Vec<usize>,
 }
+
+/// The stack keys that nothing reads, by their stack's place and the missing key that they may be meant as.
+type Attempts<'a> = HashMap<(usize, &'a str), Vec<Span>>;
 
 pub fn check(context: &Context, report: &mut Report) {
     let Some(program) = &context.project.program else { return };
-    let read = LazyCell::new(|| ReadKeys::new(context, program));
-    let mut require = |key: Required| {
-        let lacks_it = |stack: &Stack| !stack.is_open() && key.names.iter().all(|name| !stack.sets(name));
-        let lacking: Vec<_> = context.stacks().filter(|(_, stack)| lacks_it(stack)).collect();
-        if !lacking.is_empty() && !key.names.iter().any(|name| context.is_given(name)) {
-            add(report, &read, &key, &lacking);
+    let missing = missing_keys(context, program);
+    if !missing.is_empty() {
+        let attempts = attempts(context, program, &missing);
+        for key in &missing {
+            add(context, report, key, &attempts);
+        }
+    }
+
+    check_naming_patterns(context, report, program);
+    for setting in &UNSHARED_SETTINGS {
+        check_unshared(context, report, program, setting);
+    }
+}
+
+fn missing_keys(context: &Context, program: &Template) -> Vec<Missing> {
+    let mut missing = Vec::new();
+    // Any of the names will do; the last is the one to suggest.
+    let mut require = |names: &[&Text], span: Span, is_secret: bool| {
+        let lacks_it = |stack: &Stack| !stack.is_open() && names.iter().all(|name| !stack.sets(name));
+        let stacks: Vec<usize> =
+            context.stacks().filter(|(_, stack)| lacks_it(stack)).map(|(place, _)| place).collect();
+        if !stacks.is_empty() && !names.iter().any(|name| context.is_given(name)) {
+            missing.push(Missing { name: names[names.len() - 1].clone(), span, is_secret, stacks });
         }
     };
 
     for (declaration, key) in program.config_keys() {
         let is_refused = key.in_project && declaration.name.contains(':');
         if !key.has_default() && !key.is_faulty && !is_refused {
-            require(Required {
-                names: declaration.stack_keys().collect(),
-                span: declaration.key,
-                is_secret: key.is_secret,
-            });
+            require(&Vec::from_iter(declaration.stack_keys()), declaration.key, key.is_secret);
         }
     }
 
@@ -77,14 +91,28 @@ pub fn check(context: &Context, report: &mut Report) {
         let is_namespaced = name.contains(':') && is_config_key(&name);
         let is_set_somewhere = context.project.stacks.iter().any(|stack| stack.get(&name).is_some());
         if (is_namespaced || is_set_somewhere) && !path_roots.contains(&*name) && seen.insert(name.clone()) {
-            require(Required { names: vec![&name], span: reference.root.span, is_secret: false });
+            require(&[&name], reference.root.span, false);
         }
     }
+    missing
+}
 
-    check_naming_patterns(context, report, program);
-    for setting in &UNSHARED_SETTINGS {
-        check_unshared(context, report, program, setting);
+fn attempts<'a>(context: &Context, program: &Template, missing: &'a [Missing]) -> Attempts<'a> {
+    let read = ReadKeys::new(context, program);
+    let index: NameIndex<&str> = missing.iter().map(|key| &*key.name).collect();
+
+    let mut attempts = Attempts::default();
+    for (place, stack) in context.stacks() {
+        for entry in stack.entries.iter().filter(|entry| !read.names.contains(&entry.name)) {
+            let bare = entry.name.split_once(':').map(|(_, name)| name);
+            let spellings = [&*entry.name].into_iter().chain(bare);
+            let candidates: HashSet<&str> = spellings.flat_map(|name| index.candidates(name)).copied().collect();
+            for wanted in candidates.into_iter().filter(|wanted| read.is_attempt(&entry.name, wanted)) {
+                attempts.entry((place, wanted)).or_default().push(entry.key.span);
+            }
+        }
     }
+    attempts
 }
 
 fn check_naming_patterns(context: &Context, report: &mut Report, program: &Template) {
@@ -142,13 +170,11 @@ fn user_of_stack_settings(context: &Context, program: &Template, package: &str) 
     Some(outcome.declaration.key)
 }
 
-fn add(report: &mut Report, read: &ReadKeys, key: &Required, lacking: &[(usize, &Stack)]) {
-    /// Comparing every missing key with every key of a huge stack would take quadratic time.
-    const COMPARED: usize = 1000;
-
-    let name = key.names[key.names.len() - 1];
+fn add(context: &Context, report: &mut Report, key: &Missing, attempts: &Attempts) {
+    let name = &key.name;
+    let lacking: Vec<&Text> = key.stacks.iter().map(|&place| &context.project.stacks[place].name).collect();
     let noun = if lacking.len() == 1 { "stack" } else { "stacks" };
-    let stacks = wording::list(lacking.iter().map(|(_, stack)| &stack.name), "and");
+    let stacks = wording::list(&lacking, "and");
     let flag = if key.is_secret { " --secret" } else { "" };
     let otherwise = if name.contains(':') {
         format!("if it is meant as plain text, write `$${{{name}}}`")
@@ -158,15 +184,14 @@ fn add(report: &mut Report, read: &ReadKeys, key: &Required, lacking: &[(usize, 
 
     let finding = report
         .add(key.span, format!("config key `{name}` is not set in {noun} {stacks}"))
-        .help(format!("run `pulumi config set --stack {}{flag} {name} VALUE`; {otherwise}", lacking[0].1.name))
+        .help(format!("run `pulumi config set --stack {}{flag} {name} VALUE`; {otherwise}", lacking[0]))
         .remedy(if key.is_secret { Remedy::SetSecret(name.clone()) } else { Remedy::SetKey(name.clone()) });
     finding.names_stacks = true;
 
-    for &(place, stack) in lacking {
+    for &place in &key.stacks {
         finding.in_stack(place);
-        let unread = stack.entries.iter().take(COMPARED).filter(|entry| !read.names.contains(&entry.name));
-        for attempt in unread.filter(|entry| read.is_attempt(&entry.name, name)) {
-            finding.related(attempt.key.span, "was this meant for it?").explains(attempt.key.span);
+        for &attempt in attempts.get(&(place, &**name)).into_iter().flatten() {
+            finding.related(attempt, "was this meant for it?").explains(attempt);
         }
     }
 }

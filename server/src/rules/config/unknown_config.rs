@@ -2,7 +2,7 @@ use foldhash::HashSet;
 
 use crate::analysis::credentials::ProviderSettings;
 use crate::base::Span;
-use crate::base::names::{self, NameIndex};
+use crate::base::{NameIndex, names};
 use crate::diagnostics::{Fix, Rule, Severity};
 use crate::rules::config_keys::{ReadKeys, keys_read_outside};
 use crate::rules::{Context, Report};
@@ -31,7 +31,7 @@ pub fn check(context: &Context, report: &mut Report) {
         return;
     }
     let read = ReadKeys::new(context, program);
-    let index = NameIndex::new(read.names.iter().map(|name| &**name).collect());
+    let index = NameIndex::from_iter(&read.names);
     let settings = ProviderSettings::new(context.project, context.analysis);
     let read_outside = keys_read_outside(context);
 
@@ -47,7 +47,7 @@ pub fn check(context: &Context, report: &mut Report) {
             }
 
             let bare = entry.name.rsplit(':').next().unwrap_or_default();
-            let near = read.names.get(bare).map(|name| &**name).or_else(|| index.nearest(&entry.name, ""));
+            let near = read.names.get(bare).map(|name| &**name).or_else(|| index.nearest(&entry.name));
             let Some(near) = near.filter(|near| stack.get(near).is_none() && read.is_attempt(&entry.name, near)) else {
                 continue;
             };

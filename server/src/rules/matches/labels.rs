@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashMap;
+
 use super::parts::Part;
 use crate::base::names;
 
 #[derive(Default)]
 pub struct Labels<'a> {
     pub all: Vec<Label<'a>>,
+    /// The first place in `all` of each key.
+    by_key: HashMap<Cow<'a, str>, usize>,
     /// Whether there can be no other keys.
     is_whole: bool,
 }
@@ -32,7 +36,9 @@ impl<'a> Labels<'a> {
     pub fn at(holder: Part<'a>, path: &str) -> Self {
         let found = holder.find(&[&format!("{path}.#")]);
         let label = |part: Part<'a>| Some(Label { key: part.name()?, value: part.text(), part });
-        Self { all: found.parts.into_iter().filter_map(label).collect(), is_whole: found.is_whole }
+        let all: Vec<Label> = found.parts.into_iter().filter_map(label).collect();
+        let by_key = all.iter().enumerate().rev().map(|(place, label)| (label.key.clone(), place)).collect();
+        Self { all, by_key, is_whole: found.is_whole }
     }
 
     pub fn are_known(&self) -> bool {
@@ -40,7 +46,7 @@ impl<'a> Labels<'a> {
     }
 
     pub fn get(&self, key: &str) -> Option<&Label<'a>> {
-        self.all.iter().find(|label| label.key == key)
+        self.by_key.get(key).map(|&place| &self.all[place])
     }
 
     /// What a selector asks for that is certainly not here.

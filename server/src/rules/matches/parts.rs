@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashMap;
+
 use crate::analysis::{Fit, Value, ValueKind};
 use crate::base::{Span, names};
 use crate::diagnostics::{Finding, Fix, Safety};
@@ -77,9 +79,8 @@ impl<'a> Part<'a> {
     fn walk_fields(self, path: &str, found: &mut Found<'a>) {
         let (name, rest) = path.split_once('.').unwrap_or((path, ""));
         if name == KEYS {
-            let keys = self.value.fields().iter().map(|field| &*field.name);
             found.is_whole &= !self.value.is_open_object();
-            found.parts.extend(keys.filter_map(|key| Some(Self { key: Some(key), ..self.child(key)? })));
+            found.parts.extend(self.keys());
             return;
         }
 
@@ -87,6 +88,15 @@ impl<'a> Part<'a> {
             Some(child) => child.walk(rest, found),
             None => found.is_whole &= !self.may_hide(name),
         }
+    }
+
+    fn keys(self) -> impl Iterator<Item = Self> {
+        let sent = self.sent.children().filter(|_| !self.is_in_document());
+        let by_name: HashMap<&str, Sent> = sent.filter_map(|child| Some((&**child.part.name()?, child))).collect();
+        self.value.fields().iter().map(move |field| {
+            let child = by_name.get(&*field.name).map_or(Self { value: &field.value, ..self }, |&sent| sent.into());
+            Self { key: Some(&field.name), ..child }
+        })
     }
 
     /// Whether it may have a key that cannot be seen, or one that is meant as this one.

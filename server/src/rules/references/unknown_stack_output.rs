@@ -1,5 +1,9 @@
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
 use crate::analysis::{Fact, OutputRead};
-use crate::base::{names, wording};
+use crate::base::{NameIndex, wording};
 use crate::diagnostics::{Fix, Rule, Severity};
 use crate::files;
 use crate::rules::{Context, Report};
@@ -34,10 +38,9 @@ config: {}
 
 /// More outputs than this are not listed.
 const MOST_LISTED: usize = 8;
-/// Comparing each miss with every output of a huge program would take quadratic time.
-const MOST_COMPARED: usize = 500;
 
 pub fn check(context: &Context, report: &mut Report) {
+    let mut indexes = HashMap::default();
     for (outcome, fact) in context.facts() {
         let Fact::OutputRead(read @ OutputRead { name, span, stack, .. }) = fact else { continue };
         if !read.is_missing() {
@@ -47,12 +50,13 @@ pub fn check(context: &Context, report: &mut Report) {
         let message = format!("the project `{}` exports no `{name}`, so this is null", stack.project);
         let finding = report.add_in(outcome, *span, message);
 
-        let exported: Vec<&str> = stack.outputs.fields().iter().take(MOST_COMPARED).map(|field| &*field.name).collect();
+        let exported = stack.outputs.fields().iter().map(|field| &field.name);
+        let index = indexes.entry(Arc::as_ptr(stack)).or_insert_with(|| NameIndex::from_iter(exported.clone()));
         let file = files::relative(&stack.source.path, &context.project.root);
-        if let Some(near) = names::related(name, exported.iter().copied()) {
+        if let Some(near) = index.related(name) {
             finding.suggest(Some(near)).fix(Fix::of_slip(*span, name, near).filter(|_| read.is_written_out));
         } else if (1..=MOST_LISTED).contains(&exported.len()) {
-            finding.help(format!("{file} exports {}", wording::list(&exported, "and")));
+            finding.help(format!("{file} exports {}", wording::list(exported, "and")));
         } else {
             finding.help(format!("add it to `outputs` in {file}"));
         }

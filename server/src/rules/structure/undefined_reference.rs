@@ -2,7 +2,7 @@ use std::cell::OnceCell;
 
 use foldhash::HashSet;
 
-use crate::base::names::NameIndex;
+use crate::base::{NameIndex, names};
 use crate::base::{Span, Text};
 use crate::diagnostics::{Finding, Fix, Remedy, Rule, Safety, Severity};
 use crate::program::language::Takes;
@@ -54,7 +54,7 @@ struct VisibleNames<'a> {
     /// The words in text that could not be parsed, which may declare anything.
     lost_words: HashSet<&'a str>,
     path_roots: HashSet<&'a str>,
-    names: OnceCell<NameIndex<'a>>,
+    names: OnceCell<NameIndex<&'a str>>,
     /// The keys that have been reported as merely undeclared. That is one mistake, however often the key is read.
     undeclared: HashSet<Text>,
 }
@@ -92,10 +92,13 @@ impl<'a> VisibleNames<'a> {
         let index = || {
             let declared = self.template.declarations.iter().filter(|each| each.is_named()).map(|each| &*each.name);
             let stored = self.context.project.stacks_of(self.template).iter().flat_map(|stack| &stack.entries);
-            NameIndex::new(declared.chain(["pulumi"]).chain(stored.map(|entry| &*entry.name)).collect())
+            let mut seen = HashSet::default();
+            let all = declared.chain(["pulumi"]).chain(stored.map(|entry| &*entry.name));
+            all.filter(|name| seen.insert(*name)).collect()
         };
         let itself = if reader.is_named() { &reader.name } else { "" };
-        self.names.get_or_init(index).nearest(key, itself)
+        let candidates = self.names.get_or_init(index).candidates(key).into_iter().copied();
+        names::nearest(key, candidates.filter(|name| *name != itself))
     }
 
     fn undefined(&mut self, report: &mut Report, reader: &Declaration, reference: &Reference, key: Text) {

@@ -1,8 +1,7 @@
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use crate::analysis::{Extent, FieldValue, Fit, Hint, Run, SentPart, Strictness, Value, ValueKind, take_apart};
-use crate::base::Span;
-use crate::base::names::{self, NameIndex};
+use crate::analysis::{Extent, FieldValue, Fit, Hint, Mocks, Run, SentPart, Strictness, Value, ValueKind, take_apart};
+use crate::base::{NameIndex, Span};
 use crate::diagnostics::{Rule, Severity};
 use crate::rules::{Context, Report};
 use crate::schema::{Member, MemberKind, Type, token};
@@ -45,11 +44,11 @@ fn check_resources(context: &Context, report: &mut Report) {
         }
     }
 
-    let keys = NameIndex::new(instances.iter().map(|instance| &*instance.handle.key).collect());
+    let keys: NameIndex<_> = instances.iter().map(|instance| &instance.handle.key).collect();
     for mock in mocks.resources.values().filter(|mock| !used.contains(&mock.key)) {
         report
             .add(mock.key, format!("no resource has the key or name `{}`", mock.name))
-            .suggest(keys.nearest(&mock.name, ""));
+            .suggest(keys.nearest(&mock.name));
     }
 }
 
@@ -66,19 +65,29 @@ fn check_outputs(context: &Context, report: &mut Report, mock: &FieldValue, memb
 }
 
 fn check_functions(context: &Context, report: &mut Report) {
-    let calls: Vec<_> = context.subjects().filter(|(_, _, subject)| subject.kind == MemberKind::Function).collect();
-    for mock in &context.scenario.mocks.functions {
-        let same: Vec<_> =
-            calls.iter().filter(|(_, _, subject)| token::is_same(&subject.token.text, &mock.token)).collect();
-        let Some((_, _, subject)) = same.first() else {
-            let called: Vec<_> = calls.iter().map(|(_, _, subject)| token::short(&subject.token.text)).collect();
-            let near = names::nearest(&token::short(&mock.token), called.iter().map(String::as_str));
+    let mocks = &context.scenario.mocks;
+    let mut first_calls = HashMap::default();
+    let mut has_unknown_arguments = HashSet::default();
+    let mut answering = HashSet::default();
+    for (_, sink, subject) in context.subjects().filter(|(_, _, subject)| subject.kind == MemberKind::Function) {
+        let function = Mocks::token_key(&subject.token.text);
+        if sink.value().summary().has_unknown {
+            has_unknown_arguments.insert(function.clone());
+        }
+        answering.extend(mocks.answering(&subject.token.text, sink.value()));
+        first_calls.entry(function).or_insert(subject);
+    }
+
+    let called: NameIndex<_> = first_calls.values().map(|subject| token::short(&subject.token.text)).collect();
+    for (place, mock) in mocks.functions.iter().enumerate() {
+        let function = Mocks::token_key(&mock.token);
+        let Some(subject) = first_calls.get(&function) else {
+            let near = called.nearest(&token::short(&mock.token));
             report.add(mock.span, format!("the program never calls `{}`", mock.token)).suggest(near);
             continue;
         };
 
-        let may_answer = |arguments: &Value| arguments.summary().has_unknown || mock.answers(&mock.token, arguments);
-        if !same.iter().any(|(_, sink, _)| may_answer(sink.value())) {
+        if !answering.contains(&place) && !has_unknown_arguments.contains(&function) {
             report.add(mock.span, format!("no call of `{}` has these arguments", mock.token));
         } else if let Some(member) = subject.member() {
             check_type(context, report, &mock.result, member, mock.span);

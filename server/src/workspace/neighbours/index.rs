@@ -2,23 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use crate::base::{FileId, Text};
+use crate::base::{FileId, NameIndex, Text};
 use crate::files::{self, Confined, Files};
 use crate::program::locate;
 use crate::syntax::source::{Source, decode_text};
 
+#[derive(Default)]
 pub struct Index {
     /// The project files, in whatever language, each with its project's name.
     pub projects: BTreeMap<PathBuf, Option<Text>>,
     pub plugins: Vec<PathBuf>,
     by_name: BTreeMap<Text, Vec<PathBuf>>,
+    near_names: OnceLock<NameIndex<Text>>,
 }
 
 impl Index {
     pub fn below(top: &Path, files: &dyn Files) -> Self {
         let files = &Confined::around(top, files);
-        let mut index = Self { projects: BTreeMap::new(), plugins: Vec::new(), by_name: BTreeMap::new() };
+        let mut index = Self::default();
         for folder in files::folders_holding(top, files, locate::is_manifest) {
             if let Some(manifest) = locate::project_file_in(&folder, files) {
                 let name = project_name(&manifest, files);
@@ -40,6 +43,11 @@ impl Index {
 
     pub fn names(&self) -> impl Iterator<Item = &Text> {
         self.by_name.keys()
+    }
+
+    /// The names that are worth comparing with `written`.
+    pub fn names_like(&self, written: &str) -> Vec<&Text> {
+        self.near_names.get_or_init(|| self.names().cloned().collect()).candidates(written)
     }
 
     /// Whether it still holds, now that the file at `path` is as in `files`.

@@ -4,12 +4,14 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use semver::Version;
 
 use super::names::Named;
 use super::{Neighbours, StackId};
 use crate::analysis::{self, Inputs, OtherStacks, Referent, Scenario};
+use crate::base::graph::groups_in_order;
+use crate::base::locked;
 use crate::program::Project;
 use crate::schema::request::PackageRequest;
 use crate::schema::{Binding, Choice, Package, Schemas, Unavailable};
@@ -43,14 +45,37 @@ impl Neighbours<'_> {
 
     /// Whether its references lead back to it.
     pub(super) fn is_in_cycle(&self, id: &StackId) -> bool {
-        let mut seen = HashSet::default();
-        let mut pending = self.links(id).stacks.clone();
-        while let Some(next) = pending.pop() {
-            if seen.insert(next.clone()) {
-                pending.extend_from_slice(&self.links(&next).stacks);
+        let (stacks, edges) = self.graph_of_unsettled(id);
+        let groups = groups_in_order(&edges.iter().map(Vec::as_slice).collect::<Vec<_>>());
+
+        let mut settled = locked(&self.memory.in_cycle);
+        for group in groups {
+            let is_cycle = group.len() > 1 || edges[group[0]].contains(&group[0]);
+            for place in group {
+                // If another thread has settled a cycle meanwhile, only a part of it was seen here.
+                settled.entry(stacks[place].clone()).or_insert(is_cycle);
             }
         }
-        seen.contains(id)
+        settled[id]
+    }
+
+    /// `id` and the stacks below it that may or may not be in a cycle, and the places of those that each reads.
+    fn graph_of_unsettled(&self, id: &StackId) -> (Vec<StackId>, Vec<Vec<usize>>) {
+        let mut stacks = vec![id.clone()];
+        let mut places = HashMap::from_iter([(id.clone(), 0)]);
+        let mut edges = Vec::new();
+        while let Some(next) = stacks.get(edges.len()) {
+            let links = self.links(next);
+            let settled = locked(&self.memory.in_cycle);
+            let mut place_of = |read: &StackId| {
+                *places.entry(read.clone()).or_insert_with(|| {
+                    stacks.push(read.clone());
+                    stacks.len() - 1
+                })
+            };
+            edges.push(links.stacks.iter().filter(|read| !settled.contains_key(read)).map(&mut place_of).collect());
+        }
+        (stacks, edges)
     }
 
     /// `id` and the stacks below it that are not yet evaluated. Cycles apart, each comes after those that it reads.

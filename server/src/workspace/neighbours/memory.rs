@@ -1,7 +1,9 @@
 //! What has been worked out about the projects of one version of the files.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
 
 use super::StackId;
 use super::index::Index;
@@ -21,6 +23,8 @@ pub struct Memory {
     /// By manifest; `None` for one in another language.
     pub(super) projects: OnceMap<PathBuf, Option<Arc<Project>>>,
     pub(super) links: OnceMap<StackId, Arc<Links>>,
+    /// A stack is entered together with all that it leads to.
+    pub(super) in_cycle: Mutex<HashMap<StackId, bool>>,
     pub(super) exports: OnceMap<StackId, Option<Arc<Exports>>>,
     /// What a version that is shown beside this one treats as secret.
     pub(super) secrets: OnceMap<StackId, KnownSecrets>,

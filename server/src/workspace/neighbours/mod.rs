@@ -11,6 +11,7 @@ mod users;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use index::Index;
 pub use memory::Memory;
 use names::Named;
@@ -86,7 +87,8 @@ impl<'a> Neighbours<'a> {
         debug!(manifest = ?id.manifest, stack = id.stack.as_deref(), "evaluating a referenced stack");
         let project = self.project(&id.manifest)?;
         let surroundings = self.workspace.surroundings_of_neighbour(files::parent(&id.manifest), self.files).ok()?;
-        let evaluated = Evaluated { neighbours: self, allowed: &self.links(id).stacks };
+        let links = self.links(id);
+        let evaluated = Evaluated { neighbours: self, allowed: links.stacks.iter().collect() };
         let stack = id.place_in(&project);
         let inputs = Inputs {
             project: &project,
@@ -121,7 +123,7 @@ impl OtherStacks for Neighbours<'_> {
 /// The stacks that one refers to, which have been evaluated before it.
 struct Evaluated<'a> {
     neighbours: &'a Neighbours<'a>,
-    allowed: &'a [StackId],
+    allowed: HashSet<&'a StackId>,
 }
 
 impl OtherStacks for Evaluated<'_> {

@@ -68,7 +68,8 @@ impl Neighbours<'_> {
 
     /// It takes a project that has the stack too, or any other repository's would seem a slip.
     fn project_slip(&self, index: &Index, written: &str, stack: &str, from: &Project) -> Option<Named> {
-        let mut near = index.names().filter(|name| **name != from.name && names::is_slip(written, name));
+        let candidates = index.names_like(written).into_iter();
+        let mut near = candidates.filter(|name| **name != from.name && names::is_slip(written, name));
         near.find_map(|name| {
             let [manifest] = index.named(name) else { return None };
             let project = self.project(manifest)?;
