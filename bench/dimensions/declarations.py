@@ -39,6 +39,17 @@ def stacks(size: int) -> Case:
     return Case({"Pulumi.yaml": queues_reading_config(20)} | stack_files(size), CLEAN)
 
 
+def mocked_invokes(size: int) -> Case:
+    def mock(number: int) -> str:
+        return f"  - {{function: 'aws:sqs:getQueue', arguments: {{name: q{number}}}, result: {{arn: mocked}}}}\n"
+
+    files = program(
+        variables=repeat(size, lambda n: f"  v{n}:\n    fn::aws:sqs:getQueue: {{name: q{n}}}\n"),
+        outputs=repeat(size, lambda n: f"  o{n}: ${{v{n}.arn}}\n"),
+    )
+    return Case(files | {"mocks.yaml": "calls:\n" + repeat(size, mock)}, {'"mocked"': size}, "eval --mocks mocks.yaml")
+
+
 def components(size: int) -> Case:
     inside = "{type: 'aws:sqs:Queue', properties: {name: '${name}'}}"
     body = f"    inputs:\n      name: {{type: string}}\n    resources:\n      queue: {inside}\n"
@@ -54,6 +65,7 @@ ALL = [
     Dimension("`eval`: resources in one chain", 1000, chain_evaluated),
     Dimension("`diff`: changed resources", 300, resources_changed),
     Dimension("config keys, variables and outputs", 1000, config_variables_and_outputs),
+    Dimension("`eval`: invokes, each with a mock", 500, mocked_invokes),
     Dimension("stacks", 50, stacks),
     Dimension("components, each with a use", 300, components),
 ]

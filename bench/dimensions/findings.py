@@ -47,6 +47,24 @@ def misspelt_config(size: int) -> Case:
     return Case(files | {"Pulumi.dev.yaml": stack}, {"[unknown-config]": size})
 
 
+def missing_config(size: int) -> Case:
+    case = misspelt_config(size)
+    text = case.files["Pulumi.yaml"].replace("{default: 1}", "{type: integer}")
+    return Case(case.files | {"Pulumi.yaml": text}, {"[missing-config]": size, "[unknown-config]": 0})
+
+
+def missing_files(size: int) -> Case:
+    outputs = repeat(size, lambda n: f"  o{n}:\n    fn::readFile: files/{word(n)}.txd\n")
+    files = {f"files/{word(n)}.txt": "text" for n in range(size)}
+    return Case(program(outputs=outputs) | files, {"[missing-file]": size, ".txt`": size})
+
+
+def harmful_fixes(size: int) -> Case:
+    """`check` tries each fix, so as to promise none that brings an error."""
+    queues = repeat(size, lambda n: resource(f"q{n}", "aws:sqs:Queue", delay_seconds="soon"))
+    return Case(program(resources=queues), {"[name-casing]": size, "can be fixed": 0})
+
+
 def fixes(size: int) -> Case:
     files = program(resources=repeat(size, lambda n: queue(n, f"q{n}", "delaySecnds")))
     return Case(files, {f" {size} fixed": 1}, "check --fix --unsafe-fixes")
@@ -70,10 +88,13 @@ def baseline(size: int) -> Case:
 ALL = [
     Dimension("resources with two findings each", 500, faulty_resources),
     *(Dimension(f"findings on one line, as {name}", 2000, partial(on_one_line, name)) for name in FORMATS),
-    Dimension("misspelt keys of 900 letters", 100, long_keys),
+    Dimension("misspelt keys of 900 letters", 300, long_keys),
     Dimension("misspelt config keys", 500, misspelt_config),
+    Dimension("misspelt config keys that are required", 500, missing_config),
+    Dimension("misspelt files of one folder", 500, missing_files),
+    Dimension("fixes that would bring errors", 300, harmful_fixes),
     Dimension("`--fix`: fixes", 200, fixes),
-    Dimension("`--fix`: fixes that collide", 20, colliding_fixes),
+    Dimension("`--fix`: fixes that collide", 200, colliding_fixes),
     Dimension("suppression comments", 500, suppressed),
     Dimension("baseline entries", 500, baseline),
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from dimensions import Case, Dimension
-from programs import Files, head, stack_files, stack_reference
+from programs import Files, head, resource, stack_files, stack_reference
 
 
 def referring_projects(size: int, referent: Callable[[int], int]) -> Case:
@@ -25,6 +25,12 @@ def star(size: int) -> Case:
     return referring_projects(size, lambda _: 0)
 
 
+def chain_with_fixes(size: int) -> Case:
+    faulty = "resources:\n" + resource("queue", "aws:sqs:Queue", delay_seconds="5")
+    files = {name: text.replace("resources:\n", faulty) for name, text in chain(size).files.items()}
+    return Case(files, {f" {size - 1} can be fixed": 1})
+
+
 def stack_files_as_arguments(size: int) -> Case:
     """They lie outside their projects' folders."""
     programs = {f"p{n}/Pulumi.yaml": f"{head(f'p{n}')}stackConfigDir: ../s{n}\n" for n in range(size)}
@@ -34,6 +40,7 @@ def stack_files_as_arguments(size: int) -> Case:
 
 ALL = [
     Dimension("stack references in one chain", 100, chain),
+    Dimension("the same, with a fix in each project", 50, chain_with_fixes),
     Dimension("stack references to one project", 100, star),
-    Dimension("stack files as arguments", 30, stack_files_as_arguments),
+    Dimension("stack files as arguments", 100, stack_files_as_arguments),
 ]

@@ -23,6 +23,13 @@ def policy_statements(size: int) -> Case:
     return Case(program(resources=resource("reader", "aws:iam:Policy", policy=document)), {"[invalid-iam-policy]": 1})
 
 
+def faults_in_policy_file(size: int) -> Case:
+    statement = '{"Effect": "allow", "Action": "s3:GetObjcet", "Resource": "*"}'
+    document = '{"Version": "2012-10-17", "Statement": [\n' + ",\n".join([statement] * size) + "]}"
+    files = program(resources=resource("reader", "aws:iam:Policy", policy="{fn::readFile: policy.json}"))
+    return Case(files | {"policy.json": document}, {"[invalid-iam-policy]": size * 2})
+
+
 def physical_names(size: int) -> Case:
     """Each name is taken twice in each of two stacks."""
     buckets = repeat(size, lambda n: resource(f"b{n}", "aws:s3:Bucket", bucket=f"acme-{word(n // 2)}"))
@@ -42,6 +49,7 @@ def house_rules(size: int) -> Case:
 ALL = [
     Dimension("subnets of one network", 1000, subnets),
     Dimension("statements of one policy", 1000, policy_statements),
+    Dimension("faulty statements of a policy in a file", 1000, faults_in_policy_file),
     Dimension("physical names that collide", 1000, physical_names),
     Dimension("house rules", 200, house_rules),
 ]
