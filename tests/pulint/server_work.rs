@@ -5,7 +5,7 @@ use tempfile::NamedTempFile;
 
 use crate::drafts::{FILE, large_project};
 use crate::support::lsp::{Client, every_capability, position};
-use crate::support::{HEAD, Sandbox, read};
+use crate::support::{HEAD, Sandbox, read, text};
 
 const FAULTY: &str = "outputs:\n  a: ${nope}\n";
 
@@ -76,9 +76,11 @@ fn the_requests_that_come_with_typing_need_only_one_stack() {
 fn opening_or_closing_a_project_checks_no_other() {
     let sandbox = Sandbox::new();
     let names = ["a/Pulumi.yaml", "b/Pulumi.yaml", "c/Pulumi.yaml"];
+    // The last has never been saved.
+    sandbox.write_program(names[0], FAULTY).write_program(names[1], FAULTY);
     let mut server = Watched::start(&sandbox, Value::Null);
     for name in names {
-        server.client.open(name, &sandbox.write_program(name, FAULTY).read(name));
+        server.client.open(name, &format!("{HEAD}{FAULTY}"));
         server.client.diagnostics(name);
     }
     for name in names {
@@ -86,6 +88,19 @@ fn opening_or_closing_a_project_checks_no_other() {
         server.client.await_rules(name, &[]);
     }
     assert_eq!(server.checks(""), names.len());
+}
+
+#[test]
+fn a_file_that_was_never_saved_is_found_while_it_is_open() {
+    let sandbox = Sandbox::with_program("outputs:\n  note: {fn::readFile: note.yaml}\n");
+    let mut client = Client::start(&sandbox);
+    client.open(FILE, &sandbox.read(FILE));
+    let missing = client.diagnostics(FILE).remove(0);
+
+    client.open("note.yaml", "a");
+    client.await_rules(FILE, &[]);
+    client.close("note.yaml");
+    client.await_rules(FILE, &[text(&missing["code"])]);
 }
 
 #[test]

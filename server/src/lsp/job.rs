@@ -17,7 +17,7 @@ use crate::diagnostics::Policy;
 use crate::driver::check::{Checked, selected_stacks};
 use crate::driver::sift::check_and_sift;
 use crate::files;
-use crate::program::{self, Project};
+use crate::program::{self, Project, locate};
 use crate::rules::unpinned_provider;
 use crate::workspace::{Neighbours, Surroundings, SurroundingsError};
 
@@ -163,7 +163,8 @@ impl Job {
 
     /// To open a file is to name it: a model stack is checked for as long as its file is open.
     pub fn policy(&self, surroundings: &Surroundings) -> Policy {
-        let named_files = self.world.documents.keys().cloned().collect();
+        let is_stack_file = |path: &&PathBuf| locate::stack_name(files::file_name(path)).is_some();
+        let named_files = self.world.documents.keys().filter(is_stack_file).cloned().collect();
         surroundings.policy(&Policy { named_files, ..Policy::default() })
     }
 

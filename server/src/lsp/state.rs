@@ -78,9 +78,11 @@ impl State {
         self.forget_disk();
 
         let saved = self.world.disk.read(path).ok();
-        let concerns_all = saved.is_none() || !Arc::ptr_eq(&workspace, &self.world.workspace);
         let is_unsaved = saved.as_deref() != Some(text);
         let owners = locate::manifests_for(path, &self.world.files());
+        // Any project may have looked in vain for a plugin, or for a file that its program names.
+        let may_be_missed = saved.is_none() && (owners.is_empty() || files::file_name(path) == locate::PLUGIN_FILE);
+        let concerns_all = may_be_missed || !Arc::ptr_eq(&workspace, &self.world.workspace);
         self.renew_jobs(|job| {
             let uses_owner = owners.iter().any(|owner| job.manifest == *owner || job.may_hold(owner));
             concerns_all || uses_owner || job.may_hold(path) || (is_unsaved && job.has_stack_reference())
