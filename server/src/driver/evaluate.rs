@@ -1,7 +1,6 @@
 //! A dry run of a project in its surroundings, or one that was saved.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -15,7 +14,7 @@ use crate::base::limits;
 use crate::diagnostics::Policy;
 use crate::diagnostics::masking::KnownSecrets;
 use crate::driver::dry_run::{DryRun, dry_run};
-use crate::files::{Disk, Files};
+use crate::files::{self, Disk, Files};
 use crate::plan::{self, Plan};
 use crate::program::{Project, config_name};
 use crate::syntax::source::decode_text;
@@ -65,11 +64,10 @@ pub fn apply_baseline(run: &mut DryRun, surroundings: &Surroundings) -> Result<u
 /// Reads what `pulint eval --format json` printed.
 pub fn read_saved_plan(path: &Path) -> Result<Plan, EvaluateError> {
     info!(?path, "reading a saved plan");
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(limits::PROGRAM_BYTES as u64 + 1).read_to_end(&mut bytes));
-    if read.map_err(|cause| PathError { path: path.to_owned(), cause })? > limits::PROGRAM_BYTES {
+    let read = File::open(path).and_then(|file| files::read_up_to(file, limits::PROGRAM_BYTES));
+    let Some(bytes) = read.map_err(|cause| PathError { path: path.to_owned(), cause })? else {
         return Err(EvaluateError::PlanTooLarge { path: path.to_owned() });
-    }
+    };
     let text = decode_text(&bytes);
     if nesting(&text) > PLAN_NESTING {
         return Err(EvaluateError::PlanTooDeep { path: path.to_owned() });

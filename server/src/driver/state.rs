@@ -1,7 +1,6 @@
 //! A stack's state: reading it, and holding a program against it.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +8,7 @@ use crate::analysis::state::{BadState, SecretTexts, State};
 use crate::base::limits;
 use crate::driver::dry_run::DryRun;
 use crate::driver::evaluate::{EvaluateError, EvaluateOptions, MockSource, evaluate};
+use crate::files;
 use crate::plan::diff::{self, Difference, Side};
 use crate::program::Project;
 use crate::syntax::source::decode_text;
@@ -28,13 +28,10 @@ pub fn read(path: &Path) -> Result<Option<State>, StateError> {
     if !path.is_file() {
         return Ok(None);
     }
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(limits::PROGRAM_BYTES as u64 + 1).read_to_end(&mut bytes));
-    match read {
-        Err(_) => return Ok(None),
-        Ok(length) if length > limits::PROGRAM_BYTES => return Err(StateError::TooLarge { path: path.to_owned() }),
-        Ok(_) => {}
-    }
+    let Ok(bytes) = File::open(path).and_then(|file| files::read_up_to(file, limits::PROGRAM_BYTES)) else {
+        return Ok(None);
+    };
+    let bytes = bytes.ok_or_else(|| StateError::TooLarge { path: path.to_owned() })?;
 
     let state = State::parse(&decode_text(&bytes)).transpose();
     let state = state.map_err(|cause| StateError::Malformed { path: path.to_owned(), cause })?;

@@ -54,12 +54,14 @@ fn kind_of(file_type: FileType) -> FileKind {
 
 /// Reads to the end, unless there is more than a file may hold.
 pub fn read_limited(reader: impl Read) -> io::Result<Arc<[u8]>> {
+    read_up_to(reader, limits::FILE_BYTES)?.map(Arc::from).ok_or_else(too_large)
+}
+
+/// Reads to the end. `None` if there are more bytes than `limit`.
+pub fn read_up_to(reader: impl Read, limit: usize) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
-    reader.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limits::FILE_BYTES {
-        return Err(too_large());
-    }
-    Ok(bytes.into())
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(Some(bytes).filter(|bytes| bytes.len() <= limit))
 }
 
 pub fn too_large() -> io::Error {

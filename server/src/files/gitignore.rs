@@ -1,13 +1,23 @@
 //! `.gitignore` files, read through [`Files`].
 
 use std::path::Path;
+use std::sync::Arc;
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use tracing::warn;
 
-use super::Files;
+use super::{Files, file_name};
 use crate::base::limits;
+
+/// Whether a search passes over something. `patterns` are those that apply in its folder, the weakest first.
+pub(super) fn hides(patterns: &[Arc<Gitignore>], path: &Path, is_folder: bool) -> bool {
+    if matches!(file_name(path), ".git" | "node_modules") {
+        return true;
+    }
+    let mut verdicts = patterns.iter().rev().map(|patterns| patterns.matched(path, is_folder));
+    verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+}
 
 /// The nearest file that names `path` decides.
 pub(super) fn is_ignored(files: &(impl Files + ?Sized), root: &Path, path: &Path) -> bool {

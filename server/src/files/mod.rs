@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use atomic::{TEMPORARY_PREFIX, ensure_within, write_atomically, write_users_file};
 pub use confined::{Confined, Outside, read_in_repository};
-pub use disk::{Disk, read_limited, too_large};
+pub use disk::{Disk, read_limited, read_up_to, too_large};
 pub use overlay::Overlay;
 pub use paths::{file_name, normalize, parent, relative};
 pub use submodule::lies_within;

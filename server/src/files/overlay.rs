@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::paths::rebased;
 use super::{FileKind, Files, Listing, file_name, listing, too_large};
 use crate::base::limits;
 
@@ -55,10 +56,6 @@ impl Files for Overlay<'_> {
         }
 
         // Neither the file nor its folders need be on disk.
-        path.ancestors().find_map(|above| {
-            let mut real = self.base.real_path(above)?;
-            real.extend(path.strip_prefix(above).ok()?);
-            Some(real)
-        })
+        rebased(path, |above| self.base.real_path(above))
     }
 }

@@ -19,6 +19,15 @@ pub fn relative(path: &Path, base: &Path) -> String {
     if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
 }
 
+/// `path`, with the nearest of its ancestors for which `other` gives a path replaced by that.
+pub(super) fn rebased(path: &Path, other: impl Fn(&Path) -> Option<PathBuf>) -> Option<PathBuf> {
+    path.ancestors().find_map(|above| {
+        let mut rebased = other(above)?;
+        rebased.extend(path.strip_prefix(above).ok()?);
+        Some(rebased)
+    })
+}
+
 /// Empty if the path has no name, or one that is not Unicode.
 pub fn file_name(path: &Path) -> &str {
     path.file_name().and_then(OsStr::to_str).unwrap_or_default()

@@ -25,10 +25,7 @@ pub fn superprojects(root: &Path, files: &dyn Files) -> Vec<PathBuf> {
 
 /// Whether `.git` points into an enclosing `.git/modules`. That of the outermost holds nested submodules too.
 fn is_stored_above(root: &Path, files: &dyn Files) -> bool {
-    let pointer = text_of(&root.join(".git"), files);
-    let Some(written) = pointer.strip_prefix("gitdir:") else { return false };
-
-    let git_folder = normalize(&root.join(written.trim()));
+    let Some(git_folder) = git_folder_elsewhere(root, files).map(|folder| normalize(&folder)) else { return false };
     let git_folder = files.real_path(&git_folder).unwrap_or(git_folder);
     root.ancestors().skip(1).any(|above| git_folder.starts_with(above.join(".git/modules")))
 }
@@ -39,7 +36,12 @@ fn is_listed(root: &Path, outer: &Path, files: &dyn Files) -> bool {
     settings.any(|(key, value)| key.trim() == "path" && outer.join(value.trim().trim_matches('"')) == root)
 }
 
+/// In a worktree or submodule, `.git` is a file that says where the folder is.
+pub(super) fn git_folder_elsewhere(root: &Path, files: &dyn Files) -> Option<PathBuf> {
+    Some(root.join(text_of(&root.join(".git"), files).strip_prefix("gitdir:")?.trim()))
+}
+
 /// Empty if the file cannot be read.
-fn text_of(path: &Path, files: &dyn Files) -> String {
+pub(super) fn text_of(path: &Path, files: &dyn Files) -> String {
     files.read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default()
 }

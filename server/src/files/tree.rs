@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
 
-use super::gitignore::patterns_in;
+use super::gitignore::{hides, patterns_in};
 use super::{FileKind, Files};
 
 /// The folders at or below `top` that hold a wanted file, in order. It follows no link, and leaves out what a
@@ -26,9 +26,9 @@ pub fn folders_holding(top: &Path, files: &dyn Files, is_wanted: fn(&str) -> boo
         for (name, kind) in listing.iter() {
             let path = folder.join(name);
             let is_folder = *kind == FileKind::Folder;
-            if is_folder && !matches!(name.as_str(), ".git" | "node_modules") && !hides(&ignored, &path, *kind) {
+            if is_folder && !hides(&ignored, &path, is_folder) {
                 pending.push((path, ignored.clone()));
-            } else if !is_folder && is_wanted(name) && !hides(&ignored, &path, *kind) {
+            } else if !is_folder && is_wanted(name) && !hides(&ignored, &path, is_folder) {
                 found.push(folder.clone());
             }
         }
@@ -36,10 +36,4 @@ pub fn folders_holding(top: &Path, files: &dyn Files, is_wanted: fn(&str) -> boo
     found.sort();
     found.dedup();
     found
-}
-
-/// The nearest patterns that name the path decide.
-fn hides(ignored: &[Arc<Gitignore>], path: &Path, kind: FileKind) -> bool {
-    let mut verdicts = ignored.iter().rev().map(|patterns| patterns.matched(path, kind == FileKind::Folder));
-    verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
 }

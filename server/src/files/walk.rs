@@ -6,8 +6,9 @@ use std::{fs, io};
 
 use ignore::gitignore::Gitignore;
 
-use super::gitignore::{patterns_in, read_patterns};
-use super::{Disk, Files, file_name};
+use super::gitignore::{hides, patterns_in, read_patterns};
+use super::submodule::{git_folder_elsewhere, text_of};
+use super::{Disk, Files};
 
 /// Visits all that is below `top` and that git does not ignore, and gives the folders that could not be searched.
 /// Links are visited, not followed.
@@ -24,7 +25,7 @@ pub fn walk(top: &Path, mut visit: impl FnMut(&FolderEntry)) -> Vec<SearchError>
         };
 
         let ignored = outer.entering(&folder);
-        for entry in entries.into_iter().filter(|entry| !ignored.hides(entry)) {
+        for entry in entries.into_iter().filter(|entry| !hides(&ignored.0, &entry.path, entry.is_folder)) {
             visit(&entry);
             if entry.is_folder {
                 pending.push((entry.path, ignored.clone()));
@@ -81,24 +82,10 @@ impl Ignored {
         }
         self
     }
-
-    fn hides(&self, entry: &FolderEntry) -> bool {
-        if matches!(file_name(&entry.path), ".git" | "node_modules") {
-            return true;
-        }
-        let mut verdicts = self.0.iter().rev().map(|patterns| patterns.matched(&entry.path, entry.is_folder));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
-    }
 }
 
-/// In a worktree or submodule, `.git` is a file that says where the folder is.
+/// The one that all worktrees of the repository at `root` share.
 fn git_folder(root: &Path) -> PathBuf {
-    let text_of = |path: PathBuf| Some(String::from_utf8_lossy(&Disk.read(&path).ok()?).into_owned());
-    let Some(pointer) = text_of(root.join(".git")) else { return root.join(".git") };
-
-    let own = root.join(pointer.trim_start_matches("gitdir:").trim());
-    match text_of(own.join("commondir")) {
-        Some(common) => own.join(common.trim()),
-        None => own,
-    }
+    let Some(own) = git_folder_elsewhere(root, &Disk) else { return root.join(".git") };
+    own.join(text_of(&own.join("commondir"), &Disk).trim())
 }

@@ -17,6 +17,7 @@ pub use top::root_of;
 use top::{Top, Way};
 pub use watch::Watched;
 
+use super::paths::rebased;
 use super::{Disk, FileKind, Files, Listing, file_name, gitignore, listing, normalize, parent};
 
 /// A longer chain of links is taken for a loop.
@@ -120,12 +121,7 @@ impl Revision {
     }
 
     fn today(&self, path: &Path) -> PathBuf {
-        let moved = path.ancestors().find_map(|above| {
-            let mut moved = self.moves.get(above)?.clone();
-            moved.extend(path.strip_prefix(above).ok()?);
-            Some(moved)
-        });
-        moved.unwrap_or_else(|| path.to_owned())
+        rebased(path, |above| self.moves.get(above).cloned()).unwrap_or_else(|| path.to_owned())
     }
 
     /// What git does not track is taken to be as it is now. This gives its place on disk.

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::GitError;
 use crate::base::locked;
+use crate::files::paths::rebased;
 use crate::files::{Disk, Files, normalize};
 
 pub struct Top {
@@ -63,10 +64,5 @@ impl Top {
 
 /// `path` with the links followed in as much of it as exists.
 fn real(path: &Path) -> PathBuf {
-    let real = path.ancestors().find_map(|above| {
-        let mut real = Disk.real_path(above)?;
-        real.extend(path.strip_prefix(above).ok()?);
-        Some(real)
-    });
-    real.unwrap_or_else(|| path.to_owned())
+    rebased(path, |above| Disk.real_path(above)).unwrap_or_else(|| path.to_owned())
 }
