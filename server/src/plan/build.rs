@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{Plan, PlannedInvoke, PlannedResource, WITHHELD};
-use crate::analysis::{Instance, Run, Secrecy, Sink, SinkKind, Unknown, Value, ValueKind, go};
+use super::{Plan, PlannedInvoke, PlannedResource, markers};
+use crate::analysis::{Instance, Lineage, Run, Secrecy, Sink, SinkKind, Value, ValueKind, go};
 use crate::diagnostics::masking::Redactor;
-use crate::program::language::Builtin;
 use crate::program::{Body, Project};
 use crate::schema::token;
 
@@ -18,9 +17,7 @@ pub fn plan(project: &Project, run: Option<&Run>, redactor: &Redactor) -> Plan {
     let writer = Writer { project, redactor };
     writer.resources(run, &mut plan.resources);
 
-    let lineages = run.lineages();
-    let served = lineages.iter().filter(|lineage| !lineage.instance.handle.token.is_empty());
-    for (resource, lineage) in plan.resources.iter_mut().zip(served) {
+    for (resource, lineage) in plan.resources.iter_mut().zip(planned_lineages(run)) {
         let is_provider = resource.token.starts_with(token::PROVIDER_PREFIX);
         resource.provider = lineage.provider().filter(|_| !is_provider).map(|provider| provider.key.to_string());
     }
@@ -94,9 +91,7 @@ impl Writer<'_> {
         {
             return marker;
         }
-        let set = inputs.fields().iter().filter(|field| !field.value.is_null());
-        set.map(|field| (field.name.to_string(), self.value(&field.value.clone().with_secrecy(inputs.secrecy))))
-            .collect()
+        set_inputs(inputs).map(|(name, input)| (name.to_owned(), self.value(&input))).collect()
     }
 
     fn call(&self, sink: &Sink) -> Option<PlannedInvoke> {
@@ -106,28 +101,39 @@ impl Writer<'_> {
 
     fn value(&self, value: &Value) -> Json {
         if value.secrecy == Secrecy::Secret {
-            return json!({"$secret": true});
+            return markers::secret();
         }
         if is_withheld(value, self.redactor) {
-            return json!({"$unknown": WITHHELD});
+            return markers::withheld();
         }
 
         match &value.kind {
             ValueKind::List(list) => list.items.iter().map(|item| self.value(item)).collect(),
-            ValueKind::Object(object) => {
-                // The engine drops a null from a map, though not from a list.
-                let set = object.fields.iter().filter(|field| !field.value.is_null());
-                set.map(|field| (&*field.name, self.value(&field.value))).collect()
-            }
-            ValueKind::Resource(handle) => json!({"$resource": handle.name}),
-            ValueKind::Unknown(unknown) => unknown_marker(unknown),
+            ValueKind::Object(_) => set_fields(value).map(|(name, field)| (name, self.value(field))).collect(),
+            ValueKind::Resource(handle) => markers::resource(&handle.name),
+            ValueKind::Unknown(unknown) => markers::unknown(unknown),
             ValueKind::Blob(builtin, argument) => {
-                let (marker, field) = blob_marker(*builtin);
+                let (marker, field) = markers::of_blob(*builtin);
                 json!({ marker: { field: self.value(argument) } })
             }
             ValueKind::Null | ValueKind::Bool(_) | ValueKind::Number(_) | ValueKind::String(_) => scalar(value),
         }
     }
+}
+
+/// Those of a plan's resources, in its order. A resource with no type is in no plan.
+pub(super) fn planned_lineages(run: &Run) -> impl Iterator<Item = Lineage<'_>> {
+    run.lineages().into_iter().filter(|lineage| !lineage.instance.handle.token.is_empty())
+}
+
+/// The engine drops a null from a map, though not from a list.
+pub(super) fn set_fields(object: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    object.fields().iter().filter(|field| !field.value.is_null()).map(|field| (&*field.name, &field.value))
+}
+
+/// Where all of a resource's inputs are secret, each is so on its own.
+pub(super) fn set_inputs(inputs: &Value) -> impl Iterator<Item = (&str, Value)> {
+    set_fields(inputs).map(|(name, input)| (name, input.clone().with_secrecy(inputs.secrecy)))
 }
 
 /// An invoke's path in the program, and its function.
@@ -153,22 +159,4 @@ pub(super) fn scalar(value: &Value) -> Json {
         ValueKind::Number(number) => go::json_number(number).unwrap_or_else(|| go::float(number).into()),
         _ => value.reveal().unwrap_or_default(),
     }
-}
-
-pub(super) fn unknown_marker(unknown: &Unknown) -> Json {
-    match &unknown.pieces {
-        Some(pieces) => json!({"$unknown": unknown.awaits.to_string(), "text": pieces.to_string()}),
-        None => json!({"$unknown": unknown.awaits.to_string()}),
-    }
-}
-
-/// The marker of an asset or archive, and the field in it that holds the built-in's argument.
-pub(super) fn blob_marker(builtin: Builtin) -> (&'static str, &'static str) {
-    let field = match builtin {
-        Builtin::StringAsset => "text",
-        Builtin::RemoteAsset | Builtin::RemoteArchive => "uri",
-        Builtin::AssetArchive => "assets",
-        _ => "path",
-    };
-    (if builtin.makes_asset() { "$asset" } else { "$archive" }, field)
 }

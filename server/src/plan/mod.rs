@@ -4,6 +4,7 @@ pub mod build;
 pub mod diff;
 pub mod graph;
 pub mod line;
+mod markers;
 pub mod mermaid;
 pub mod origins;
 mod page;
@@ -16,12 +17,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
 pub use build::shown;
+use markers::{WITHHELD, marker};
 
 /// Of the format in which a plan is saved.
 pub const VERSION: u64 = 1;
-
-/// What an `$unknown` marks in place of a secret that is written in clear. Saved plans hold this text.
-pub const WITHHELD: &str = "withheld, since it is a secret in clear";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Plan {
@@ -73,14 +72,5 @@ impl Plan {
     /// Each resource's place in `resources`, by its key.
     fn places(&self) -> HashMap<&str, usize> {
         self.resources.iter().enumerate().map(|(place, resource)| (resource.key.as_str(), place)).collect()
-    }
-}
-
-/// The marker in a value such as `{"$unknown": "site.url"}`, and what it marks.
-pub fn marker(value: &Json) -> Option<(&str, &Json)> {
-    let (key, content) = value.as_object()?.iter().next()?;
-    match key.as_str() {
-        "$unknown" | "$secret" | "$resource" | "$asset" | "$archive" => Some((key, content)),
-        _ => None,
     }
 }

@@ -2,6 +2,9 @@
 
 use crate::base::names::{slips, squash};
 
+/// The resource that is the parent of all others.
+pub const STACK: &str = "pulumi:pulumi:Stack";
+
 /// The resource that reads another stack's outputs.
 pub const STACK_REFERENCE: &str = "pulumi:pulumi:StackReference";
 
@@ -32,6 +35,11 @@ pub fn short(token: &str) -> String {
     };
 
     if module == "index" { format!("{package}:{name}") } else { format!("{package}:{module}:{name}") }
+}
+
+/// What a type's spellings have in common, for where there is no schema to resolve them.
+pub fn loose(token: &str) -> String {
+    short(token).to_ascii_lowercase()
 }
 
 pub fn name(token: &str) -> &str {

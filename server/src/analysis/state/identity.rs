@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Record, State, Urn};
 use crate::analysis::{Handle, Value};
-use crate::schema::token;
+use crate::schema::token::{self, loose};
 
 /// A number that stands for the types in a URN, from the topmost parent down.
 type Chain = usize;
@@ -56,7 +56,7 @@ impl Urns {
     }
 
     fn chain_of_urn(&self, urn: &Urn) -> Option<Chain> {
-        let mut tokens = urn.types.split('$').filter(|token| *token != "pulumi:pulumi:Stack");
+        let mut tokens = urn.types.split('$').filter(|token| *token != token::STACK);
         tokens.try_fold(STACK, |chain, token| self.extend(chain, token))
     }
 }
@@ -136,8 +136,4 @@ impl State {
         let identity = handle.identity.get()?;
         identity.record.map(|place| self.urns.chain_of_record[place]).or(identity.chain)
     }
-}
-
-fn loose(token: &str) -> String {
-    token::short(token).to_ascii_lowercase()
 }

@@ -76,10 +76,10 @@ impl Record {
 
 /// The parts of `urn:pulumi:STACK::PROJECT::TYPES::NAME`.
 pub struct Urn<'a> {
-    stack: &'a str,
-    project: &'a str,
+    pub stack: &'a str,
+    pub project: &'a str,
     /// From the topmost parent down, joined by `$`.
-    types: &'a str,
+    pub types: &'a str,
     pub name: &'a str,
 }
 

@@ -5,8 +5,7 @@ use serde_json::{Map, Value as Json};
 
 use super::datum::SIGNATURE;
 use super::{Datum, Fields, Owner, Record, State, Urn, Urns, added, secrets};
-
-const STACK: &str = "pulumi:pulumi:Stack";
+use crate::schema::token;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadState {
@@ -60,7 +59,7 @@ impl State {
             if let (None, Some(urn)) = (&state.owner, Urn::parse(&record.urn)) {
                 state.owner = Some(Owner { project: urn.project.into(), stack: urn.stack.into() });
             }
-            if record.token == STACK && record.parent.is_none() {
+            if record.token == token::STACK && record.parent.is_none() {
                 state.outputs = record.outputs;
             } else if is_doomed {
                 state.doomed.push(record.name);

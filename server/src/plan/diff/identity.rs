@@ -5,6 +5,8 @@ use foldhash::HashMap;
 use super::node::Node;
 use super::side::{Indexed, Origin, Resource};
 use super::urn_types::{Chain, Chains, STACK, Spellings};
+use crate::analysis::state::Urn;
+use crate::schema::token;
 
 pub struct Pairs {
     /// For each new resource, its place among the old; and the reverse.
@@ -25,8 +27,6 @@ pub enum Mishap {
     Elsewhere,
     Unknown,
 }
-
-type Urn = (Chain, String);
 
 impl Pairs {
     pub fn find(old: &Indexed, new: &Indexed) -> Self {
@@ -64,7 +64,8 @@ struct Pairing<'a> {
     old: &'a Indexed<'a>,
     new: &'a Indexed<'a>,
     chains: Chains,
-    old_urns: HashMap<Urn, usize>,
+    /// The places of the old resources, by their types and names.
+    old_urns: HashMap<(Chain, String), usize>,
     spellings: Spellings<'a>,
     pairs: Pairs,
 }
@@ -207,13 +208,12 @@ impl Pairing<'_> {
             );
         }
         let urn = self.parse(parent.sketch()?)?;
-        Some(if urn.token == "pulumi:pulumi:Stack" { STACK } else { self.chains.extend(urn.parent, &urn.token) })
+        Some(if urn.token == token::STACK { STACK } else { self.chains.extend(urn.parent, &urn.token) })
     }
 
-    /// Reads `urn:pulumi:STACK::PROJECT::TYPES::NAME`.
+    /// `None` if it is no URN, or its types or name are not known.
     fn parse(&mut self, urn: &str) -> Option<Alias> {
-        let parts: Vec<&str> = urn.strip_prefix("urn:pulumi:")?.splitn(4, "::").collect();
-        let [stack, project, types, name] = parts[..] else { return None };
+        let Urn { stack, project, types, name } = Urn::parse(urn)?;
         if types.contains("${") || name.contains("${") {
             return None;
         }

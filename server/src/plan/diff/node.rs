@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use crate::analysis::Read;
-use crate::plan::WITHHELD;
+use crate::plan::markers;
 use crate::syntax::interpolation::Accessor;
 
 /// Only [`Node::shown`] may be printed.
@@ -121,10 +121,10 @@ impl Node {
             Self::Scalar(scalar) => scalar.clone(),
             Self::List(items) => items.iter().map(Self::shown).collect(),
             Self::Map(fields) => fields.iter().map(|(name, field)| (name.as_str(), field.shown())).collect(),
-            Self::Hidden(hidden) if hidden.is_encrypted => json!({"$secret": true}),
-            Self::Hidden(_) => json!({"$unknown": WITHHELD}),
+            Self::Hidden(hidden) if hidden.is_encrypted => markers::secret(),
+            Self::Hidden(_) => markers::withheld(),
             Self::Unknown(unknown) => unknown.shown.clone(),
-            Self::Resource { name, .. } => json!({"$resource": name}),
+            Self::Resource { name, .. } => markers::resource(name),
             Self::Blob(blob) => json!({ &blob.marker: { &blob.field: blob.argument.shown() } }),
         }
     }

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 
 use super::identity::{Mishap, Pairs, inherited_name};
 use super::side::{Indexed, Resource};
-use super::urn_types::loose;
+use crate::schema::token::loose;
+use crate::syntax::{Layout, scalar};
 
 pub struct Renames<'a> {
     old: &'a Indexed<'a>,
@@ -33,8 +34,8 @@ const LIKENESSES: [Likeness; 6] = [
 
 impl<'a> Renames<'a> {
     pub fn guess(old: &'a Indexed, new: &'a Indexed, pairs: &'a Pairs) -> Self {
-        let (former, later, uses) = Default::default();
-        let mut renames = Self { old, new, pairs, former, later, uses };
+        let mut renames =
+            Self { old, new, pairs, former: HashMap::default(), later: HashMap::default(), uses: HashMap::default() };
         for component in new.side.resources.iter().filter(|resource| resource.is_expanded) {
             *renames.uses.entry(&component.token).or_default() += 1;
         }
@@ -124,10 +125,10 @@ impl<'a> Renames<'a> {
 
         let mut fields = Vec::new();
         if old.name != new.name {
-            fields.push(format!("name: {}", scalar(&old.name)));
+            fields.push(format!("name: {}", scalar::write(&old.name, Layout::Flow)));
         }
         if loose(&old.token) != loose(&new.token) {
-            fields.push(format!("type: {}", scalar(&old.token)));
+            fields.push(format!("type: {}", scalar::write(&old.token, Layout::Flow)));
         }
         if !has_like_parent {
             fields.push("noParent: true".to_owned());
@@ -159,11 +160,4 @@ fn input_names(resource: &Resource) -> String {
     let mut names: Vec<&str> = resource.inputs.fields().iter().map(|(name, _)| name.as_str()).collect();
     names.sort_unstable();
     names.join(" ")
-}
-
-/// Text as a YAML scalar that may stand inside `{...}`.
-fn scalar(text: &str) -> String {
-    let is_word = text.chars().all(|found| found.is_ascii_alphanumeric() || "-_./".contains(found));
-    let stays_text = serde_yaml::from_str::<serde_yaml::Value>(text).is_ok_and(|value| value.is_string());
-    if is_word && stays_text { text.to_owned() } else { serde_json::Value::from(text).to_string() }
 }

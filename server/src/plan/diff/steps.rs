@@ -10,6 +10,7 @@ use super::providers::Providers;
 use super::replacement::{Marks, renaming_change};
 use super::side::{Origin, Resource};
 use super::values::{Doubt, Walk};
+use crate::plan::markers;
 use crate::schema::Schemas;
 use crate::syntax::interpolation::Accessor;
 
@@ -187,7 +188,7 @@ impl<'a> Pair<'a> {
         let mut changes = Vec::new();
         for (option, key) in named.filter(|(_, key)| self.progress.is_replaced(key)) {
             let Some(other) = self.progress.new.get(key) else { continue };
-            let shown = Node::Resource { key: key.to_owned(), name: other.name.clone() }.shown();
+            let shown = markers::resource(&other.name);
             let steps = vec![Accessor::of("options"), Accessor::of(option)];
             let note = Some(format!("`{key}` is replaced"));
             changes.push(PathChange { replaces: true, ..PathChange::new(steps, shown.clone(), shown, note) });

@@ -3,18 +3,13 @@
 use foldhash::{HashMap, HashSet};
 
 use super::side::Indexed;
-use crate::schema::token;
+use crate::schema::token::loose;
 
 /// A number that stands for the types in a URN, from the topmost parent down.
 pub type Chain = usize;
 
 /// The chain of the stack, which is the parent of all, and which no URN names.
 pub const STACK: Chain = 0;
-
-/// A type's spellings are made alike, since a side that was made without the schema has the written one.
-pub fn loose(token: &str) -> String {
-    token::short(token).to_ascii_lowercase()
-}
 
 #[derive(Default)]
 pub struct Chains {

@@ -10,7 +10,7 @@ use crate::analysis::{
 use crate::base::Text;
 use crate::diagnostics::masking::Redactor;
 use crate::plan::diff::node::{Blob, Gap, Node, Piece, Unknown};
-use crate::plan::{Plan, PlannedResource, build};
+use crate::plan::{Plan, PlannedResource, build, markers};
 use crate::program::Body;
 use crate::program::language::Builtin;
 
@@ -26,9 +26,8 @@ impl Side {
             secret_keys: HashSet::default(),
         };
 
-        let lineages = run.lineages();
-        let typed = lineages.iter().filter(|lineage| !lineage.instance.handle.token.is_empty());
-        side.resources = typed.zip(&plan.resources).map(|(each, planned)| converter.resource(each, planned)).collect();
+        let resources = build::planned_lineages(run).zip(&plan.resources);
+        side.resources = resources.map(|(lineage, planned)| converter.resource(&lineage, planned)).collect();
 
         for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
             let Some(result) = result else { continue };
@@ -81,13 +80,11 @@ impl Converter<'_> {
         }
     }
 
-    /// Where all of them are secret, each is so on its own.
     fn inputs(&mut self, inputs: &Value) -> Node {
         if inputs.is_unknown() {
             return self.node(inputs);
         }
-        let set = inputs.fields().iter().filter(|field| !field.value.is_null());
-        Node::map(set.map(|field| (&field.name, self.node(&field.value.clone().with_secrecy(inputs.secrecy)))))
+        Node::map(build::set_inputs(inputs).map(|(name, input)| (name, self.node(&input))))
     }
 
     fn node(&mut self, value: &Value) -> Node {
@@ -107,10 +104,7 @@ impl Converter<'_> {
             ValueKind::Null => Node::Null,
             ValueKind::Bool(_) | ValueKind::Number(_) | ValueKind::String(_) => Node::Scalar(build::scalar(value)),
             ValueKind::List(list) => Node::List(list.items.iter().map(|item| self.node(item)).collect()),
-            ValueKind::Object(object) => {
-                let set = object.fields.iter().filter(|field| !field.value.is_null());
-                Node::map(set.map(|field| (&field.name, self.node(&field.value))))
-            }
+            ValueKind::Object(_) => Node::map(build::set_fields(value).map(|(name, field)| (name, self.node(field)))),
             ValueKind::Resource(handle) => {
                 Node::Resource { key: handle.key.to_string(), name: handle.name.to_string() }
             }
@@ -121,7 +115,7 @@ impl Converter<'_> {
                     None => vec![gap(Some(&unknown.awaits), 0)],
                 };
                 let document = value.document().map(|document| self.node(document));
-                let unknown = Unknown { shown: build::unknown_marker(unknown), pieces, document, recalled: None };
+                let unknown = Unknown { shown: markers::unknown(unknown), pieces, document, recalled: None };
                 if self.is_in_secret || value.secrecy == Secrecy::Withheld {
                     self.note_secret_keys(&unknown);
                 }
@@ -139,7 +133,7 @@ impl Converter<'_> {
     }
 
     fn blob(&mut self, builtin: Builtin, argument: &Value) -> Node {
-        let (marker, field) = build::blob_marker(builtin);
+        let (marker, field) = markers::of_blob(builtin);
         let contents = argument.string().and_then(|text| self.contents.of(builtin, text));
         if let Some(path) = argument.string().filter(|_| self.is_in_secret) {
             self.contents.keep_secret(path);

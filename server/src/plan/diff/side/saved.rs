@@ -7,7 +7,8 @@ use serde_json::{Map, Value as Json};
 
 use super::{Origin, Resource, Side};
 use crate::plan::diff::node::{Blob, Contents, Node, Unknown};
-use crate::plan::{Plan, PlannedResource, WITHHELD, marker};
+use crate::plan::markers::{ARCHIVE, ASSET, WITHHELD, marker};
+use crate::plan::{Plan, PlannedResource};
 
 impl Side {
     /// `is_secret` tells the strings that have become secret since. A comparison still tells if they are the same.
@@ -66,7 +67,7 @@ impl Reader<'_> {
                 let key = self.keys.get(name.as_str()).copied().unwrap_or(name);
                 Node::Resource { key: key.to_owned(), name: name.clone() }
             }
-            (Some((marker @ ("$asset" | "$archive"), Json::Object(source))), _) if source.len() == 1 => {
+            (Some((marker @ (ASSET | ARCHIVE), Json::Object(source))), _) if source.len() == 1 => {
                 self.blob(marker, source)
             }
             (_, Json::Array(items)) => Node::List(items.iter().map(|item| self.node(item)).collect()),

@@ -9,6 +9,7 @@ use crate::analysis::state::{Datum, Record, SecretTexts, State, Urn, reads_alike
 use crate::base::wording;
 use crate::plan::diff::identity::Pairs;
 use crate::plan::diff::node::{Blob, Contents, Node};
+use crate::plan::markers;
 use crate::schema::token;
 
 impl Side {
@@ -219,7 +220,7 @@ impl Reader<'_> {
                 // An archive's hash is that of the file that the engine packs.
                 let digest = hash.clone().filter(|_| *is_asset && *field != "uri");
                 Node::Blob(Box::new(Blob {
-                    marker: if *is_asset { "$asset" } else { "$archive" }.into(),
+                    marker: if *is_asset { markers::ASSET } else { markers::ARCHIVE }.into(),
                     field: (*field).into(),
                     argument: self.node(argument),
                     contents: digest.map(|digest| Arc::new(Contents::with_digest(digest))),

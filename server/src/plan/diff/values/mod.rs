@@ -8,7 +8,7 @@ mod unknowns;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::changes::{PathChange, path_of};
 use super::effects::{Effect, Progress};
@@ -16,7 +16,7 @@ use super::node::Node;
 use super::patterns::Pattern;
 use super::side::Origin;
 use crate::analysis::Read;
-use crate::plan::WITHHELD;
+use crate::plan::markers;
 use crate::syntax::interpolation::Accessor;
 
 /// Holds values of the old side against those of the new, and gathers what it finds.
@@ -229,6 +229,6 @@ fn beside_secret(node: &Node) -> Json {
     match node {
         Node::Hidden(_) => node.shown(),
         Node::Unknown(unknown) if unknown.is_whole() => node.shown(),
-        _ => json!({"$unknown": WITHHELD}),
+        _ => markers::withheld(),
     }
 }
