@@ -1,11 +1,8 @@
 //! An evaluated program as a plan.
 
-use std::collections::BTreeSet;
-use std::rc::Rc;
-
 use serde_json::{Map, Value as Json, json};
 
-use super::{Plan, PlannedInvoke, PlannedResource, markers};
+use super::{Plan, PlannedInvoke, PlannedResource, dependencies, markers};
 use crate::analysis::{Instance, Lineage, Run, Secrecy, Sink, SinkKind, Value, ValueKind, go};
 use crate::diagnostics::masking::Redactor;
 use crate::program::{Body, Project};
@@ -44,21 +41,8 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn resources(&self, run: &Run, out: &mut Vec<PlannedResource>) {
-        // For each declaration, the resources that it reaches through variables alone.
-        let mut reached: Vec<Rc<BTreeSet<usize>>> = vec![Rc::default(); run.results.len()];
+        let reached = dependencies::of_resources(run);
         for &index in &run.template.order {
-            let mut all = Rc::<BTreeSet<usize>>::default();
-            for &other in &run.template.declarations[index].dependencies {
-                if run.instance(other).is_some() {
-                    Rc::make_mut(&mut all).insert(other);
-                } else if all.is_empty() {
-                    all = reached[other].clone();
-                } else {
-                    Rc::make_mut(&mut all).extend(reached[other].iter());
-                }
-            }
-            reached[index] = all;
-
             let Some(own) = run.instance(index).filter(|own| !own.handle.token.is_empty()) else { continue };
             let others = reached[index].iter().filter(|&&other| other != index);
             let dependencies = others.filter_map(|&other| Some(run.instance(other)?.handle.key.to_string()));

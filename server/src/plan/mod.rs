@@ -1,6 +1,7 @@
 //! The dry run: what a program would send, and how two such plans differ.
 
 pub mod build;
+mod dependencies;
 pub mod diff;
 pub mod graph;
 pub mod line;
