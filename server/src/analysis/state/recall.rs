@@ -1,6 +1,6 @@
 //! The recorded outputs of a resource that still hold, now that the program may have changed.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde_json::Value as Json;
 
 use super::identity::Claimant;
@@ -56,8 +56,9 @@ enum Likeness {
 impl Present<'_> {
     /// `None` if another resource takes the record's place.
     fn lasting_outputs(&self, record: &Record) -> Option<Vec<FieldValue>> {
+        let is_ignored = self.listed_in("ignoreChanges");
         let changed = changed_fields(&record.inputs, self.inputs);
-        let changed: Vec<&str> = changed.into_iter().filter(|name| !self.lists("ignoreChanges", name)).collect();
+        let changed: Vec<&str> = changed.into_iter().filter(|name| !is_ignored(name)).collect();
         if self.is_another(record, &changed) {
             return None;
         }
@@ -69,7 +70,7 @@ impl Present<'_> {
                 || (!changed.is_empty() && providers::follows_updates(&record.token, name));
             let value = match self.inputs.get(name) {
                 None if is_outdated => None,
-                _ if self.lists("ignoreChanges", name) => Some(self.value(output)),
+                _ if is_ignored(name) => Some(self.value(output)),
                 now => self.lasting(output, inputs.get(name.as_str()).copied(), now),
             };
             outputs.extend(value.map(|value| self.field(name, value)));
@@ -88,9 +89,10 @@ impl Present<'_> {
             return likeness(&record.id, id) == Likeness::Changed;
         }
 
+        let is_listed = self.listed_in("replaceOnChanges");
         let is_marked = |name: &str| {
             let property = self.handle.member.as_ref().and_then(|member| member.inputs.property(name));
-            property.is_some_and(|property| property.replaces) || self.lists("replaceOnChanges", name)
+            property.is_some_and(|property| property.replaces) || is_listed(name)
         };
         let is_triggered = self.option("replacementTrigger").is_some_and(|trigger| {
             !matches!(record.trigger, Datum::Null) && likeness(&record.trigger, trigger) == Likeness::Changed
@@ -153,10 +155,11 @@ impl Present<'_> {
         self.options.iter().find(|(option, _)| option.name == name).map(|(_, value)| value)
     }
 
-    /// Whether an option's paths name a whole input.
-    fn lists(&self, option: &str, input: &str) -> bool {
-        let mut paths = self.option(option).into_iter().flat_map(Value::items).filter_map(Value::string);
-        paths.any(|path| **path == *input || &**path == "*")
+    /// Tells whether an option's paths name a whole input.
+    fn listed_in(&self, option: &str) -> impl Fn(&str) -> bool {
+        let paths = self.option(option).into_iter().flat_map(Value::items).filter_map(Value::string);
+        let paths: HashSet<&str> = paths.map(|path| &**path).collect();
+        move |input| paths.contains(input) || paths.contains("*")
     }
 }
 

@@ -17,18 +17,18 @@ pub fn compare_all<'a>(projects: &mut Vec<ComparedProject<'a>>, histories: &mut 
     spread_touch(projects);
 
     evaluate_touched(projects);
-    in_parallel(projects.iter_mut().collect(), |project| project.compare(&ChangedOutputs::new()));
 
     // Outputs are only ever added, so this ends even if references form a cycle.
     let mut changed = ChangedOutputs::new();
-    loop {
-        let with_news = projects.iter().filter(|each| each.tell_outputs(&mut changed));
+    let mut due: Vec<&mut ComparedProject> = projects.iter_mut().collect();
+    while !due.is_empty() {
+        let compared = in_parallel(due, |project| {
+            project.compare(&changed);
+            project
+        });
+        let with_news = compared.iter().filter(|each| each.tell_outputs(&mut changed));
         let with_news: BTreeSet<PathBuf> = with_news.filter_map(|each| each.manifest().map(Path::to_owned)).collect();
-        if with_news.is_empty() {
-            break;
-        }
-        let affected = projects.iter_mut().filter(|each| !each.survey.upstream.is_disjoint(&with_news));
-        in_parallel(affected.collect(), |project| project.compare(&changed));
+        due = projects.iter_mut().filter(|each| !each.survey.upstream.is_disjoint(&with_news)).collect();
     }
     warn_of_blind_spots(projects);
 }

@@ -44,7 +44,8 @@ struct Given<'a> {
 
 impl Scope {
     pub fn find(paths: &[PathBuf], histories: &mut Histories, today: &Neighbours) -> Self {
-        let mut finder = Finder { scope: Self::default(), histories, today, met: BTreeSet::new() };
+        let mut finder =
+            Finder { scope: Self::default(), histories, today, met: BTreeSet::new(), removed: BTreeSet::new() };
 
         let mut given = Vec::new();
         let mut sought = paths.to_vec();
@@ -66,6 +67,8 @@ struct Finder<'a> {
     today: &'a Neighbours<'a>,
     /// The folders of today's projects that have been dealt with.
     met: BTreeSet<PathBuf>,
+    /// And those of the projects that are removed.
+    removed: BTreeSet<PathBuf>,
 }
 
 impl Finder<'_> {
@@ -93,9 +96,8 @@ impl Finder<'_> {
             has_past = true;
         }
         for folder in history.removed.iter().filter(|folder| is_below(folder)) {
-            let old_manifest = locate::project_file_in(folder, &history.revision);
-            let is_known = |subject: &Subject| subject.old_manifest == old_manifest;
-            if !self.scope.subjects.iter().any(is_known) {
+            if self.removed.insert(folder.clone()) {
+                let old_manifest = locate::project_file_in(folder, &history.revision);
                 self.add_unloaded(folder, old_manifest, Version::Absent, &history);
             }
             has_past = true;

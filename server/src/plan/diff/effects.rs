@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::changes::path_of;
 use super::identity::Pairs;
 use super::node::Node;
-use super::patterns::Pattern;
+use super::path_set::PathSet;
 use super::side::{Indexed, Origin, Resource};
 use crate::analysis::Read;
 use crate::knowledge::providers;
@@ -39,8 +39,7 @@ pub enum Fate {
     /// It is read with another id, or from another stack.
     Reread,
     Kept {
-        /// Their paths.
-        changed_inputs: Vec<Vec<Accessor>>,
+        changed_inputs: PathSet,
         suspicion: Suspicion,
     },
 }
@@ -60,7 +59,20 @@ pub enum Effect {
     MayChange(String),
 }
 
-impl Progress<'_> {
+impl<'a> Progress<'a> {
+    pub fn new(old: &'a Indexed<'a>, new: &'a Indexed<'a>, pairs: &'a Pairs, upstream: Upstream<'a>) -> Self {
+        Self {
+            old,
+            new,
+            pairs,
+            upstream,
+            fates: Vec::new(),
+            changed_defaults: HashMap::default(),
+            reconfigured: BTreeSet::new(),
+            changed_functions: HashSet::default(),
+        }
+    }
+
     /// The strongest effect of `reads`, which are the new side's.
     pub fn effect<'r>(&self, reads: impl IntoIterator<Item = &'r Read>) -> Option<Effect> {
         let mut doubt = None;
@@ -111,9 +123,7 @@ impl Progress<'_> {
             (Fate::Kept { .. }, _) if resource.is_stack_reference() => {
                 self.effect_of_export(resource.inputs.get("name").sketch()?, path.get(1)?.name()?)
             }
-            (Fate::Kept { changed_inputs, .. }, Some(output))
-                if changed_inputs.iter().any(|changed| overlap(changed, path)) =>
-            {
+            (Fate::Kept { changed_inputs, .. }, Some(output)) if changed_inputs.overlaps(path) => {
                 changes(&format!("gets another `{output}`"))
             }
             (Fate::Kept { suspicion: Suspicion::Replacement, .. }, _) if resource.is_read() => may_change("may change"),
@@ -161,12 +171,6 @@ impl Progress<'_> {
 
 /// An input of `former`, if `resource` ignores changes in it.
 pub fn kept_input<'a>(resource: &Resource, former: &'a Resource, path: &[Accessor]) -> Option<&'a Node> {
-    let root = path.get(..1)?;
-    let is_ignored = Pattern::all_in(resource, "ignoreChanges").any(|pattern| pattern.overlaps(root));
+    let is_ignored = resource.ignored_paths().overlaps(path.get(..1)?);
     Some(former.inputs.at(path)).filter(|input| is_ignored && !input.is_null())
-}
-
-/// Whether either of two paths holds the other.
-fn overlap(left: &[Accessor], right: &[Accessor]) -> bool {
-    left.iter().zip(right).all(|(left, right)| left == right || (left.name().is_some() && left.name() == right.name()))
 }

@@ -4,7 +4,7 @@ mod changes;
 mod effects;
 mod identity;
 mod node;
-mod patterns;
+mod path_set;
 mod providers;
 mod renames;
 mod replacement;
@@ -22,7 +22,8 @@ pub use self::changes::{Action, Difference, Gravity, PathChange, ResourceChange,
 pub use self::effects::Upstream;
 use self::effects::{Fate, Progress, Suspicion};
 use self::identity::Pairs;
-use self::node::Node;
+use self::node::{Fields, Node};
+use self::path_set::PathSet;
 use self::renames::Renames;
 use self::side::{Indexed, Resource};
 pub use self::side::{Origin, Side};
@@ -34,8 +35,7 @@ use crate::schema::{Schemas, token};
 pub fn compare(old: &Side, new: &Side, schemas: &dyn Schemas, upstream: Upstream) -> Difference {
     let (old, new) = (&Indexed::new(old), &Indexed::new(new));
     let pairs = &Pairs::find(old, new);
-    let (fates, changed_defaults, reconfigured, changed_functions) = Default::default();
-    let mut progress = Progress { old, new, pairs, upstream, fates, changed_defaults, reconfigured, changed_functions };
+    let mut progress = Progress::new(old, new, pairs, upstream);
 
     let settings = settings::compare(&mut progress);
     if old.side.origin == Origin::SavedPlan {
@@ -89,7 +89,7 @@ impl Comparison<'_> {
         let Some(former) = former else {
             let mut walk = Walk::new(progress);
             walk.has_predecessor = false;
-            walk.under(&[], &Node::Map(Vec::new()), &resource.inputs);
+            walk.under(&[], &Node::Map(Fields::default()), &resource.inputs);
             let is_imported = resource.imported_id().is_some() && !resource.is_component();
             if is_imported {
                 walk.under(&["options", "import"], &Node::Null, resource.option("import"));
@@ -147,8 +147,9 @@ impl Comparison<'_> {
         // A state does not record what a read was given besides its id.
         let is_by_id = progress.old.side.origin == Origin::State && old.is_some_and(|old| old.inputs.is_null());
         let what = |resource: &Resource| {
-            let id = resource.read.iter().map(|id| ("id".to_owned(), id.clone()));
-            Node::map(id.chain(resource.inputs.fields().iter().filter(|_| !is_by_id).cloned()))
+            let id = resource.read.iter().map(|id| ("id", id.clone()));
+            let inputs = resource.inputs.fields().iter().filter(|(name, _)| !is_by_id && *name != "id");
+            Node::map(id.chain(inputs.map(|(name, input)| (name.as_str(), input.clone()))))
         };
         let key = new.or(old).map_or("", |resource| &resource.key);
         let mut walk = Walk::new(progress);
@@ -162,10 +163,10 @@ impl Comparison<'_> {
         let doubt = walk.doubts.into_iter().next().map(|doubt| doubt.reason);
         let Some(reason) = doubt.or_else(|| self.steps.provider_doubt(progress, old, new)) else {
             self.difference.unchanged += 1;
-            return Fate::Kept { changed_inputs: Vec::new(), suspicion: Suspicion::None };
+            return Fate::Kept { changed_inputs: PathSet::default(), suspicion: Suspicion::None };
         };
         self.difference.uncertain.push(Uncertain::new(new, reason));
-        Fate::Kept { changed_inputs: Vec::new(), suspicion: Suspicion::Replacement }
+        Fate::Kept { changed_inputs: PathSet::default(), suspicion: Suspicion::Replacement }
     }
 
     fn finish(self, progress: &Progress) -> Difference {

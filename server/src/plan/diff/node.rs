@@ -1,8 +1,10 @@
 //! A value as a comparison sees it: with what a plan leaves out, such as secrets and how an unknown is computed.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use serde_json::{Value as Json, json};
 
 use crate::analysis::Read;
@@ -17,7 +19,7 @@ pub enum Node {
     Null,
     Scalar(Json),
     List(Vec<Node>),
-    Map(Vec<(String, Node)>),
+    Map(Fields),
     Hidden(Box<Hidden>),
     Unknown(Box<Unknown>),
     Resource {
@@ -26,6 +28,9 @@ pub enum Node {
     },
     Blob(Box<Blob>),
 }
+
+/// In the order in which they are written.
+pub type Fields = IndexMap<String, Node, RandomState>;
 
 #[derive(Clone)]
 pub struct Hidden {
@@ -90,6 +95,7 @@ pub enum Contents {
 }
 
 static NULL: Node = Node::Null;
+static NO_FIELDS: LazyLock<Fields> = LazyLock::new(Fields::default);
 
 impl Node {
     /// Plain data, in which no key is a marker.
@@ -141,7 +147,7 @@ impl Node {
     /// Whether it, or a part of it, passes a test.
     pub fn holds(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         let content = if let Self::Hidden(hidden) = self { hidden.content.as_ref() } else { None };
-        let mut parts = self.items().iter().chain(self.fields().iter().map(|(_, field)| field)).chain(content);
+        let mut parts = self.items().iter().chain(self.fields().values()).chain(content);
         test(self) || parts.any(|part| part.holds(test))
     }
 
@@ -175,12 +181,17 @@ impl Node {
         if let Self::List(items) = self { items } else { &[] }
     }
 
-    pub fn fields(&self) -> &[(String, Self)] {
-        if let Self::Map(fields) = self { fields } else { &[] }
+    pub fn fields(&self) -> &Fields {
+        if let Self::Map(fields) = self { fields } else { &NO_FIELDS }
     }
 
     pub fn get(&self, name: &str) -> &Self {
-        self.fields().iter().find(|(found, _)| found == name).map_or(&NULL, |(_, field)| field)
+        self.fields().get(name).unwrap_or(&NULL)
+    }
+
+    /// A map of its fields whose names are wanted.
+    pub fn only(&self, is_wanted: impl Fn(&str) -> bool) -> Self {
+        Self::map(self.fields().iter().filter(|(name, _)| is_wanted(name)).map(|(name, field)| (name, field.clone())))
     }
 
     pub fn at(&self, path: &[Accessor]) -> &Self {

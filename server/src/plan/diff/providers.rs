@@ -70,9 +70,9 @@ fn config(side: &Indexed, resource: &Resource) -> Node {
     if let Some(provider) = resource.provider.as_deref().and_then(|key| side.get(key)) {
         return provider.inputs.clone();
     }
-    let keys = side.side.setting("config").map_or(&[][..], Node::fields);
+    let keys = side.side.setting("config").into_iter().flat_map(Node::fields);
     let own = |name: &str| name.strip_prefix(resource.package())?.strip_prefix(':').map(str::to_owned);
-    Node::map(keys.iter().filter_map(|(name, value)| Some((own(name)?, value.clone()))))
+    Node::map(keys.filter_map(|(name, value)| Some((own(name)?, value.clone()))))
 }
 
 /// A value that is not set may come from the machine, and may be the same as the one that is.

@@ -157,7 +157,7 @@ fn sorted_inputs(resource: &Resource) -> String {
 }
 
 fn input_names(resource: &Resource) -> String {
-    let mut names: Vec<&str> = resource.inputs.fields().iter().map(|(name, _)| name.as_str()).collect();
+    let mut names: Vec<&str> = resource.inputs.fields().keys().map(String::as_str).collect();
     names.sort_unstable();
     names.join(" ")
 }

@@ -6,7 +6,6 @@ use foldhash::HashMap;
 use serde_json::Value as Json;
 
 use super::PathChange;
-use super::patterns::Pattern;
 use super::side::Resource;
 use crate::knowledge::naming;
 use crate::schema::{Package, Schemas, Type, token};
@@ -37,7 +36,7 @@ impl<'a> Marks<'a> {
     pub fn is_marked(&self, resource: &Resource, steps: &[Accessor], value: &Json) -> bool {
         let inputs = resource.member().map(|member| Type::Object(member.inputs.clone()));
         inputs.is_some_and(|inputs| self.on_way(&inputs, steps, value))
-            || Pattern::all_in(resource, "replaceOnChanges").any(|pattern| pattern.matches(steps, value))
+            || resource.replacing_paths().matches(steps, value)
     }
 
     fn on_way(&self, ty: &Type, steps: &[Accessor], value: &Json) -> bool {

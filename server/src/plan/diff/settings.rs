@@ -2,7 +2,7 @@
 
 use super::PathChange;
 use super::effects::Progress;
-use super::node::Node;
+use super::node::{Fields, Node};
 use super::values::Walk;
 use crate::plan::text;
 
@@ -28,8 +28,7 @@ pub fn compare(progress: &mut Progress) -> SettingsChange {
     let mut settings = SettingsChange { changes: walk.changes, ..SettingsChange::default() };
 
     // The default of a key that comes or goes, or that an environment can no longer set, shows where it is used.
-    let is_on_both_sides =
-        |key: &str| [old, new].iter().all(|side| side.get("defaults").fields().iter().any(|(name, _)| name == key));
+    let is_on_both_sides = |key: &str| [old, new].iter().all(|side| side.get("defaults").fields().contains_key(key));
     settings
         .changes
         .retain(|each| each.name_at(0) != Some("defaults") || each.name_at(1).is_some_and(is_on_both_sides));
@@ -71,5 +70,5 @@ pub fn compare(progress: &mut Progress) -> SettingsChange {
 
 /// So that a first key is told as that key.
 fn or_empty(part: &Node) -> Node {
-    if part.is_null() { Node::Map(Vec::new()) } else { part.clone() }
+    if part.is_null() { Node::Map(Fields::default()) } else { part.clone() }
 }

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::changes::{Action, PathChange, ResourceChange, path_of};
 use super::effects::{Fate, Progress, Suspicion};
 use super::node::Node;
-use super::patterns::Pattern;
+use super::path_set::PathSet;
 use super::providers::Providers;
 use super::replacement::{Marks, renaming_change};
 use super::side::{Origin, Resource};
@@ -49,7 +49,7 @@ impl<'a> StepFinder<'a> {
         let pair = Pair { progress, old, new, old_place, new_place };
 
         let Walk { mut changes, secrecy_changes, doubts, .. } = pair.input_changes();
-        let changed_inputs: Vec<_> = changes.iter().map(|change| change.steps.clone()).collect();
+        let changed_inputs = PathSet::of(changes.iter().map(|change| &change.steps[..]));
         for change in &mut changes {
             change.replaces = !new.is_expanded && self.marks.replaces(new, change);
         }
@@ -125,14 +125,9 @@ impl<'a> Pair<'a> {
             return walk;
         }
 
-        let ignored: Vec<Pattern> = Pattern::all_in(self.new, "ignoreChanges").collect();
-        let has_index = ignored.iter().any(Pattern::has_index)
-            || Pattern::all_in(self.new, "replaceOnChanges").any(|pattern| pattern.has_index());
-
-        walk.aligns_lists = !has_index;
-        walk.ignored = ignored.into();
+        walk.aligns_lists = !self.new.ignored_paths().has_index() && !self.new.replacing_paths().has_index();
+        walk.ignored = Some(self.new.ignored_paths());
         walk.under(&[], &self.old.inputs, &self.new.inputs);
-
         walk
     }
 
@@ -148,13 +143,9 @@ impl<'a> Pair<'a> {
         let doubt = walk.doubts.first().map(|doubt| format!("{}; another trigger replaces it", doubt.reason));
 
         // A state's side lists the options that it can tell of.
-        let is_told = |name: &str| {
-            self.progress.old.side.origin != Origin::State
-                || self.old.options.fields().iter().any(|(own, _)| own == name)
-        };
-        let [old, new] = [self.old, self.new].map(|each| {
-            Node::map(each.options.fields().iter().filter(|(name, _)| name != TRIGGER && is_told(name)).cloned())
-        });
+        let is_state = self.progress.old.side.origin == Origin::State;
+        let is_told = |name: &str| !is_state || self.old.options.fields().contains_key(name);
+        let [old, new] = [self.old, self.new].map(|each| each.options.only(|name| name != TRIGGER && is_told(name)));
         walk.follows_reads = false;
         walk.under(&["options"], &old, &new);
 

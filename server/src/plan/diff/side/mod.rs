@@ -9,11 +9,12 @@ mod state;
 mod state_settings;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
-use super::node::Node;
+use super::node::{Fields, Node};
+use super::path_set::PathSet;
 use crate::plan::PlannedResource;
 use crate::schema::request::package_of;
 use crate::schema::{Member, Package, token};
@@ -25,9 +26,9 @@ pub struct Side {
     pub(super) stack: Option<String>,
     /// Each comes after its parent, and after what it reads.
     pub(super) resources: Vec<Resource>,
-    pub(super) outputs: Vec<(String, Node)>,
+    pub(super) outputs: Fields,
     /// By their paths in the program: `{function, arguments}`.
-    pub(super) invokes: Vec<(String, Node)>,
+    pub(super) invokes: Fields,
     /// `{project, environment, config, defaults, versions}`, or `None` if the side does not tell.
     pub(super) settings: Option<Node>,
     /// What it tells, or cannot tell, beyond its values.
@@ -65,6 +66,9 @@ pub struct Resource {
     pub schema: Option<(Arc<Package>, Arc<Member>)>,
     /// Whether it is a component whose children are in the side too.
     pub is_expanded: bool,
+    /// Read from the options when they are first asked for.
+    ignored_paths: OnceLock<PathSet>,
+    replacing_paths: OnceLock<PathSet>,
 }
 
 /// The options that a child has from its parent, unless it sets them.
@@ -109,6 +113,14 @@ impl Resource {
 
     pub fn option(&self, name: &str) -> &Node {
         self.options.get(name)
+    }
+
+    pub fn ignored_paths(&self) -> &PathSet {
+        self.ignored_paths.get_or_init(|| PathSet::of_option(self.option("ignoreChanges")))
+    }
+
+    pub fn replacing_paths(&self) -> &PathSet {
+        self.replacing_paths.get_or_init(|| PathSet::of_option(self.option("replaceOnChanges")))
     }
 
     pub fn package(&self) -> &str {

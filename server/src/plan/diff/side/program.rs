@@ -32,12 +32,12 @@ impl Side {
         for (declaration, result) in run.template.declarations.iter().zip(&run.results) {
             let Some(result) = result else { continue };
             if matches!(declaration.body, Body::Output(_)) {
-                side.outputs.push((declaration.name.to_string(), converter.node(&result.value)));
+                side.outputs.insert(declaration.name.to_string(), converter.node(&result.value));
             }
             for sink in &result.sinks {
                 let Some((path, function)) = build::call_of(sink, inputs.project) else { continue };
                 let call = [("function", Node::text(&function)), ("arguments", converter.node(sink.value()))];
-                side.invokes.push((path, Node::map(call)));
+                side.invokes.insert(path, Node::map(call));
             }
         }
 

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Resource, Side};
-use crate::plan::diff::node::Node;
+use crate::plan::diff::node::{Fields, Node};
 
 impl Side {
     /// `recalled` is the same program, evaluated with the state as its mocks.
@@ -47,10 +47,9 @@ fn learn(node: &mut Node, twin: &Node) {
     }
 }
 
-fn learn_fields(fields: &mut [(String, Node)], twins: &[(String, Node)]) {
-    let twins: HashMap<&str, &Node> = twins.iter().map(|(name, twin)| (name.as_str(), twin)).collect();
+fn learn_fields(fields: &mut Fields, twins: &Fields) {
     for (name, field) in fields {
-        if let Some(twin) = twins.get(name.as_str()) {
+        if let Some(twin) = twins.get(name) {
             learn(field, twin);
         }
     }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde_json::{Map, Value as Json};
 
 use super::{Origin, Resource, Side};
-use crate::plan::diff::node::{Blob, Contents, Node, Unknown};
+use crate::plan::diff::node::{Blob, Contents, Fields, Node, Unknown};
 use crate::plan::markers::{ARCHIVE, ASSET, WITHHELD, marker};
 use crate::plan::{Plan, PlannedResource};
 
@@ -16,10 +16,10 @@ impl Side {
         let keys = plan.resources.iter().map(|resource| (resource.name.as_str(), resource.key.as_str())).collect();
         let reader = Reader { plan, keys, is_secret };
 
-        let mut invokes = Vec::new();
+        let mut invokes = Fields::default();
         for call in &plan.invokes {
             let fields = [("function", Node::text(&call.function)), ("arguments", reader.node(&call.arguments))];
-            invokes.push((call.node.clone(), Node::map(fields)));
+            invokes.insert(call.node.clone(), Node::map(fields));
         }
 
         Self {

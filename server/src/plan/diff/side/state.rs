@@ -162,9 +162,7 @@ impl Reader<'_> {
                 || property.is_some_and(|property| state_settings::is_harmless_default(later.package(), property))
         };
         let inputs = self.fields_beside(&record.inputs, &later.inputs);
-        let written =
-            inputs.fields().iter().filter(|(name, _)| !later.inputs.get(name).is_null() || !is_filled_in(name));
-        Node::map(written.cloned())
+        inputs.only(|name| !later.inputs.get(name).is_null() || !is_filled_in(name))
     }
 
     /// An input as the program wrote it, as far as `now` shows what the provider has made of that.
@@ -197,9 +195,7 @@ impl Reader<'_> {
     }
 
     fn fields_beside(&self, fields: &[(String, Datum)], now: &Node) -> Node {
-        let now: HashMap<&str, &Node> = now.fields().iter().map(|(name, field)| (name.as_str(), field)).collect();
-        let beside = |name: &str, field| self.beside(field, now.get(name).copied().unwrap_or(&Node::Null));
-        let fields = fields.iter().map(|(name, field)| (name, beside(name, field)));
+        let fields = fields.iter().map(|(name, field)| (name, self.beside(field, now.get(name))));
         Node::map(fields.filter(|(_, field)| !field.is_null()))
     }
 

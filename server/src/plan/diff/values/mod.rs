@@ -5,15 +5,12 @@ mod lists;
 mod recorded;
 mod unknowns;
 
-use std::rc::Rc;
-
-use foldhash::{HashMap, HashSet};
 use serde_json::Value as Json;
 
 use super::changes::{PathChange, path_of};
 use super::effects::{Effect, Progress};
-use super::node::Node;
-use super::patterns::Pattern;
+use super::node::{Fields, Node};
+use super::path_set::PathSet;
 use super::side::Origin;
 use crate::analysis::Read;
 use crate::plan::markers;
@@ -31,7 +28,7 @@ pub struct Walk<'a> {
     /// Whether a recorded value changes by becoming a secret, or by no longer being one.
     heeds_marks: bool,
     /// The paths whose changes the engine does not see.
-    pub ignored: Rc<[Pattern]>,
+    pub ignored: Option<&'a PathSet>,
     /// Whether the values are parts of a hidden one, so that no note may name anything in them.
     is_in_secret: bool,
     /// How many of the steps lead to the string whose JSON is being compared. The engine sees no further.
@@ -59,20 +56,19 @@ impl Doubt {
 
 impl<'a> Walk<'a> {
     pub fn new(progress: &'a Progress<'a>) -> Self {
-        let (changes, secrecy_changes, doubts) = Default::default();
         Self {
             progress,
             follows_reads: true,
             aligns_lists: true,
             has_predecessor: true,
             heeds_marks: true,
-            ignored: Rc::default(),
+            ignored: None,
             is_in_secret: false,
             string_depth: None,
             steps: Vec::new(),
-            changes,
-            secrecy_changes,
-            doubts,
+            changes: Vec::new(),
+            secrecy_changes: Vec::new(),
+            doubts: Vec::new(),
         }
     }
 
@@ -83,14 +79,11 @@ impl<'a> Walk<'a> {
         self.steps.clear();
     }
 
-    pub fn fields(&mut self, old: &[(String, Node)], new: &[(String, Node)]) {
-        let earlier: HashMap<&str, &Node> = old.iter().map(|(name, field)| (name.as_str(), field)).collect();
+    pub fn fields(&mut self, old: &Fields, new: &Fields) {
         for (name, field) in new {
-            self.children(Accessor::of(name), earlier.get(name.as_str()).copied(), Some(field));
+            self.children(Accessor::of(name), old.get(name), Some(field));
         }
-
-        let kept: HashSet<&str> = new.iter().map(|(name, _)| name.as_str()).collect();
-        for (name, field) in old.iter().filter(|(name, _)| !kept.contains(name.as_str())) {
+        for (name, field) in old.iter().filter(|(name, _)| !new.contains_key(*name)) {
             self.children(Accessor::of(name), Some(field), None);
         }
     }
@@ -163,8 +156,8 @@ impl<'a> Walk<'a> {
 
     /// A walk from here, whose findings are not this one's.
     fn aside(&self) -> Self {
-        let Self { follows_reads, aligns_lists, is_in_secret, string_depth, .. } = *self;
-        let (ignored, steps) = (self.ignored.clone(), self.steps.clone());
+        let Self { follows_reads, aligns_lists, is_in_secret, string_depth, ignored, .. } = *self;
+        let steps = self.steps.clone();
         Self { follows_reads, aligns_lists, is_in_secret, string_depth, ignored, steps, ..Self::new(self.progress) }
     }
 
@@ -179,7 +172,7 @@ impl<'a> Walk<'a> {
         // The engine cannot ignore that a list gets longer or shorter.
         let can_be_ignored = self.string_depth.is_none() && (step.name().is_some() || old.and(new).is_some());
         self.steps.push(step);
-        if !can_be_ignored || !self.ignored.iter().any(|pattern| pattern.holds(&self.steps)) {
+        if !can_be_ignored || !self.ignored.is_some_and(|ignored| ignored.holds(&self.steps)) {
             self.values(old.unwrap_or(&Node::Null), new.unwrap_or(&Node::Null));
         }
         self.steps.pop();
