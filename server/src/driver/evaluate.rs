@@ -25,7 +25,7 @@ use crate::workspace::{self, Neighbours, PathError, Surroundings};
 /// Each level of a value may be wrapped in a marker, such as `$secret`, and the plan has a few levels of its own.
 const PLAN_NESTING: usize = 3 * limits::VALUE_NESTING;
 
-/// Downloads the schemas that the project needs, and evaluates it.
+/// The dry run of one stack.
 pub fn evaluate(
     project: &mut Project,
     surroundings: &Surroundings,
@@ -33,26 +33,37 @@ pub fn evaluate(
     options: &EvaluateOptions,
 ) -> Result<DryRun, EvaluateError> {
     let _span = info_span!("evaluate", manifest = ?project.manifest).entered();
+    with_inputs(project, surroundings, neighbours, options, |inputs| {
+        let start = Instant::now();
+        let run = dry_run(inputs, &surroundings.policy(&Policy::default()), &options.known_secrets);
+        info!(stack = options.stack, findings = run.diagnostics.len(), elapsed = ?start.elapsed(), "evaluated the project");
+        run
+    })
+}
+
+/// Downloads the schemas that the project needs, and gives `work` what there is to evaluate.
+pub(super) fn with_inputs<T>(
+    project: &mut Project,
+    surroundings: &Surroundings,
+    neighbours: &Neighbours,
+    options: &EvaluateOptions,
+    work: impl FnOnce(Inputs) -> T,
+) -> Result<T, EvaluateError> {
     let scenario = scenario(project, options)?;
 
     let resolver = &surroundings.resolver;
     workspace::prefetch(workspace::requests(project).into_iter().map(|request| (resolver, request)).collect());
 
-    let start = Instant::now();
     let stack = project.stacks.iter().position(|each| Some(&*each.name) == options.stack);
-    let stacks = stack.as_slice();
-    let inputs = Inputs {
+    Ok(work(Inputs {
         project,
         schemas: resolver,
         files: neighbours.files,
         others: neighbours,
-        stacks,
+        stacks: stack.as_slice(),
         scenario: &scenario,
         withheld: &[],
-    };
-    let run = dry_run(inputs, &surroundings.policy(&Policy::default()), &options.known_secrets);
-    info!(stack = options.stack, findings = run.diagnostics.len(), elapsed = ?start.elapsed(), "evaluated the project");
-    Ok(run)
+    }))
 }
 
 /// Takes out the findings that the settings' baseline has accepted, and says how many.

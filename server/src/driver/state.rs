@@ -4,10 +4,11 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::analysis::Inputs;
 use crate::analysis::state::{BadState, SecretTexts, State};
 use crate::base::limits;
-use crate::driver::dry_run::DryRun;
-use crate::driver::evaluate::{EvaluateError, EvaluateOptions, MockSource, evaluate};
+use crate::driver::dry_run::{self, DryRun};
+use crate::driver::evaluate::{EvaluateError, EvaluateOptions, MockSource, evaluate, with_inputs};
 use crate::files;
 use crate::plan::diff::{self, Difference, Side};
 use crate::program::Project;
@@ -52,7 +53,8 @@ pub fn changes_since(
     // Which outputs still hold is for the comparison to say, so the dry run does not simply take them as mocks.
     let mut now = evaluate(project, surroundings, neighbours, options)?;
     let recalling = EvaluateOptions { mocks: Some(MockSource::State(state.clone())), ..options.clone() };
-    now.side.learn_from(&evaluate(project, surroundings, neighbours, &recalling)?.side);
+    let side = |inputs: Inputs| dry_run::side(inputs, &options.known_secrets);
+    now.side.learn_from(&with_inputs(project, surroundings, neighbours, &recalling, side)?);
 
     let recorded = Side::of_state(state, &now.side, &SecretTexts::new(now.secrets.texts()));
     let difference = diff::compare(&recorded, &now.side, &surroundings.resolver, &|_, _| false);
