@@ -317,3 +317,10 @@ fn a_former_secret_is_not_shown_by_a_new_resource_or_a_shifted_list() {
     );
     report(&sandbox).says("+ new: [withheld").omits("hunter");
 }
+
+#[test]
+fn a_saved_plan_names_no_file_whose_path_holds_a_secret() {
+    let properties = "{password: {fn::secret: hunter2-abcdef}, code: {fn::fileAsset: hunter2-abcdef.py}}";
+    let sandbox = committed(&format!("resources:\n  queue: {{type: aws:sqs:Queue, properties: {properties}}}\n"), "");
+    sandbox.write("hunter2-abcdef.py", "one").run("eval --format json").says("$asset").omits("hunter");
+}

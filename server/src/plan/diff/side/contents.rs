@@ -37,7 +37,7 @@ impl<'a> ContentsReader<'a> {
         }
     }
 
-    /// A digest could give a short secret away.
+    /// The path may hold a secret, and a digest could give a short one away.
     pub fn keep_secret(&mut self, path: &str) {
         self.secret_paths.insert(path.to_owned());
     }

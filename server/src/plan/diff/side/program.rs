@@ -135,15 +135,11 @@ impl Converter<'_> {
     fn blob(&mut self, builtin: Builtin, argument: &Value) -> Node {
         let (marker, field) = markers::of_blob(builtin);
         let contents = argument.string().and_then(|text| self.contents.of(builtin, text));
-        if let Some(path) = argument.string().filter(|_| self.is_in_secret) {
+        let node = self.node(argument);
+        if let Some(path) = argument.string().filter(|_| self.is_in_secret || matches!(node, Node::Hidden(_))) {
             self.contents.keep_secret(path);
         }
-        Node::Blob(Box::new(Blob {
-            marker: marker.into(),
-            field: field.into(),
-            argument: self.node(argument),
-            contents,
-        }))
+        Node::Blob(Box::new(Blob { marker: marker.into(), field: field.into(), argument: node, contents }))
     }
 }
 
