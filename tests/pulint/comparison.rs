@@ -12,6 +12,7 @@ resources:
       name: {type: string, willReplaceOnChanges: true}
       region: {type: string}
       policy: {type: string}
+      options: {type: object}
       password: {type: string, secret: true}
       code: {$ref: 'pulumi.json#/Asset'}
       rules: {type: array, items: {$ref: '#/types/aws:sqs/Rule:Rule'}}
@@ -323,4 +324,11 @@ fn a_saved_plan_names_no_file_whose_path_holds_a_secret() {
     let properties = "{password: {fn::secret: hunter2-abcdef}, code: {fn::fileAsset: hunter2-abcdef.py}}";
     let sandbox = committed(&format!("resources:\n  queue: {{type: aws:sqs:Queue, properties: {properties}}}\n"), "");
     sandbox.write("hunter2-abcdef.py", "one").run("eval --format json").says("$asset").omits("hunter");
+}
+
+#[test]
+fn an_input_named_options_is_not_taken_for_the_options() {
+    let sandbox = committed("resources:\n  queue: {type: aws:sqs:Queue, properties: {options: {log: all}}}\n", "");
+    sandbox.replace("Pulumi.yaml", "log: all", "log: none");
+    report(&sandbox).says("queue: update\n").omits("in the state only");
 }

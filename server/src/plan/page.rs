@@ -65,8 +65,8 @@ impl Page {
 
         self.warnings(1, &change.warnings);
         for each in &change.changes {
-            let mut subject =
-                if each.name_at(0) == Some("options") { subject.clone() } else { subject.then("properties") };
+            let is_of_option = !each.is_of_input && each.name_at(0) == Some("options");
+            let mut subject = if is_of_option { subject.clone() } else { subject.then("properties") };
             subject.path.extend((0..).map_while(|depth| each.name_at(depth)).map(str::to_owned));
             self.path_change(each, Some(subject));
         }

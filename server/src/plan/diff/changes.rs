@@ -73,6 +73,9 @@ pub struct PathChange {
     pub note: Option<String>,
     #[serde(skip)]
     pub(super) steps: Vec<Accessor>,
+    /// Whether it is of a resource's input. The path does not tell, since an input may be named `options`.
+    #[serde(skip)]
+    pub(in crate::plan) is_of_input: bool,
 }
 
 /// A resource with no known change, which may change all the same.
@@ -125,8 +128,7 @@ impl ResourceChange {
 
     /// Whether it is an update for which no provider is called, as one of a name or an option is.
     pub fn is_of_state_alone(&self) -> bool {
-        let is_of_state = |change: &PathChange| matches!(change.name_at(0), Some("options" | "resource"));
-        self.action == Action::Update && self.changes.iter().all(is_of_state)
+        self.action == Action::Update && !self.changes.iter().any(|change| change.is_of_input)
     }
 
     pub(super) fn warn_of_more(&mut self, reason: &str) {
@@ -136,7 +138,7 @@ impl ResourceChange {
 
 impl PathChange {
     pub(super) fn new(steps: Vec<Accessor>, old: Json, new: Json, note: Option<String>) -> Self {
-        Self { path: path_of(&steps), old, new, replaces: false, note, steps }
+        Self { path: path_of(&steps), old, new, replaces: false, note, steps, is_of_input: false }
     }
 
     /// The name that its path has at `depth`.

@@ -90,6 +90,9 @@ impl Comparison<'_> {
             let mut walk = Walk::new(progress);
             walk.has_predecessor = false;
             walk.under(&[], &Node::Map(Fields::default()), &resource.inputs);
+            for change in &mut walk.changes {
+                change.is_of_input = true;
+            }
             let is_imported = resource.imported_id().is_some() && !resource.is_component();
             if is_imported {
                 walk.under(&["options", "import"], &Node::Null, resource.option("import"));

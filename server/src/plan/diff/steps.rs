@@ -51,6 +51,7 @@ impl<'a> StepFinder<'a> {
         let Walk { mut changes, secrecy_changes, doubts, .. } = pair.input_changes();
         let changed_inputs = PathSet::of(changes.iter().map(|change| &change.steps[..]));
         for change in &mut changes {
+            change.is_of_input = true;
             change.replaces = !new.is_expanded && self.marks.replaces(new, change);
         }
         let is_unmarked = !changes.is_empty() && !new.is_expanded && !new.is_provider() && !self.marks.are_known(new);
