@@ -19,6 +19,7 @@ resources:
     properties:
       arn: {type: string}
       latestVersion: {type: string}
+      rules: {type: array, items: {type: object}}
   aws:iam/role:Role: {}
 types:
   aws:sqs/Rule:Rule:
@@ -331,4 +332,22 @@ fn an_input_named_options_is_not_taken_for_the_options() {
     let sandbox = committed("resources:\n  queue: {type: aws:sqs:Queue, properties: {options: {log: all}}}\n", "");
     sandbox.replace("Pulumi.yaml", "log: all", "log: none");
     report(&sandbox).says("queue: update\n").omits("in the state only");
+}
+
+#[test]
+fn what_reads_an_item_of_a_changed_list_may_get_another() {
+    let program = "resources:
+  queue: {type: aws:sqs:Queue, properties: {rules: [{port: 80}, {port: 443}]}}
+  reader: {type: aws:sqs:Queue, properties: {policy: '${queue.rules[1].arn}'}}
+";
+    let sandbox = committed(program, "");
+    sandbox.replace("Pulumi.yaml", "[{port: 80}", "[{port: 22}, {port: 80}");
+    assert_eq!(keys(&changes(&sandbox)["uncertain"]), ["reader"]);
+}
+
+#[test]
+fn a_null_makes_a_list_longer() {
+    let sandbox = committed("outputs:\n  zones: [a]\n", "");
+    sandbox.replace("Pulumi.yaml", "[a]", "[a, null]");
+    report(&sandbox).says("~ zones[1]: null (a null is added)");
 }

@@ -140,9 +140,9 @@ pub fn verdict(change: &ResourceChange) -> (char, &'static str) {
 /// The sign of a value's change, and the line that starts with it.
 pub fn change_line(change: &PathChange) -> (char, String) {
     let (sign, values) = match (&change.old, &change.new) {
+        (old, new) if old == new && change.note.is_some() => ('~', inline(new)),
         (Json::Null, new) => ('+', inline(new)),
         (old, Json::Null) => ('-', inline(old)),
-        (old, new) if old == new && change.note.is_some() => ('~', inline(new)),
         (old, new) => ('~', format!("{} => {}", inline(old), inline(new))),
     };
 

@@ -126,6 +126,11 @@ impl<'a> Progress<'a> {
             (Fate::Kept { changed_inputs, .. }, Some(output)) if changed_inputs.overlaps(path) => {
                 changes(&format!("gets another `{output}`"))
             }
+            (Fate::Kept { changed_inputs, .. }, _)
+                if outer_list(path).is_some_and(|list| changed_inputs.overlaps(list)) =>
+            {
+                may_change("may have another item there")
+            }
             (Fate::Kept { suspicion: Suspicion::Replacement, .. }, _) if resource.is_read() => may_change("may change"),
             (Fate::Kept { suspicion: Suspicion::Replacement, .. }, _) => may_change("may be replaced"),
             (Fate::Kept { changed_inputs, suspicion: Suspicion::None }, _) if changed_inputs.is_empty() => None,
@@ -167,6 +172,11 @@ impl<'a> Progress<'a> {
         }
         kept_input(self.new.get(key)?, former, path)
     }
+}
+
+/// The way to the first list that `path` leads into.
+fn outer_list(path: &[Accessor]) -> Option<&[Accessor]> {
+    Some(&path[..path.iter().position(|step| step.name().is_none())?])
 }
 
 /// An input of `former`, if `resource` ignores changes in it.

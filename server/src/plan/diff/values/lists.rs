@@ -9,6 +9,7 @@ use similar::{Algorithm, capture_diff_slices};
 
 use super::Walk;
 use crate::plan::diff::node::Node;
+use crate::plan::diff::side::Origin;
 use crate::syntax::interpolation::Accessor;
 
 /// Aligning takes time by the product of the lengths, if the lists have little in common.
@@ -41,7 +42,20 @@ impl Walk<'_> {
             let (old_index, new_index) = (old_run.next(), new_run.next());
             let Some(index) = new_index.or(old_index) else { return };
             let step = Accessor::Index(index as i64);
-            self.children(step, old_index.map(|index| &old[index]), new_index.map(|index| &new[index]));
+            match (old_index.map(|index| &old[index]), new_index.map(|index| &new[index])) {
+                (None, Some(Node::Null)) => self.null_item(step, "a null is added"),
+                (Some(Node::Null), None) => self.null_item(step, "a null is removed"),
+                (old, new) => self.children(step, old, new),
+            }
+        }
+    }
+
+    /// Elsewhere null is the same as nothing, but a list gets longer by it. A provider may drop it from a state.
+    fn null_item(&mut self, step: Accessor, note: &str) {
+        if self.progress.old.side.origin != Origin::State && self.string_depth.is_none() {
+            self.steps.push(step);
+            self.change(&Node::Null, &Node::Null, Some(note.into()));
+            self.steps.pop();
         }
     }
 }
