@@ -75,6 +75,27 @@ fn a_replaced_id_reaches_the_stack_that_refers_to_it_even_from_outside_the_paths
 }
 
 #[test]
+fn a_change_reaches_what_reads_all_of_a_stacks_outputs() {
+    let sandbox = monorepo();
+    sandbox.replace(APP, "${network.outputs[\"subnetId\"]}", "{fn::toJSON: '${network.outputs}'}");
+    sandbox.commit();
+    sandbox.replace("infra/network/Pulumi.prod.yaml", "10.0.3.0/24", "10.0.4.0/22");
+    assert_eq!(outline(&sandbox, "infra/app"), ["app/prod kept: replace web"]);
+}
+
+#[test]
+fn a_doubt_about_an_output_reaches_the_stack_that_reads_it() {
+    let sandbox = monorepo();
+    let resources = "resources:
+  app: {type: pulumi:pulumi:StackReference, properties: {name: shop/app/prod}}
+  probe: {type: sky:net:Subnet, properties: {networkId: '${app.outputs.url}', range: a}}
+";
+    sandbox.write_program("watch/Pulumi.yaml", resources).write("watch/Pulumi.prod.yaml", "config: {}\n").commit();
+    sandbox.replace("infra/network/Pulumi.prod.yaml", "10.0.3.0/24", "10.0.4.0/22");
+    sandbox.run("diff watch --fail-on change").exits(0).says("`url` may change in `shop/app/prod`").says("probe");
+}
+
+#[test]
 fn a_change_travels_along_a_chain_and_around_a_cycle() {
     let sandbox = monorepo();
     let link = |name: &str, from: &str| {

@@ -18,7 +18,7 @@ pub fn compare_all<'a>(projects: &mut Vec<ComparedProject<'a>>, histories: &mut 
 
     evaluate_touched(projects);
 
-    // Outputs are only ever added, so this ends even if references form a cycle.
+    // Outputs are only ever added, or become surer, so this ends even if references form a cycle.
     let mut changed = ChangedOutputs::new();
     let mut due: Vec<&mut ComparedProject> = projects.iter_mut().collect();
     while !due.is_empty() {

@@ -11,7 +11,7 @@ use crate::analysis::Purpose;
 use crate::diagnostics::masking::KnownSecrets;
 use crate::driver::evaluate::{EvaluateError, EvaluateOptions};
 use crate::files::git::Watched;
-use crate::plan::diff::Difference;
+use crate::plan::diff::{Certainty, Difference, Export};
 use crate::workspace::Neighbours;
 use crate::workspace::neighbours::StackId;
 
@@ -33,8 +33,8 @@ pub struct ComparedStack {
     pub difference: Difference,
 }
 
-/// The outputs that change, by project file and stack.
-pub type ChangedOutputs = BTreeMap<PathBuf, BTreeMap<Option<String>, BTreeSet<String>>>;
+/// The outputs that change, or may, by project file, stack and name.
+pub type ChangedOutputs = BTreeMap<PathBuf, BTreeMap<Option<String>, BTreeMap<String, Certainty>>>;
 
 impl<'a> ComparedProject<'a> {
     /// Loads the old version, and takes a first look.
@@ -92,12 +92,17 @@ impl<'a> ComparedProject<'a> {
     pub fn compare(&mut self, changed: &ChangedOutputs) {
         let versions = &self.versions;
         for stack in &mut self.stacks {
-            let upstream = |name: &str, output: &str| {
+            let upstream = |export: Export, least: Certainty| {
                 let Some(project) = versions.new.project() else { return false };
-                let Some(id) = versions.today.stack_named(name, project, stack.name.as_deref()) else { return false };
+                let Some(id) = versions.today.stack_named(export.stack, project, stack.name.as_deref()) else {
+                    return false;
+                };
                 let is_meant = |other: &Option<String>| id.stack.is_none() || id.stack.as_deref() == other.as_deref();
-                let mut stacks = changed.get(&id.manifest).into_iter().flatten();
-                stacks.any(|(other, outputs)| is_meant(other) && outputs.contains(output))
+                let mut stacks = changed.get(&id.manifest).into_iter().flatten().filter(|(other, _)| is_meant(other));
+                stacks.any(|(_, outputs)| match export.output {
+                    Some(name) => outputs.get(name) >= Some(&least),
+                    None => outputs.values().max() >= Some(&least),
+                })
             };
             stack.difference = stack.sides.difference(&versions.surroundings, &upstream);
         }
@@ -109,8 +114,11 @@ impl<'a> ComparedProject<'a> {
         let mut has_news = false;
         for stack in &self.stacks {
             let known = changed.entry(manifest.to_owned()).or_default().entry(stack.name.clone()).or_default();
-            for output in stack.difference.outputs.iter().filter_map(|change| change.name_at(0)) {
-                has_news |= known.insert(output.to_owned());
+            for (output, certainty) in stack.difference.changing_outputs() {
+                if known.get(output) < Some(&certainty) {
+                    known.insert(output.to_owned(), certainty);
+                    has_news = true;
+                }
             }
         }
         has_news

@@ -13,7 +13,7 @@ use crate::diagnostics::{Severity, Topic};
 use crate::driver::dry_run::DryRun;
 use crate::driver::evaluate::{EvaluateError, EvaluateOptions, evaluate};
 use crate::files::Files;
-use crate::plan::diff::{self, Difference, Side};
+use crate::plan::diff::{self, Difference, Side, Upstream};
 use crate::program::{self, Project, Stack};
 use crate::workspace::{Neighbours, Surroundings};
 
@@ -200,8 +200,7 @@ impl Versions<'_> {
 }
 
 impl Sides {
-    /// `upstream` is as for [`diff::compare`].
-    pub fn difference(&self, surroundings: &Surroundings, upstream: &dyn Fn(&str, &str) -> bool) -> Difference {
+    pub fn difference(&self, surroundings: &Surroundings, upstream: Upstream) -> Difference {
         if self.standing == Standing::NotCompared {
             let mut difference = Difference::default();
             difference.warnings.clone_from(&self.warnings);

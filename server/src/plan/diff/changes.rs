@@ -1,5 +1,7 @@
 //! What a comparison finds.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -27,6 +29,16 @@ pub struct Difference {
     pub unchanged: usize,
     #[serde(skip)]
     pub(super) renames_project: bool,
+    /// The names of the outputs that may change.
+    #[serde(skip)]
+    pub(super) doubted_outputs: BTreeSet<String>,
+}
+
+/// Of a change.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    Perhaps,
+    Surely,
 }
 
 /// The gravest first.
@@ -93,6 +105,12 @@ impl Difference {
     pub fn is_empty(&self) -> bool {
         let lists = [&self.outputs, &self.invokes, &self.reads, &self.settings];
         self.resources.is_empty() && lists.iter().all(|changes| changes.is_empty())
+    }
+
+    /// By their names, which may come more than once.
+    pub fn changing_outputs(&self) -> impl Iterator<Item = (&str, Certainty)> {
+        let changed = self.outputs.iter().filter_map(|change| Some((change.name_at(0)?, Certainty::Surely)));
+        changed.chain(self.doubted_outputs.iter().map(|name| (name.as_str(), Certainty::Perhaps)))
     }
 
     pub fn count(&self, action: Action) -> usize {

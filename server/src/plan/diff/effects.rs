@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use super::changes::path_of;
+use super::changes::{Certainty, path_of};
 use super::identity::Pairs;
 use super::node::Node;
 use super::path_set::PathSet;
@@ -14,8 +14,16 @@ use crate::knowledge::providers;
 use crate::schema::request::package_of;
 use crate::syntax::interpolation::Accessor;
 
-/// Whether an output of another stack changes too. It takes the stack's name, as a reference gives it, and the output's.
-pub type Upstream<'a> = &'a dyn Fn(&str, &str) -> bool;
+/// Whether what is read of another stack changes too, with at least this certainty.
+pub type Upstream<'a> = &'a dyn Fn(Export, Certainty) -> bool;
+
+#[derive(Clone, Copy)]
+pub struct Export<'a> {
+    /// Its name, as a reference gives it.
+    pub stack: &'a str,
+    /// `None` where all the outputs are read together.
+    pub output: Option<&'a str>,
+}
 
 /// Two sides, and what is known of their difference so far.
 pub struct Progress<'a> {
@@ -96,7 +104,7 @@ impl<'a> Progress<'a> {
                 Some(Effect::MayChange(format!("it reads `{function}`, whose provider changes")))
             }
             Read::Function(_) => None,
-            Read::Export { stack, output } => self.effect_of_export(stack, output),
+            Read::Export { stack, output } => self.effect_of_export(Export { stack, output: Some(output) }),
             Read::Lost => {
                 Some(Effect::MayChange("an error, a limit or an unreadable file leaves a value unknown".into()))
             }
@@ -120,9 +128,11 @@ impl<'a> Progress<'a> {
             (Fate::Reread, _) => changes("reads something else"),
             (Fate::Replaced, None | Some("id")) => changes("is replaced"),
             (Fate::Replaced, _) => may_change("is replaced"),
-            (Fate::Kept { .. }, _) if resource.is_stack_reference() => {
-                self.effect_of_export(resource.inputs.get("name").sketch()?, path.get(1)?.name()?)
+            (Fate::Kept { .. }, Some("outputs")) if resource.is_stack_reference() => {
+                let output = path.get(1).and_then(Accessor::name).map(|name| &**name);
+                self.effect_of_export(Export { stack: resource.inputs.get("name").sketch()?, output })
             }
+            (Fate::Kept { .. }, _) if resource.is_stack_reference() => None,
             (Fate::Kept { changed_inputs, .. }, Some(output)) if changed_inputs.overlaps(path) => {
                 changes(&format!("gets another `{output}`"))
             }
@@ -142,9 +152,15 @@ impl<'a> Progress<'a> {
         }
     }
 
-    fn effect_of_export(&self, stack: &str, output: &str) -> Option<Effect> {
-        let is_changed = (self.upstream)(stack, output);
-        if is_changed { Some(Effect::Changes(format!("`{output}` changes in `{stack}`"))) } else { None }
+    fn effect_of_export(&self, export: Export) -> Option<Effect> {
+        if !(self.upstream)(export, Certainty::Perhaps) {
+            return None;
+        }
+        let what = export.output.map_or("an output".to_owned(), |output| format!("`{output}`"));
+        if (self.upstream)(export, Certainty::Surely) {
+            return Some(Effect::Changes(format!("{what} changes in `{}`", export.stack)));
+        }
+        Some(Effect::MayChange(format!("{what} may change in `{}`", export.stack)))
     }
 
     /// The old resource that the new one at `key` is.

@@ -14,12 +14,10 @@ mod steps;
 mod urn_types;
 mod values;
 
-use std::collections::BTreeSet;
-
 use foldhash::HashSet;
 
-pub use self::changes::{Action, Difference, Gravity, PathChange, ResourceChange, Uncertain};
-pub use self::effects::Upstream;
+pub use self::changes::{Action, Certainty, Difference, Gravity, PathChange, ResourceChange, Uncertain};
+pub use self::effects::{Export, Upstream};
 use self::effects::{Fate, Progress, Suspicion};
 use self::identity::Pairs;
 use self::node::{Fields, Node};
@@ -28,7 +26,7 @@ use self::renames::Renames;
 use self::side::{Indexed, Resource};
 pub use self::side::{Origin, Side};
 use self::steps::{Step, StepFinder};
-use self::values::Walk;
+use self::values::{Doubt, Walk};
 use crate::base::wording;
 use crate::schema::{Schemas, token};
 
@@ -181,9 +179,10 @@ impl Comparison<'_> {
         walk.fields(&progress.old.side.outputs, &progress.new.side.outputs);
         difference.outputs = walk.changes;
         difference.outputs.extend(walk.secrecy_changes);
-        let doubted: BTreeSet<&str> = walk.doubts.iter().filter_map(|doubt| doubt.root()).collect();
-        if !doubted.is_empty() && !difference.is_empty() {
-            difference.warnings.push(format!("these outputs may change too: {}", wording::list(doubted, "and")));
+        difference.doubted_outputs = walk.doubts.iter().filter_map(Doubt::root).map(str::to_owned).collect();
+        if !difference.doubted_outputs.is_empty() && !difference.is_empty() {
+            let doubted = wording::list(&difference.doubted_outputs, "and");
+            difference.warnings.push(format!("these outputs may change too: {doubted}"));
         }
 
         let unknown = difference.resources.iter().filter(|change| change.replacement_unknown);
