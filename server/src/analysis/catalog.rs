@@ -1,12 +1,15 @@
 //! Finding what a token names, among a project's own components first.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use foldhash::HashMap;
 use serde_json::{Value as Json, json};
 
+use crate::base::{FileId, Text, locked};
 use crate::knowledge::providers;
 use crate::program::{
-    Body, ConfigKey, DeclaredType, Literal, PackageUse, Packages, Plugin, Project, RequestDefaults, Template, TokenUse,
+    Body, ConfigKey, DeclaredType, Literal, PackageUse, Packages, Plugin, PluginOptions, Project, RequestDefaults,
+    Template, TokenUse,
 };
 use crate::schema::{Binding, Index, Lookup, Member, MemberKind, Package, Schemas, token};
 
@@ -16,6 +19,18 @@ pub struct Catalog {
     defaults: RequestDefaults,
     /// The engine lets a component use the plugins that the program declares.
     of_program: Arc<Packages>,
+    /// Programs name the same few tokens again and again.
+    subjects: Mutex<HashMap<SubjectKey, Subject>>,
+}
+
+/// All that decides what a token names.
+#[derive(PartialEq, Eq, Hash)]
+struct SubjectKey {
+    file: FileId,
+    is_in_component: bool,
+    token: Text,
+    kind: MemberKind,
+    options: PluginOptions,
 }
 
 /// The resource type or function that a token names.
@@ -41,6 +56,7 @@ impl Catalog {
             own: project.plugins.iter().map(binding).collect(),
             defaults: RequestDefaults::of(project),
             of_program: project.program.as_ref().map(|program| program.packages.clone()).unwrap_or_default(),
+            subjects: Mutex::default(),
         }
     }
 
@@ -54,6 +70,19 @@ impl Catalog {
     }
 
     pub fn subject(&self, template: &Template, node: TokenUse, schemas: &dyn Schemas) -> Subject {
+        let key = SubjectKey {
+            file: template.file,
+            is_in_component: template.component.is_some(),
+            token: node.token.text.clone(),
+            kind: node.kind,
+            options: template.plugin_options(node),
+        };
+        let mut subjects = locked(&self.subjects);
+        let known = subjects.entry(key).or_insert_with(|| self.find_subject(template, node, schemas));
+        Subject { token: node.token.clone(), ..known.clone() }
+    }
+
+    fn find_subject(&self, template: &Template, node: TokenUse, schemas: &dyn Schemas) -> Subject {
         let token = node.token.clone();
         if !token::is_well_formed(&token.text) {
             return Subject { token, kind: node.kind, binding: None, lookup: None, plugin: None };

@@ -27,7 +27,7 @@ pub use load::load;
 pub use packages::{PackageUse, Packages, RequestDefaults};
 pub use problem::{Area, LoadProblem, SkipReason};
 pub use stack::{Stack, StackEntry, config_name, config_path, is_config_key, is_secure};
-pub use template::{Target, Template, TokenUse};
+pub use template::{PluginOptions, Target, Template, TokenUse};
 pub use version_range::{VERSION_RANGE, is_version_range};
 
 use crate::base::{Span, Text};

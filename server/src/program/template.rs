@@ -40,6 +40,13 @@ pub enum Target {
     Outside(Text),
 }
 
+/// The options that choose among the plugins of a package.
+#[derive(PartialEq, Eq, Hash)]
+pub struct PluginOptions {
+    version: Option<Text>,
+    download_url: Option<Text>,
+}
+
 impl Template {
     pub fn resolve(&self, name: &str) -> Target {
         if name == "pulumi" {
@@ -97,20 +104,26 @@ impl Template {
 
     /// The package, and the version of it, that a resource or invoke is deployed with.
     pub fn package_for(&self, token_use: TokenUse) -> PackageUse {
-        let provider = self.provider_of(token_use).and_then(Declaration::resource);
-        let option = |name| token_use.options.string(name).or_else(|| provider?.options.string(name));
+        let PluginOptions { version, download_url } = self.plugin_options(token_use);
         let mut package = self.packages.find(package_of(&token_use.token.text));
 
         // With parameters, the option gives the version of the base plugin.
         if package.request.base.is_none()
-            && let Some(version) = option("version").and_then(|text| parse_version(text))
+            && let Some(version) = version.and_then(|text| parse_version(&text))
         {
             package.request.version = Some(version);
         }
-        if let Some(url) = option("pluginDownloadURL") {
+        if let Some(url) = download_url {
             package.request.download_url = Some(url.to_string());
         }
         package
+    }
+
+    /// A resource's or invoke's own, else those of its provider.
+    pub fn plugin_options(&self, token_use: TokenUse) -> PluginOptions {
+        let provider = self.provider_of(token_use).and_then(Declaration::resource);
+        let option = |name| token_use.options.string(name).or_else(|| provider?.options.string(name)).cloned();
+        PluginOptions { version: option("version"), download_url: option("pluginDownloadURL") }
     }
 
     fn evaluated_declarations(&self) -> impl Iterator<Item = &Declaration> {

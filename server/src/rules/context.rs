@@ -1,10 +1,13 @@
 //! What a rule can look at.
 
+use std::cell::OnceCell;
+
+use super::constraints::ConstrainedObject;
 use super::{Resource, Sent};
 use crate::analysis::{
     Analysis, Fact, Inputs, Instance, Missed, Outcome, Scenario, Secrecy, Sink, Subject, Value, ValueKind, go,
 };
-use crate::base::Span;
+use crate::base::{Span, Text};
 use crate::diagnostics::house::HouseRules;
 use crate::diagnostics::masking::Redactor;
 use crate::diagnostics::suppression::Suppressions;
@@ -24,7 +27,8 @@ pub struct Context<'a> {
     redactor: &'a Redactor,
     stacks: &'a [usize],
     /// Every declaration's result: in each stack where it varies, and in each use of its component.
-    outcomes: Vec<Outcome<'a>>,
+    pub(super) outcomes: Vec<Outcome<'a>>,
+    pub(super) constrained: OnceCell<Vec<ConstrainedObject>>,
 }
 
 impl<'a> Context<'a> {
@@ -47,6 +51,7 @@ impl<'a> Context<'a> {
             redactor,
             stacks,
             outcomes: analysis.outcomes_with_uses(),
+            constrained: OnceCell::new(),
         }
     }
 
@@ -122,13 +127,15 @@ impl<'a> Context<'a> {
 
     /// A scalar's text, if it is short and certainly no secret.
     pub fn quote(&self, value: &Value) -> Option<String> {
+        if self.may_quote(value) { Some(go::printed(&value.reveal()?)) } else { None }
+    }
+
+    /// Whether [`Self::quote`] gives the text of a value that is known.
+    pub fn may_quote(&self, value: &Value) -> bool {
         const LONGEST: usize = 40;
 
-        if self.is_secret(value) || value.is_collection() {
-            return None;
-        }
-        let text = go::printed(&value.reveal()?);
-        if text.chars().count() > LONGEST || text.contains('\n') { None } else { Some(text) }
+        let is_short = |text: &Text| !text.contains('\n') && text.chars().nth(LONGEST).is_none();
+        !value.is_collection() && value.string().is_none_or(is_short) && !self.is_secret(value)
     }
 
     /// A value as it reads in a sentence.

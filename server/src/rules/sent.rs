@@ -8,7 +8,8 @@ use serde_json::Value as Json;
 use super::Context;
 use crate::analysis::{Fit, Instance, Outcome, SentPart, Sink, SinkKind, Value, ValueKind, go};
 use crate::diagnostics::{Fix, Mistake, Safety};
-use crate::schema::{Member, ObjectType, Type, token};
+use crate::knowledge::first_step;
+use crate::schema::{Member, ObjectType, Type};
 use crate::syntax::{Layout, scalar};
 
 /// A part of an input, argument or output, and where it was met.
@@ -44,8 +45,8 @@ impl<'a> Resource<'a> {
     }
 
     /// Its token in the short form, as in `aws:s3:Bucket`.
-    pub fn kind(&self) -> String {
-        token::short(&self.member.token)
+    pub fn kind(&self) -> &'a str {
+        &self.member.short_token
     }
 }
 
@@ -83,7 +84,7 @@ impl<'a> Sent<'a> {
     /// A known string, number or boolean, as text. What is guessed of another resource's output is not known.
     pub fn text(self) -> Option<Cow<'a, str>> {
         match &self.value().kind {
-            _ if self.part.is_faulty() || self.value().read_from().is_some() => None,
+            _ if self.is_guessed_or_faulty() => None,
             ValueKind::String(text) => Some(Cow::Borrowed(text)),
             ValueKind::Number(number) => Some(number.to_string().into()),
             ValueKind::Bool(_) => Some(go::printed(&self.value().reveal()?).into()),
@@ -93,7 +94,15 @@ impl<'a> Sent<'a> {
 
     /// A known number, or a string of one.
     pub fn number(self) -> Option<f64> {
-        self.text()?.parse().ok().filter(|number: &f64| number.is_finite())
+        let number = match self.value().kind {
+            ValueKind::Number(number) if !self.is_guessed_or_faulty() => number,
+            _ => self.text()?.parse().ok()?,
+        };
+        if number.is_finite() { Some(number) } else { None }
+    }
+
+    fn is_guessed_or_faulty(self) -> bool {
+        self.part.is_faulty() || self.value().read_from().is_some()
     }
 
     /// The type that it is held against, if it is an object of the schema.
@@ -118,35 +127,52 @@ impl<'a> Sent<'a> {
 
     /// What a path such as `ingress.fromPort` leads to. Lists on the way are passed through, and `*` is any key.
     pub fn select(self, path: &str) -> Vec<Self> {
-        let mut found = vec![self];
-        for name in path.split('.').filter(|name| !name.is_empty()) {
-            let holders = found.into_iter().flat_map(Self::each);
-            found = match name {
-                "*" => holders.flat_map(Self::children).collect(),
-                _ => holders.filter_map(|holder| holder.child(name)).collect(),
-            };
-        }
+        let mut found = Vec::new();
+        self.select_into(path, &mut found);
         found
+    }
+
+    fn select_into(self, path: &str, found: &mut Vec<Self>) {
+        if path.is_empty() {
+            found.push(self);
+        } else if self.is_list() {
+            self.children().for_each(|item| item.select_among_children(path, found));
+        } else {
+            self.select_among_children(path, found);
+        }
+    }
+
+    fn select_among_children(self, path: &str, found: &mut Vec<Self>) {
+        let (name, rest) = first_step(path);
+        if name == "*" {
+            self.children().for_each(|child| child.select_into(rest, found));
+        } else if let Some(child) = self.child(name) {
+            child.select_into(rest, found);
+        }
+    }
+
+    fn is_list(self) -> bool {
+        matches!(self.value().kind, ValueKind::List(_))
     }
 
     /// A list's items, or else the part itself.
     pub fn each(self) -> Vec<Self> {
-        if matches!(self.value().kind, ValueKind::List(_)) { self.children().collect() } else { vec![self] }
+        if self.is_list() { self.children().collect() } else { vec![self] }
     }
 
     /// Whether a path is set. Of a list on the way, the first item counts.
     pub fn presence(self, path: &str) -> Presence<'a> {
-        let mut at = self;
-        for name in path.split('.') {
-            let Some(&holder) = at.each().first() else { return Presence::Unset };
-            match holder.child(name) {
-                Some(child) if child.value().is_null() => return Presence::Unset,
-                Some(child) => at = child,
-                None if holder.may_hide_keys() => return Presence::Unclear,
-                None => return Presence::Unset,
-            }
+        let holder = if self.is_list() { self.children().next() } else { Some(self) };
+        let Some(holder) = holder else { return Presence::Unset };
+
+        let (name, rest) = first_step(path);
+        match holder.child(name) {
+            Some(child) if child.value().is_null() => Presence::Unset,
+            Some(child) if !rest.is_empty() => child.presence(rest),
+            Some(child) if child.is_surely_set() => Presence::Set(child),
+            None if !holder.may_hide_keys() => Presence::Unset,
+            _ => Presence::Unclear,
         }
-        if at.is_surely_set() { Presence::Set(at) } else { Presence::Unclear }
     }
 
     fn may_hide_keys(self) -> bool {

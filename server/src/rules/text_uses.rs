@@ -59,10 +59,10 @@ pub fn is_in_string_map(sent: Sent) -> bool {
 pub fn in_text_fields<'a>(context: &'a Context) -> Vec<Sent<'a>> {
     let mut found = Vec::new();
     for (object, constraints) in constrained(context) {
-        for constraint in constraints.iter().filter(|constraint| !constraint.path.is_empty()) {
-            let selected = object.select(constraint.path);
-            if !selected.is_empty() && matches!(constraint.terms().demand, Demand::Text(true)) {
-                found.extend(selected.into_iter().flat_map(Sent::each).filter(|sent| is_scalar_for_string(*sent)));
+        for constraint in constraints.iter().filter(|constraint| constraint.is_on_values()) {
+            if matches!(constraint.terms().demand, Demand::Text(true)) {
+                let selected = object.select(constraint.path).into_iter().flat_map(Sent::each);
+                found.extend(selected.filter(|sent| is_scalar_for_string(*sent)));
             }
         }
     }

@@ -78,6 +78,7 @@ impl Spec {
             outputs: Type::Object(object(&token, self.properties, self.required, package)),
             description: self.description,
             deprecation: non_empty(self.deprecation_message),
+            short_token: token::short(&token),
             token,
         }
     }
@@ -101,6 +102,7 @@ impl Spec {
             outputs,
             description: self.description,
             deprecation: non_empty(self.deprecation_message),
+            short_token: token::short(&token),
             token,
         }
     }

@@ -21,7 +21,7 @@ pub fn clean(description: &str) -> String {
             kept.push('\n');
         }
     }
-    without_language_spans(kept.trim())
+    replace_language_spans(kept.trim(), yaml_spelling)
 }
 
 /// The first paragraph, on one line.
@@ -96,12 +96,13 @@ fn is_foreign_fence(line: &str) -> bool {
 }
 
 /// Bridged schemas wrap a name in `<span pulumi-lang-yaml="...">`, with a spelling for each language.
-fn without_language_spans(mut text: &str) -> String {
+/// `spelling` picks the one that takes its place.
+pub fn replace_language_spans(mut text: &str, spelling: fn(&str) -> &str) -> String {
     let mut plain = String::new();
     while let Some((before, rest)) = text.split_once("<span pulumi-lang-") {
         let Some((span, after)) = rest.split_once("</span>") else { break };
         plain.push_str(before);
-        plain.push_str(yaml_spelling(span));
+        plain.push_str(spelling(span));
         text = after;
     }
     plain + text

@@ -99,6 +99,8 @@ pub struct EnumType {
 #[derive(Default)]
 pub struct Member {
     pub token: Text,
+    /// As in `aws:s3:Bucket`.
+    pub short_token: String,
     pub kind: MemberKind,
     pub is_component: bool,
     /// Whether it is written by hand in the SDKs, so that the plugin does not have it.

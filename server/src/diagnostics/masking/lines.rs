@@ -31,10 +31,13 @@ pub(super) fn find(places: &mut Places, file: FileId, source: &Source, inputs: &
         let name = &text[key.clone()];
         let is_marker = name == "secure" || (name.eq_ignore_ascii_case("secret") && text[..key.start].ends_with("::"));
         let is_named = is_marker || is_password_name(name);
-        let is_known =
-            || inputs.contains(name) || places.known.keys.contains(name) || (is_stack && places.is_secret_key(name));
-        let disguised = disguised_value(text, separator);
         let is_named = is_named || is_stacks_secret;
+        let is_listed = inputs.contains(name) || places.known.keys.contains(name);
+        if !is_named && !is_listed && !is_stack {
+            continue;
+        }
+        let disguised = disguised_value(text, separator);
+        let is_known = || is_listed || places.is_secret_key(name);
         if !is_named && ((damage.is_empty() && disguised.is_none()) || !is_known()) {
             continue;
         }
@@ -130,8 +133,9 @@ impl Damage {
 
 /// The word before a `:` or `=`.
 fn key_before(text: &str, separator: usize) -> Option<Range<usize>> {
-    let end = text[..separator].trim_end_matches([' ', '"', '\'', '\\']).len();
-    let start = text[..end].trim_end_matches(|found: char| found.is_alphanumeric() || "_-".contains(found)).len();
+    let is_padding = |byte: &&u8| matches!(byte, b' ' | b'"' | b'\'' | b'\\');
+    let end = separator - text.as_bytes()[..separator].iter().rev().take_while(is_padding).count();
+    let start = text[..end].trim_end_matches(|found: char| found.is_alphanumeric() || matches!(found, '_' | '-')).len();
     if start == end { None } else { Some(start..end) }
 }
 
@@ -152,6 +156,11 @@ fn is_prompt(text: &str, key: &Range<usize>, separator: usize) -> bool {
 
 /// The keys that a damaged file may have meant to declare with `secret: true`.
 pub(super) fn keys_marked_secret(text: &str) -> Vec<Text> {
+    const MARK: &str = "secret: true";
+    if !text.contains(MARK) {
+        return Vec::new();
+    }
+
     let mut keys = Vec::new();
     let mut holders: Vec<(usize, &str)> = Vec::new();
     for line in text.lines() {
@@ -161,7 +170,7 @@ pub(super) fn keys_marked_secret(text: &str) -> Vec<Text> {
         if key != "secret" {
             holders.push((column, key));
         }
-        if line.contains("secret: true") {
+        if line.contains(MARK) {
             keys.extend(holders.last().map(|(_, key)| Text::from(bare(key))));
         }
     }
@@ -171,8 +180,10 @@ pub(super) fn keys_marked_secret(text: &str) -> Vec<Text> {
 /// Hides the second word of a line such as `password hunter2`, which has lost its colon.
 fn hide_without_colon(places: &mut Places, file: FileId, source: &Source) {
     let mut start = 0;
-    for line in source.text.split_inclusive('\n') {
-        if let Some((name, value)) = line.trim().split_once(' ')
+    for break_at in memchr::memchr_iter(b'\n', source.text.as_bytes()).chain([source.text.len()]) {
+        let line = &source.text[start..break_at];
+        if memchr::memchr(b':', line.as_bytes()).is_none_or(|colon| !ends_key(line, colon))
+            && let Some((name, value)) = line.trim().split_once(' ')
             && is_password_name(name)
             && !value.contains([' ', ':'])
         {
@@ -183,8 +194,12 @@ fn hide_without_colon(places: &mut Places, file: FileId, source: &Source) {
                 places.hide(Span::new(file, end - value.len()..end));
             }
         }
-        start += line.len();
+        start = break_at + 1;
     }
+}
+
+fn ends_key(line: &str, colon: usize) -> bool {
+    matches!(line.as_bytes().get(colon + 1), None | Some(b' '))
 }
 
 /// A value ends with its line and the lines that are indented below it, unless it plainly ends sooner.

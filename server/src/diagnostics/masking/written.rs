@@ -118,9 +118,10 @@ impl Walk<'_, '_> {
 }
 
 fn is_attempt_at_secret(key: &str) -> bool {
-    let is_other_builtin = Builtin::find(key).is_some_and(|builtin| builtin != Builtin::Secret);
-    let Some((prefix, name)) = key.split_once("::") else { return false };
-    prefix.eq_ignore_ascii_case("fn") && !is_other_builtin && names::is_slip(name, "secret")
+    let Some((prefix, name)) = key.split_at_checked("fn::".len()) else { return false };
+    prefix.eq_ignore_ascii_case("fn::")
+        && Builtin::find(key).is_none_or(|builtin| builtin == Builtin::Secret)
+        && names::is_slip(name, "secret")
 }
 
 /// In `{password: ab,cd}` the rest of the password passes for a key.

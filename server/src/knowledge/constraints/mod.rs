@@ -18,6 +18,8 @@ pub use wording::{condition, describe};
 pub struct Constraint {
     /// The way from the object to the property, as in `spec.type`. Lists are passed through. Empty for the object.
     pub path: &'static str,
+    /// The first step of that way.
+    pub first_key: &'static str,
     pub table: &'static Table,
     kind: &'static str,
     text: &'static str,
@@ -89,6 +91,11 @@ impl Constraint {
     /// Whether it is about which inputs are set, and not about their values. This decodes nothing.
     pub fn relates_inputs(&self) -> bool {
         matches!(self.kind, "conflicts" | "requires" | "at-least-one-of" | "exactly-one-of")
+    }
+
+    /// Whether it is about the value of a property. This decodes nothing.
+    pub fn is_on_values(&self) -> bool {
+        !self.path.is_empty() && !self.relates_inputs()
     }
 }
 

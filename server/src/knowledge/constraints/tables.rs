@@ -1,13 +1,15 @@
 //! The tables, and the search for one type's lines in them. Nothing else of a table is parsed.
 
 use std::cmp::Ordering;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, OnceLock};
 
 use foldhash::HashMap;
 use memchr::memmem;
 use serde_json::{Value as Json, json};
 
 use super::{Constraint, Terms};
+use crate::base::locked;
+use crate::knowledge::first_step;
 use crate::schema::Owner;
 
 /// The generated ones come first.
@@ -27,13 +29,13 @@ static TABLES: [Table; 10] = [
 /// The heading of the lines that hold for every type of a package.
 const EVERY_TYPE: &str = "*";
 
-/// The constraints on an object type's properties.
-pub fn of(owner: &Owner) -> Arc<[Constraint]> {
-    static FOUND: LazyLock<Mutex<HashMap<Owner, Arc<[Constraint]>>>> = LazyLock::new(Mutex::default);
+/// The constraints on an object type's properties. They are kept for as long as the process runs.
+pub fn of(owner: &Owner) -> &'static [Constraint] {
+    static FOUND: LazyLock<Mutex<HashMap<Owner, &[Constraint]>>> = LazyLock::new(Mutex::default);
 
-    let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut found = locked(&FOUND);
     if let Some(constraints) = found.get(owner) {
-        return constraints.clone();
+        return constraints;
     }
 
     let mut constraints = Vec::new();
@@ -43,7 +45,7 @@ pub fn of(owner: &Owner) -> Arc<[Constraint]> {
             constraints.extend(table.lines_under(EVERY_TYPE).map(|line| table.constraint(line)));
         }
     }
-    found.entry(owner.clone()).or_insert(constraints.into()).clone()
+    found.entry(owner.clone()).or_insert(constraints.leak())
 }
 
 pub struct Table {
@@ -91,7 +93,7 @@ impl Table {
         let (path, rest) = line.split_once(' ').unwrap_or_default();
         let (kind, text) = rest.split_once(' ').unwrap_or_default();
         let path = if path == "." { "" } else { path };
-        Constraint { path, table: self, kind, text, decoded: OnceLock::new() }
+        Constraint { path, first_key: first_step(path).0, table: self, kind, text, decoded: OnceLock::new() }
     }
 
     pub(super) fn decode(&self, kind: &str, text: &str) -> serde_json::Result<Terms> {

@@ -27,7 +27,7 @@ pub fn is_password_name(name: &str) -> bool {
     ];
     // Every key of every input comes here, and few end as these do.
     let tail = name.as_bytes().last_chunk().map(|tail: &[u8; 3]| tail.map(|byte| byte.to_ascii_lowercase()));
-    if !tail.is_some_and(|tail| ENDINGS.iter().any(|ending| ending.as_bytes().ends_with(&tail))) {
+    if !tail.is_some_and(|tail| ENDINGS.iter().any(|ending| ending.as_bytes().last_chunk() == Some(&tail))) {
         return false;
     }
     let name = squash(name).replace('.', "");

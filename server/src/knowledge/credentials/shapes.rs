@@ -1,10 +1,14 @@
 //! Credentials that their shape gives away, in any text.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use memchr::memmem;
+use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, Match, MatchKind};
 
 use super::stands_in_for_secret;
+
+const PEM_START: &str = "-----BEGIN ";
+const BEFORE_AUTHORITY: &str = "://";
 
 pub struct ShapedCredential {
     /// The secret part of the text.
@@ -16,16 +20,18 @@ pub struct ShapedCredential {
 
 /// In the order of the text, and apart from each other.
 pub fn find_by_shape(text: &str) -> Vec<ShapedCredential> {
+    static MARKS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let marks = KEYS.iter().map(|shape| shape.prefix).chain([PEM_START, BEFORE_AUTHORITY]);
+        let mut builder = AhoCorasick::builder();
+        builder.kind(Some(AhoCorasickKind::NoncontiguousNFA)).match_kind(MatchKind::LeftmostFirst);
+        builder.build(marks).expect("the marks are few")
+    });
+
     let mut found = Vec::new();
-    for shape in &KEYS {
-        let keys = starts(text, shape.prefix).filter_map(|start| shape.key_at(text, start));
-        found.extend(keys.map(|range| ShapedCredential { range, noun: shape.noun, may_be_example: false }));
-    }
-    for range in starts(text, "-----BEGIN ").filter_map(|start| private_key_at(text, start)) {
-        found.push(ShapedCredential { range, noun: "a private key", may_be_example: false });
-    }
-    for range in starts(text, "://").filter_map(|start| url_password_at(text, start + "://".len())) {
-        found.push(ShapedCredential { range, noun: "a password in a URL", may_be_example: true });
+    let mut from = 0;
+    while let Some(mark) = MARKS.find(Input::new(text).range(from..)) {
+        found.extend(credential_at(text, mark));
+        from = mark.start() + 1;
     }
 
     found.sort_by_key(|credential| credential.range.start);
@@ -39,8 +45,13 @@ pub fn find_by_shape(text: &str) -> Vec<ShapedCredential> {
     found
 }
 
-fn starts<'a>(text: &'a str, mark: &'static str) -> impl Iterator<Item = usize> + 'a {
-    memmem::find_iter(text.as_bytes(), mark)
+fn credential_at(text: &str, mark: Match) -> Option<ShapedCredential> {
+    let (range, noun, may_be_example) = match KEYS.get(mark.pattern().as_usize()) {
+        Some(shape) => (shape.key_at(text, mark.start())?, shape.noun, false),
+        None if &text[mark.range()] == PEM_START => (private_key_at(text, mark.start())?, "a private key", false),
+        None => (url_password_at(text, mark.end())?, "a password in a URL", true),
+    };
+    Some(ShapedCredential { range, noun, may_be_example })
 }
 
 /// A key that its issuer starts with a prefix.

@@ -30,13 +30,6 @@ impl Entity {
         ENTITIES.into_iter().filter(|entity| entity.cloud == cloud).find(is_named)
     }
 
-    pub(super) fn has_id(&self, text: &str) -> bool {
-        const FEWEST_DIGITS: usize = 3;
-
-        let Some(digits) = self.id_prefix.and_then(|prefix| text.strip_prefix(prefix)) else { return false };
-        digits.len() >= FEWEST_DIGITS && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
-    }
-
     pub(super) fn has_arn(&self, arn: &str) -> bool {
         !self.arn_marks.is_empty() && self.arn_marks.iter().all(|mark| arn.contains(mark))
     }

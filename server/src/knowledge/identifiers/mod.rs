@@ -88,7 +88,10 @@ impl Identifier {
             Cloud::Aws if text.starts_with("arn:") => {
                 Some(Self { form: Form::Arn, entity: entities.find(|entity| entity.has_arn(text)) })
             }
-            Cloud::Aws => Some(Self { form: Form::Id, entity: Some(entities.find(|entity| entity.has_id(text))?) }),
+            Cloud::Aws => {
+                let prefix = id_prefix(text)?;
+                Some(Self { form: Form::Id, entity: Some(entities.find(|entity| entity.id_prefix == Some(prefix))?) })
+            }
             Cloud::Azure if text.starts_with("/subscriptions/") => Some(Self { form: Form::Id, entity: None }),
             _ => None,
         }
@@ -125,6 +128,15 @@ impl Form {
         }
         attributes
     }
+}
+
+/// Of an AWS id such as `vpc-0a1b`, the word and the dash.
+fn id_prefix(text: &str) -> Option<&str> {
+    const FEWEST_DIGITS: usize = 3;
+
+    let (prefix, digits) = text.split_at(text.find('-')? + 1);
+    let is_id = digits.len() >= FEWEST_DIGITS && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_id { Some(prefix) } else { None }
 }
 
 /// Whether a camelCase name ends with these words.

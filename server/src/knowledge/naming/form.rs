@@ -62,6 +62,10 @@ impl Form {
     }
 
     fn breach_of_words(&self, name: &Spelling) -> Option<Breach> {
+        if self.banned.is_empty() && self.reserved_starts.is_empty() && self.start.is_none() {
+            return None;
+        }
+
         let pieces = name.pieces();
         if let Some(&banned) = self.banned.iter().find(|&&banned| pieces.iter().any(|piece| piece.contains(banned))) {
             return Some(Breach::Banned(banned));

@@ -71,8 +71,11 @@ struct Cloud {
     /// The inputs that are part of the scope of every type that has them.
     scope: &'static [&'static str],
     table: &'static str,
-    rows: OnceLock<HashMap<&'static str, table::Row>>,
+    /// A row is read when it is first asked for.
+    rows: OnceLock<HashMap<&'static str, LazyRow>>,
 }
+
+type LazyRow = (table::Row, OnceLock<Option<Box<Naming>>>);
 
 static CLOUDS: [Cloud; 4] = [
     Cloud {
@@ -106,15 +109,21 @@ static CLOUDS: [Cloud; 4] = [
 ];
 
 /// By a type's short token.
-pub fn of(kind: &str) -> Option<Naming> {
+pub fn of(kind: &str) -> Option<&'static Naming> {
     let (package, _) = kind.split_once(':')?;
     let cloud = CLOUDS.iter().find(|cloud| cloud.packages.contains(&package))?;
-    let row = cloud.rows.get_or_init(|| table::rows(cloud.table).map(|row| (row.kind(), row)).collect()).get(kind)?;
+    let unread = || table::rows(cloud.table).map(|row| (row.kind(), (row, OnceLock::new()))).collect();
+    let (row, naming) = cloud.rows.get_or_init(unread).get(kind)?;
+    naming.get_or_init(|| cloud.read(*row).map(Box::new)).as_deref()
+}
 
-    let mut naming = row.read()?;
-    naming.cloud = cloud.title;
-    naming.scope.extend(cloud.scope);
-    Some(naming)
+impl Cloud {
+    fn read(&self, row: table::Row) -> Option<Naming> {
+        let mut naming = row.read()?;
+        naming.cloud = self.title;
+        naming.scope.extend(self.scope);
+        Some(naming)
+    }
 }
 
 impl Recipe {

@@ -1,5 +1,7 @@
 //! What one part of a project says for all its requests for packages.
 
+use foldhash::HashSet;
+
 use crate::program::Project;
 use crate::schema::request::{Origin, PackageRequest};
 
@@ -15,7 +17,10 @@ impl RequestDefaults {
     pub fn of(project: &Project) -> Self {
         let mut with_download_url = Vec::new();
         for template in project.templates() {
-            for node in template.token_uses() {
+            let mut seen = HashSet::default();
+            for node in
+                template.token_uses().filter(|node| seen.insert((&node.token.text, template.plugin_options(*node))))
+            {
                 let request = template.package_for(node).request;
                 if request.download_url.is_some() && !with_download_url.contains(&request) {
                     with_download_url.push(request);

@@ -1,6 +1,6 @@
 //! The values that a property's description names.
 
-use crate::schema::Property;
+use crate::schema::{Property, docs};
 
 /// What a list of values follows, in lower case.
 const INTRODUCTIONS: [&str; 9] = [
@@ -19,7 +19,7 @@ pub struct Description(String);
 
 impl Description {
     pub fn of(property: &Property) -> Self {
-        Self(with_provider_spellings(property.description.as_deref().unwrap_or_default()))
+        Self(docs::replace_language_spans(property.description.as_deref().unwrap_or_default(), provider_spelling))
     }
 
     /// Whether it has the very value. A plain word counts only in quotes, since prose is full of those.
@@ -55,16 +55,9 @@ impl Description {
 }
 
 /// The bridge writes a value such as `no_one` in camelCase, and keeps the true spelling in a `<span>`.
-fn with_provider_spellings(mut text: &str) -> String {
-    let mut plain = String::new();
-    while let Some((before, rest)) = text.split_once("<span pulumi-lang-") {
-        let Some((span, after)) = rest.split_once("</span>") else { break };
-        let attribute = span.split_once("hcl=\"").or_else(|| span.split_once("python=\""));
-        plain.push_str(before);
-        plain.push_str(attribute.and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default());
-        text = after;
-    }
-    plain + text
+fn provider_spelling(span: &str) -> &str {
+    let attribute = span.split_once("hcl=\"").or_else(|| span.split_once("python=\""));
+    attribute.and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default()
 }
 
 fn is_quote(found: char) -> bool {

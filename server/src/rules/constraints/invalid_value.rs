@@ -42,7 +42,7 @@ pub fn check(context: &Context, report: &mut Report) {
     let mut told: HashSet<*const SentPart> = HashSet::default();
 
     for (object, constraints) in constrained(context) {
-        for constraint in constraints.iter().filter(|constraint| !constraint.path.is_empty()) {
+        for constraint in constraints.iter().filter(|constraint| constraint.is_on_values()) {
             let selected = object.select(constraint.path);
             if selected.is_empty() || !holds_for(&constraint.terms().remarks, object) {
                 continue;
@@ -62,6 +62,7 @@ pub fn check(context: &Context, report: &mut Report) {
 
     // Programs give one property the same value again and again, and an enum may have a thousand.
     let mut verdicts = HashMap::default();
+    let mut has_choices = HashMap::default();
     for sent in context.sent().filter(|sent| sent.value().string().is_some() && is_given_to_provider(*sent)) {
         let part: *const SentPart = sent.part;
         if judged.contains(&part) || told.contains(&part) {
@@ -69,8 +70,12 @@ pub fn check(context: &Context, report: &mut Report) {
         }
         let (Some(text), Some(property)) = (sent.text(), described_by(sent)) else { continue };
 
-        let verdict = verdicts.entry((std::ptr::from_ref(property), text));
-        if let Some(fault) = verdict.or_insert_with_key(|(_, text)| judge::by_schema(given(context, sent, text))) {
+        let given = given(context, sent, &text);
+        if !*has_choices.entry(std::ptr::from_ref(property)).or_insert_with(|| judge::has_choices(given)) {
+            continue;
+        }
+        let verdict = verdicts.entry((std::ptr::from_ref(property), text.clone()));
+        if let Some(fault) = verdict.or_insert_with(|| judge::by_schema(given)) {
             tell(context, report, sent, fault.clone());
         }
     }
@@ -102,7 +107,7 @@ fn against_constraint(context: &Context, sent: Sent, constraint: &Constraint) ->
 }
 
 fn given<'a>(context: &'a Context, sent: Sent<'a>, text: &'a str) -> Given<'a> {
-    let may_be_shown = context.quote(sent.value()).is_some();
+    let may_be_shown = context.may_quote(sent.value());
     Given { text, may_be_shown, property: described_by(sent), expected: &sent.part.expected, schemas: context.schemas }
 }
 

@@ -89,6 +89,12 @@ pub fn by_constraint(given: Given, constraint: &Constraint) -> Option<Fault> {
     Some(fault)
 }
 
+/// Whether [`by_schema`] could find fault with any value of the property.
+pub fn has_choices(given: Given) -> bool {
+    given.expected.alternatives(given.schemas).iter().any(|alternative| matches!(alternative, Type::Enum(_)))
+        || given.property.is_some_and(|property| !Description::of(property).listed().is_empty())
+}
+
 /// A slip in an open enum, or a typo of a value that the description lists.
 pub fn by_schema(given: Given) -> Option<Fault> {
     const LONGEST_VALUE: usize = 80;

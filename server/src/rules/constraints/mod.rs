@@ -1,30 +1,21 @@
 //! What providers and clouds demand of values, beyond their schemas.
 
 mod conflicting_inputs;
+mod constrained;
 mod described;
 mod invalid_value;
 pub mod json;
 mod judge;
 pub mod slips;
 
-use std::sync::Arc;
-
-use super::{Context, Presence, RuleAndCheck, Sent};
+use super::{Presence, RuleAndCheck, Sent};
 use crate::analysis::SinkKind;
 use crate::diagnostics::Severity;
-use crate::knowledge::constraints::{self, Constraint, Remarks};
+use crate::knowledge::constraints::Remarks;
+pub use constrained::{ConstrainedObject, constrained};
 
 pub const RULES: &[RuleAndCheck] =
     &[(&conflicting_inputs::RULE, conflicting_inputs::check), (&invalid_value::RULE, invalid_value::check)];
-
-/// Each object in a resource's inputs that has constraints, with those.
-pub fn constrained<'a>(context: &'a Context) -> impl Iterator<Item = (Sent<'a>, Arc<[Constraint]>)> {
-    let parts = context.resources().flat_map(|resource| {
-        let inputs = resource.inputs;
-        inputs.sink.parts.iter().map(move |part| Sent { part, ..inputs })
-    });
-    parts.filter_map(|sent| Some((sent, constraints::of(&sent.object()?.owner))))
-}
 
 /// Whether a constraint's condition is known to hold for an object.
 pub fn holds_for(remarks: &Remarks, object: Sent) -> bool {

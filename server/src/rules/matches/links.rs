@@ -39,7 +39,7 @@ impl<'s, 'a> Targets<'s, 'a> {
     fn new(scope: &'s Scope<'s, 'a>, link: &'static Link) -> Self {
         let mut targets =
             Self { scope, link, by_key: HashMap::default(), by_address: HashMap::default(), written_names: Vec::new() };
-        for &resource in scope.resources.iter().filter(|resource| link.target.kinds.contains(&&*resource.kind)) {
+        for &resource in scope.resources.iter().filter(|resource| link.target.kinds.contains(&resource.kind)) {
             targets.by_key.insert(&resource.resource.instance.handle.key, resource);
 
             if let Some(address) = &link.target.address

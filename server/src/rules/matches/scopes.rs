@@ -17,7 +17,7 @@ pub struct Scope<'s, 'a> {
 /// A resource, with what is known of its package.
 pub struct Known<'a> {
     pub resource: Resource<'a>,
-    pub kind: String,
+    pub kind: &'a str,
     pub matches: &'static Matches,
 }
 

@@ -25,7 +25,7 @@ pub fn check_template(context: &Context, report: &mut Report, resource: &Known) 
 }
 
 fn selector_and_labels<'a>(resource: &Known<'a>) -> Option<[Labels<'a>; 2]> {
-    let templated = TEMPLATED.iter().find(|templated| templated.kinds.contains(&&*resource.kind))?;
+    let templated = TEMPLATED.iter().find(|templated| templated.kinds.contains(&resource.kind))?;
     Some([templated.selector, templated.labels].map(|path| Labels::at(resource.inputs(), path)))
 }
 

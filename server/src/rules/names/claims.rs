@@ -16,7 +16,7 @@ const ANCESTORS: usize = 32;
 pub struct Claim<'a> {
     pub resource: Resource<'a>,
     pub name: Sent<'a>,
-    pub naming: Naming,
+    pub naming: &'static Naming,
 }
 
 /// What only one resource can have.
@@ -60,7 +60,7 @@ impl<'a> Claim<'a> {
     }
 
     fn slot(&self, tree: &ResourceTree) -> Option<Slot> {
-        let Naming { cloud, noun, .. } = self.naming;
+        let Naming { cloud, noun, .. } = *self.naming;
         let text = self.name.text()?;
         let name = if self.naming.is_caseless { text.to_lowercase() } else { text.into_owned() };
         let root = *tree.roots.get(&Arc::as_ptr(&self.resource.instance.handle))?;

@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use super::naming_of;
 use crate::analysis::{StringPiece, Value};
 use crate::diagnostics::{Finding, Rule, Safety, Severity};
@@ -36,18 +38,17 @@ pub fn check(context: &Context, report: &mut Report) {
         if let Some(&name) = resource.inputs.select(naming.input).first()
             && !name.value().is_null()
         {
-            check_written(context, resource, &naming, name, report);
-        } else if !is_autonaming_set && is_named_by_provider(resource, &naming) {
-            check_made(context, resource, &naming, report);
+            check_written(context, resource, naming, name, report);
+        } else if !is_autonaming_set && is_named_by_provider(resource, naming) {
+            check_made(context, resource, naming, report);
         }
     }
 }
 
 fn check_written(context: &Context, resource: Resource, naming: &Naming, sent: Sent, report: &mut Report) {
     let Some(mut name) = spelling(sent) else { return };
-    let quoted = context.quote(sent.value());
 
-    let mut form = naming.form.clone();
+    let mut form = Cow::Borrowed(&naming.form);
     let mut ending_text = "";
     if let Some(ending) = naming.ending {
         if let Some(slip) = ending_slip(resource, ending, &name) {
@@ -56,7 +57,7 @@ fn check_written(context: &Context, resource: Resource, naming: &Naming, sent: S
         if let Some(stem) = name.strip_ending(ending.text) {
             name = stem;
             ending_text = ending.text;
-            form = stem_form(naming, ending);
+            form = Cow::Owned(stem_form(naming, ending));
         }
     }
     let Some(mut breach) = form.breach(&name) else { return };
@@ -64,7 +65,7 @@ fn check_written(context: &Context, resource: Resource, naming: &Naming, sent: S
         *longest += ending_text.len();
     }
 
-    let subject = quoted.as_ref().map_or("this name".into(), |text| format!("the name `{text}`"));
+    let subject = context.quote(sent.value()).map_or("this name".into(), |text| format!("the name `{text}`"));
     let message = format!("{} refuses {subject} for this {}: {}", naming.cloud, naming.noun, demand(breach));
     let finding = report.about_value(sent, message).rests_on(sent.value().origin());
     suggest(context, finding, sent, &form, ending_text);

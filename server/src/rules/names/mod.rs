@@ -11,9 +11,9 @@ pub const RULES: &[RuleAndCheck] =
     &[(&invalid_name::RULE, invalid_name::check), (&name_collision::RULE, name_collision::check)];
 
 /// How a resource is named, unless it is imported, and so has its name already.
-fn naming_of(resource: Resource) -> Option<Naming> {
+fn naming_of(resource: Resource) -> Option<&'static Naming> {
     if resource.instance.option("import").is_some() {
         return None;
     }
-    naming::of(&resource.kind())
+    naming::of(resource.kind())
 }

@@ -3,11 +3,10 @@
 use super::{Node, elements};
 use crate::knowledge::iam::{BUILDER, EFFECTS, PRINCIPAL_KEYS, VERSIONS};
 use crate::rules::{Context, Report, Sent};
-use crate::schema::token;
 
 pub fn check(context: &Context, report: &mut Report) {
     for (outcome, sink) in context.sinks() {
-        if sink.member().is_some_and(|member| token::short(&member.token) == BUILDER)
+        if sink.member().is_some_and(|member| member.short_token == BUILDER)
             && let Some(part) = sink.parts.first()
         {
             check_arguments(context, report, Sent { outcome, sink, part });

@@ -32,7 +32,7 @@ struct Policy<'a> {
 fn policies<'a>(context: &'a Context) -> Vec<Policy<'a>> {
     let mut policies = Vec::new();
     for resource in context.resources() {
-        for listed in iam::inputs_of(&resource.kind()).filter(|listed| applies_to(listed, resource)) {
+        for listed in iam::inputs_of(resource.kind()).filter(|listed| applies_to(listed, resource)) {
             for input in resource.inputs.select(listed.path) {
                 policies.push(Policy { input, grammar: listed.grammar, parsed: parse(input.value()) });
             }

@@ -17,7 +17,7 @@ pub fn check(context: &Context, report: &mut Report) {
         for field in object.children() {
             ranges.check_field(object, field);
         }
-        for constraint in constraints.iter().filter(|constraint| !constraint.relates_inputs()) {
+        for constraint in constraints.iter().filter(|constraint| constraint.is_on_values()) {
             ranges.check_constraint(object, constraint);
         }
     }
@@ -72,9 +72,9 @@ impl Ranges<'_, '_> {
     }
 
     fn check_constraint(&mut self, object: Sent, constraint: &Constraint) {
+        let terms = constraint.terms();
+        let Demand::NotAbove(path) = &terms.demand else { return };
         for own in object.select(constraint.path).into_iter().filter(|own| own.number().is_some()) {
-            let terms = constraint.terms();
-            let Demand::NotAbove(path) = &terms.demand else { return };
             let Some(bound) = counterpart(own, constraint.path, path) else { continue };
             if !is_above(own, bound) || !holds_for(&terms.remarks, object) || is_exempt(own) {
                 continue;

@@ -15,14 +15,14 @@ use crate::rules::{Context, Presence, Report, Resource, Sent};
 use crate::schema::token;
 
 pub fn check(context: &Context, report: &mut Report) {
-    let mut by_kind = HashMap::<String, Vec<Resource>>::default();
+    let mut by_kind = HashMap::<&str, Vec<Resource>>::default();
     for resource in context.resources() {
         by_kind.entry(resource.kind()).or_default().push(resource);
     }
     let of_kind = |kind: &str| by_kind.get(kind).map_or(&[][..], Vec::as_slice);
 
     for ty in &NETWORK_TYPES {
-        let is_extended = ty.extensions.iter().any(|kind| by_kind.contains_key(*kind));
+        let is_extended = ty.extensions.iter().any(|kind| by_kind.contains_key(kind));
         let mut spaces = HashMap::default();
         for network in of_kind(ty.kind) {
             let space = if is_extended { Vec::new() } else { address_space(network, ty) };

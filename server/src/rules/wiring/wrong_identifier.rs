@@ -27,15 +27,15 @@ resources:
 pub fn check(context: &Context, report: &mut Report) {
     for resource in context.resources() {
         let kind = resource.kind();
-        let Some(cloud) = Cloud::of(&kind) else { continue };
+        let Some(cloud) = Cloud::of(kind) else { continue };
         for part in resource.inputs.sink.parts.iter().filter(|part| !part.is_faulty()) {
             let sent = Sent { part, ..resource.inputs };
             match &part.expected {
                 Type::String => match ResourceOutput::of(sent.value()) {
-                    Some(output) => check_output(context, report, sent, &kind, output),
-                    None => check_text(report, sent, &kind, cloud),
+                    Some(output) => check_output(context, report, sent, kind, output),
+                    None => check_text(report, sent, kind, cloud),
                 },
-                Type::List(item) if matches!(**item, Type::String) => check_exported_list(context, report, sent, &kind),
+                Type::List(item) if matches!(**item, Type::String) => check_exported_list(context, report, sent, kind),
                 _ => {}
             }
         }

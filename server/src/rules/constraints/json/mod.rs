@@ -26,7 +26,7 @@ pub fn check(context: &Context, report: &mut Report) {
     };
 
     for (object, constraints) in constrained(context) {
-        for constraint in constraints.iter().filter(|constraint| !constraint.path.is_empty()) {
+        for constraint in constraints.iter().filter(|constraint| may_demand_json(constraint)) {
             for sent in object.select(constraint.path).into_iter().flat_map(Sent::each) {
                 judge(sent, &|text| demands_json(constraint, text) && holds_for(&constraint.terms().remarks, object));
             }
@@ -35,7 +35,7 @@ pub fn check(context: &Context, report: &mut Report) {
 
     for resource in context.resources() {
         let kind = resource.kind();
-        for path in iam::inputs_of(&kind).map(|input| input.path).chain(json_inputs::of(&kind)) {
+        for path in iam::inputs_of(kind).map(|input| input.path).chain(json_inputs::of(kind)) {
             for sent in resource.inputs.select(path) {
                 judge(sent, &starts_as_json);
             }
@@ -61,6 +61,10 @@ pub fn is_demanded_by_table(sent: Sent) -> bool {
         }
     }
     false
+}
+
+fn may_demand_json(constraint: &Constraint) -> bool {
+    constraint.is_on_values() && matches!(constraint.terms().demand, Demand::Format(Format::Json | Format::JsonOrYaml))
 }
 
 fn demands_json(constraint: &Constraint, text: &[u8]) -> bool {

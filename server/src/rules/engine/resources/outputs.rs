@@ -1,5 +1,7 @@
 //! Outputs where the runtime needs a plain value.
 
+use std::fmt;
+
 use crate::analysis::{Outcome, OutputKind};
 use crate::program::language::Takes;
 use crate::program::{Expr, Resource};
@@ -10,7 +12,7 @@ pub fn check(report: &mut Report, outcome: &Outcome, resource: &Resource) {
         match option.takes {
             Takes::Timeouts | Takes::StringMap if !expr.fields().is_empty() => {
                 for field in expr.fields() {
-                    check_plain(report, outcome, &field.value, &format!("`{}`", option.name));
+                    check_plain(report, outcome, &field.value, format_args!("`{}`", option.name));
                 }
             }
             Takes::Bool
@@ -19,7 +21,7 @@ pub fn check(report: &mut Report, outcome: &Outcome, resource: &Resource) {
             | Takes::Resources
             | Takes::Provider
             | Takes::Providers => {
-                check_plain(report, outcome, expr, &format!("`{}`", option.name));
+                check_plain(report, outcome, expr, format_args!("`{}`", option.name));
             }
             _ => {}
         }
@@ -30,12 +32,12 @@ pub fn check(report: &mut Report, outcome: &Outcome, resource: &Resource) {
     {
         let name = properties.fields().iter().find(|field| field.key.string().is_some_and(|key| &**key == "name"));
         if let Some(name) = name {
-            check_plain(report, outcome, &name.value, "a stack reference's `name`");
+            check_plain(report, outcome, &name.value, format_args!("a stack reference's `name`"));
         }
     }
 }
 
-fn check_plain(report: &mut Report, outcome: &Outcome, expr: &Expr, subject: &str) {
+fn check_plain(report: &mut Report, outcome: &Outcome, expr: &Expr, subject: fmt::Arguments) {
     let Some(source) = outcome.run.output_source(expr) else { return };
     let noun = match source.kind {
         OutputKind::Attribute => "a resource's output",
