@@ -7,8 +7,8 @@ use std::time::UNIX_EPOCH;
 use crate::support::registry::{Fault, Registry, WIDGET, schema};
 use crate::support::{Sandbox, files_below, run};
 
-const ANSWERS: &str = ".cache/schemas-v2/answers";
-const INDEX: &str = ".cache/schemas-v2/packages/pulumi/pulumi/gadgets-1.2.0.index";
+const ANSWERS: &str = ".cache/schemas-v3/answers";
+const INDEX: &str = ".cache/schemas-v3/packages/pulumi/pulumi/gadgets-1.2.0.index";
 
 fn gadgets() -> String {
     schema("gadgets", "local")

@@ -10,7 +10,7 @@ use semver::Version;
 use super::decode::Spec;
 use super::index::Place;
 use super::types::Named;
-use super::{Index, Member, MemberKind, ObjectType, Section, Type, token};
+use super::{Index, IndexError, Member, MemberKind, ObjectType, Section, Type, token};
 use crate::base::{Text, locked};
 
 pub struct Package {
@@ -68,7 +68,8 @@ impl Package {
 
     /// The resource or function that any spelling of a token stands for.
     pub fn member(self: &Arc<Self>, written: &str, kind: MemberKind) -> Lookup {
-        self.members(kind).lookups.get_or_compute(written, || self.look_up(written, kind))
+        let look_up = || self.look_up(written, kind).unwrap_or_else(|cause| Lookup::Damaged(cause.to_string().into()));
+        self.members(kind).lookups.get_or_compute(written, look_up)
     }
 
     /// Whether the schema says anywhere which changes replace a resource.
@@ -121,22 +122,24 @@ impl Package {
         }
     }
 
-    fn look_up(self: &Arc<Self>, written: &str, kind: MemberKind) -> Lookup {
+    fn look_up(self: &Arc<Self>, written: &str, kind: MemberKind) -> Result<Lookup, IndexError> {
         if kind == MemberKind::Resource && written.strip_prefix(token::PROVIDER_PREFIX) == Some(&self.name) {
-            return match self.index.find(Section::Provider, "") {
+            return Ok(match self.index.find(Section::Provider, "")? {
                 Some((_, place)) => self.decode_member(written, kind, place),
                 // A package has a provider even if its schema does not say so.
                 None => Lookup::Found(Arc::new(Spec::default().into_resource(written.into(), self))),
-            };
+            });
         }
 
-        let found = token::spellings(written).iter().find_map(|spelling| self.index.find(section_of(kind), spelling));
-        let Some((token, place)) = found else { return Lookup::Missing };
-        if token != written {
-            // Every spelling shares one decoded member.
-            return self.member(token, kind);
+        for spelling in token::spellings(written) {
+            match self.index.find(section_of(kind), &spelling)? {
+                Some((token, place)) if token == written => return Ok(self.decode_member(token, kind, place)),
+                // Every spelling shares one decoded member.
+                Some((token, _)) => return Ok(self.member(token, kind)),
+                None => {}
+            }
         }
-        self.decode_member(token, kind, place)
+        Ok(Lookup::Missing)
     }
 
     fn decode_member(self: &Arc<Self>, token: &str, kind: MemberKind, place: Place) -> Lookup {
@@ -152,9 +155,12 @@ impl Package {
     }
 
     fn decode_type(self: &Arc<Self>, section: Section, token: &str) -> Option<Type> {
-        let (token, place) = self.index.find(section, token)?;
-        match self.read_spec(token, place) {
-            Ok(spec) => Some(spec.into_named_type(token.into(), self)),
+        let decoded = match self.index.find(section, token).transpose()? {
+            Ok((token, place)) => self.read_spec(token, place).map(|spec| spec.into_named_type(token.into(), self)),
+            Err(cause) => Err(cause.to_string().into()),
+        };
+        match decoded {
+            Ok(ty) => Some(ty),
             Err(cause) => {
                 let name = if section == Section::Config { "config" } else { token };
                 locked(&self.unreadable_types).insert(name.to_owned(), cause);

@@ -19,8 +19,8 @@ use crate::schema::request::is_package_name;
 use crate::schema::{Index, IndexError, SchemaSource, Stamp};
 
 /// Named for the version of the format.
-const FOLDER: &str = "schemas-v2";
-const FOLDER_OF_RELEASE_1: &str = "schemas-v1";
+const FOLDER: &str = "schemas-v3";
+const OLDER_FOLDERS: [&str; 2] = ["schemas-v1", "schemas-v2"];
 
 /// Indexes of downloaded schemas, by source, publisher, name and version.
 const PACKAGES: &str = "packages";
@@ -205,8 +205,8 @@ impl Cache {
 
     pub fn clean(&self) -> io::Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
-        for folder in [folder, &folder.with_file_name(FOLDER_OF_RELEASE_1)] {
-            match fs::remove_dir_all(folder) {
+        for name in OLDER_FOLDERS.into_iter().chain([FOLDER]) {
+            match fs::remove_dir_all(folder.with_file_name(name)) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
                 _ => {}
             }

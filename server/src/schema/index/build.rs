@@ -10,13 +10,16 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::hashes::sha256_with_line_ending;
-use super::layout::{Footer, Place, ROW_BYTES, Row, compare_ignoring_case};
+use super::layout::{Footer, Place};
+use super::table::{Entry, Table, compare_ignoring_case};
 use super::unpack::unpack;
 use super::{Header, IndexError, Section, Stamp};
 use crate::base::limits;
 
 /// YAML is parsed whole, at many times its size in memory.
 pub const YAML_BYTES: usize = limits::SCHEMA_BYTES / 16;
+/// Few enough that a lookup reads a few KB, and enough that the list of pages is as small.
+const PAGE_ENTRIES: usize = 64;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The unpacked source, with the rest of the index appended so that the source is never copied.
@@ -44,10 +47,9 @@ pub fn index_bytes(source: Vec<u8>, stamp: Option<Stamp>) -> Result<Vec<u8>, Ind
         stamp,
         is_yaml,
         source: scan.source,
-        table: 0..0,
     };
 
-    let tail = tail(&outline.sorted_members(), header, &bytes);
+    let tail = tail(&outline.sorted_members(), &header, &bytes);
     bytes.reserve_exact(tail.len());
     bytes.extend(tail);
     Ok(bytes)
@@ -201,28 +203,28 @@ fn parse_and_scan<'a>(json: &'a [u8], source: &[u8]) -> Result<(SchemaOutline<'a
 }
 
 /// Everything that follows `schema`, from which the members borrow their JSON.
-fn tail(members: &[RawMember], mut header: Header, schema: &[u8]) -> Vec<u8> {
-    let mut tail = Vec::new();
-    let mut table = Vec::with_capacity(members.len() * ROW_BYTES);
-    for member in members {
-        let token_start = tail.len();
-        tail.extend(member.token.as_bytes());
-
+fn tail<'a>(members: &[RawMember<'a>], header: &Header, schema: &[u8]) -> Vec<u8> {
+    let entry = |member: &RawMember<'a>| {
         let json_start = member.json.as_ptr().addr() - schema.as_ptr().addr();
-        let row = Row {
-            section: member.section as usize,
-            token: token_start..tail.len(),
-            member: Place::of(member.json.as_bytes(), json_start),
-        };
-        row.write(&mut table);
+        let place = Place::of(member.json.as_bytes(), json_start);
+        Entry { section: member.section as usize, token: member.token, place }
+    };
+
+    let mut tail = Vec::new();
+    let mut pages = Vec::new();
+    for members in members.chunks(PAGE_ENTRIES) {
+        let mut entries: Vec<Entry> = members.iter().map(entry).collect();
+        let page = Table::write(&entries);
+        let place = Place::of(&page, schema.len() + tail.len());
+        pages.extend(entries.pop().map(|last| Entry { place, ..last }));
+        tail.extend(page);
     }
 
-    header.table = tail.len()..tail.len() + table.len();
-    tail.extend(table);
-
-    let header_start = tail.len();
-    tail.extend(serde_json::to_vec(&header).unwrap_or_default());
-
-    Footer { directory: Place::of(&tail, schema.len()), header_start }.write(&mut tail);
+    let mut directory = Table::write(&pages);
+    let header_start = directory.len();
+    directory.extend(serde_json::to_vec(header).unwrap_or_default());
+    let footer = Footer { directory: Place::of(&directory, schema.len() + tail.len()), header_start };
+    tail.extend(directory);
+    footer.write(&mut tail);
     tail
 }

@@ -3,7 +3,6 @@
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::layout::Row;
 use super::{Header, Index, IndexError};
 
 impl Index {
@@ -21,11 +20,13 @@ impl Index {
     pub fn content_sha256(&self) -> Result<String, IndexError> {
         let Header { name, is_bridged, .. } = &self.header;
         let mut hasher = Sha256::new_with_prefix(format!("{name} {is_bridged}"));
-        for row in self.rows().iter().map(Row::decode) {
-            let mut member: Value = serde_json::from_slice(&self.read(&row.member)?).map_err(IndexError::NotASchema)?;
+        for entry in self.entries_from(0, "") {
+            let entry = entry.ok_or(IndexError::Damaged)?;
+            let mut member: Value =
+                serde_json::from_slice(&self.read(&entry.place)?).map_err(IndexError::NotASchema)?;
             member.sort_all_objects();
 
-            let line = serde_json::to_vec(&(row.section, self.token(&row), member)).map_err(IndexError::NotASchema)?;
+            let line = serde_json::to_vec(&(entry.section, entry.token, member)).map_err(IndexError::NotASchema)?;
             hasher.update(line);
         }
         Ok(hex::encode(hasher.finalize()))

@@ -1,35 +1,39 @@
-//! The cache format: a schema's own bytes, then a sorted table that is searched in place.
+//! The cache format: a schema's own bytes, then sorted tables that are searched in place.
 //!
-//! `source | its JSON, if it is YAML | tokens | table | header as JSON | footer`
+//! `source | its JSON, if it is YAML | pages | table of pages | header as JSON | footer`
 //!
-//! The tokens, table and header are the directory, which is read at once. A member is read when it is asked for.
+//! A page is a table of members. The table of pages has the last token of each; with the header it is the directory,
+//! which is read at once. A page or a member is read when it is asked for.
 
 mod body;
 mod build;
 mod error;
 mod hashes;
 mod layout;
+mod table;
 mod unpack;
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::ops::Range;
 use std::path::Path;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, OnceLock};
 use std::time::UNIX_EPOCH;
 
 use body::Body;
 pub use error::IndexError;
 pub use layout::Place;
-use layout::{EncodedRow, FOOTER_BYTES, Footer, Row, compare_ignoring_case};
+use layout::{FOOTER_BYTES, Footer};
 use serde::{Deserialize, Serialize};
+use table::{Entry, Table};
 pub use unpack::is_gzip;
 
 use crate::base::limits;
 
 pub struct Index {
     body: Body,
-    directory: Vec<u8>,
+    directory: Table,
+    /// `None` inside for one that is damaged.
+    pages: Vec<OnceLock<Option<Table>>>,
     /// Made only when the body turns out to be damaged.
     replacement: Option<LazyLock<Option<Box<Index>>, Repair>>,
     pub header: Header,
@@ -54,8 +58,6 @@ pub struct Header {
     pub stamp: Option<Stamp>,
     pub is_yaml: bool,
     source: Place,
-    /// Within the directory.
-    table: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,7 +86,7 @@ impl Index {
     /// Indexes what a server or a plugin gave, which could be an error that happens to have a `name`.
     pub fn build_published(source: Vec<u8>) -> Result<Self, IndexError> {
         let index = Self::build(source, None)?;
-        if index.rows().is_empty() { Err(IndexError::NoMembers) } else { Ok(index) }
+        if index.pages.is_empty() { Err(IndexError::NoMembers) } else { Ok(index) }
     }
 
     /// Indexes the schema in a file.
@@ -111,9 +113,13 @@ impl Index {
 
     fn from_body(body: Body) -> Option<Self> {
         let footer = Footer::read(&body.read_unchecked(body.len().checked_sub(FOOTER_BYTES)?..body.len())?)?;
-        let directory = body.read(&footer.directory)?.into_owned();
+        let mut directory = body.read(&footer.directory)?.into_owned();
         let header = serde_json::from_slice(directory.get(footer.header_start..)?).ok()?;
-        Some(Self { body, directory, replacement: None, header })
+        directory.truncate(footer.header_start);
+
+        let directory = Table::read(directory)?;
+        let pages = (0..directory.len()).map(|_| OnceLock::new()).collect();
+        Some(Self { body, directory, pages, replacement: None, header })
     }
 
     /// What to write to a file; `None` if it came from one.
@@ -126,17 +132,30 @@ impl Index {
         self.read(&self.header.source)
     }
 
-    /// A section's tokens, in order without regard to case.
+    /// A section's tokens, in order without regard to case. Those of a damaged page are left out.
     pub fn tokens(&self, section: Section) -> impl Iterator<Item = &str> + Clone {
-        self.rows_from(section, "").map(|row| self.token(&row))
+        let section = section as usize;
+        self.entries_from(section, "")
+            .flatten()
+            .take_while(move |entry| entry.section == section)
+            .map(|entry| entry.token)
     }
 
     /// The member with this token, else with one that differs only in case: its true token and its place.
-    pub fn find(&self, section: Section, wanted: &str) -> Option<(&str, Place)> {
-        let mut alike = self.rows_from(section, wanted).take_while(|row| self.token(row).eq_ignore_ascii_case(wanted));
-        let exact = alike.clone().find(|row| self.token(row) == wanted);
-        let row = exact.or_else(|| alike.next())?;
-        Some((self.token(&row), row.member))
+    pub fn find(&self, section: Section, wanted: &str) -> Result<Option<(&str, Place)>, IndexError> {
+        let section = section as usize;
+        let mut first_alike = None;
+        for entry in self.entries_from(section, wanted) {
+            let Entry { section: own_section, token, place } = entry.ok_or(IndexError::Damaged)?;
+            if own_section != section || !token.eq_ignore_ascii_case(wanted) {
+                break;
+            }
+            if token == wanted {
+                return Ok(Some((token, place)));
+            }
+            first_alike.get_or_insert((token, place));
+        }
+        Ok(first_alike)
     }
 
     /// The JSON at a place that [`Self::find`] gave.
@@ -153,28 +172,21 @@ impl Index {
         }
     }
 
-    /// The rows of a section, from where `token` is or would be.
-    fn rows_from(&self, section: Section, token: &str) -> impl Iterator<Item = Row> + Clone + use<'_> {
-        let section = section as usize;
-        let rows = self.rows();
+    /// The entries from where a token is or would be. `None` stands for a damaged page.
+    fn entries_from(&self, section: usize, token: &str) -> impl Iterator<Item = Option<Entry<'_>>> + Clone + use<'_> {
+        let first_page = self.directory.position(section, token);
+        let skipped = self.page(first_page).map_or(0, |page| page.position(section, token));
 
-        let first = rows.partition_point(|row| {
-            let row = Row::decode(row);
-            row.section.cmp(&section).then_with(|| compare_ignoring_case(self.token(&row), token)).is_lt()
-        });
-        rows[first..].iter().map(Row::decode).take_while(move |row| row.section == section)
+        (first_page..self.pages.len()).flat_map(move |number| {
+            let page = self.page(number);
+            let start = if number == first_page { skipped } else { 0 };
+            (start..page.map_or(1, Table::len)).map(move |position| Some(page?.entry(position)))
+        })
     }
 
-    fn rows(&self) -> &[EncodedRow] {
-        self.in_directory(self.header.table.clone()).as_chunks().0
-    }
-
-    fn token(&self, row: &Row) -> &str {
-        std::str::from_utf8(self.in_directory(row.token.clone())).unwrap_or_default()
-    }
-
-    fn in_directory(&self, range: Range<usize>) -> &[u8] {
-        self.directory.get(range).unwrap_or_default()
+    fn page(&self, number: usize) -> Option<&Table> {
+        let read = || Table::read(self.read(&self.directory.entry(number).place).ok()?.into_owned());
+        self.pages.get(number)?.get_or_init(read).as_ref()
     }
 }
 
@@ -191,6 +203,26 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_token_is_found_wherever_the_pages_end() {
+        // Three spellings of each, so that some pages end among them.
+        let tokens: Vec<String> =
+            (0..200).flat_map(|n| ["AA", "Aa", "aa"].map(|end| format!("a:b:{n:03}{end}"))).collect();
+        let members: serde_json::Value = tokens.iter().map(|token| (token, serde_json::json!({}))).collect();
+        let source = serde_json::json!({"name": "a", "resources": members, "types": {"a:b:T": {}}});
+        let index = Index::build(source.to_string().into_bytes(), None).unwrap();
+        let find = |section, token: &str| index.find(section, token).unwrap().map(|(found, _)| found);
+
+        assert_eq!(index.tokens(Section::Resources).collect::<Vec<_>>(), tokens);
+        for token in &tokens {
+            assert_eq!(find(Section::Resources, token), Some(&**token));
+            assert_eq!(find(Section::Resources, &format!("{token}x")), None);
+            assert_eq!(find(Section::Types, token), None);
+        }
+        assert_eq!(find(Section::Resources, "a:b:021aA"), Some("a:b:021AA"));
+        assert_eq!(find(Section::Config, ""), None);
+    }
+
+    #[test]
     fn no_flipped_bit_is_trusted() {
         let source = br#"{"name":"a","resources":{"a:b:C":{"description":"c"},"a:b:D":{}}}"#;
         let sound = Index::build(source.to_vec(), None).unwrap();
@@ -203,7 +235,9 @@ mod tests {
             std::fs::write(&path, bytes).unwrap();
 
             let Ok(damaged) = Index::open(&path, || None) else { continue };
-            assert!(damaged.source().is_err(), "byte {byte}");
+            let found = damaged.find(Section::Resources, "a:b:C");
+            assert!(!matches!(found, Ok(None)), "byte {byte}");
+            assert!(found.is_err() || damaged.source().is_err(), "byte {byte}");
             assert!(damaged.content_sha256().ok().is_none_or(|hash| hash == sound.content_sha256().unwrap()));
 
             let repaired = Index::open(&path, || Index::build(source.to_vec(), None).ok()).unwrap();
