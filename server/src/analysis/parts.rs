@@ -378,7 +378,10 @@ fn cannot_be_parsed(value: &Value, expected: &Type) -> bool {
 fn is_member(value: &Value, values: &EnumType) -> bool {
     let Some(given) = value.reveal().filter(|given| !given.is_null()) else { return true };
     let given = go::printed(&given);
-    values.values.iter().any(|(member, _)| go::printed(member) == given)
+    values
+        .values
+        .iter()
+        .any(|(member, _)| member.as_str().map_or_else(|| go::printed(member) == given, |text| text == given))
 }
 
 /// The member of a union that the value names by its discriminator.

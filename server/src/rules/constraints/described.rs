@@ -44,6 +44,10 @@ impl Description {
 
     /// What it puts in quotes after words such as "valid values are". Empty unless that is two or more.
     pub fn listed(&self) -> Vec<&str> {
+        // Most descriptions quote too little, and this is the cheapest way to tell.
+        if self.0.matches(is_quote).nth(2).is_none() {
+            return Vec::new();
+        }
         let lower = self.0.to_ascii_lowercase();
         let Some(start) = INTRODUCTIONS.iter().filter_map(|words| lower.find(words)).min() else { return Vec::new() };
 

@@ -102,13 +102,14 @@ pub fn by_schema(given: Given) -> Option<Fault> {
         return None;
     }
 
-    let members = open_enum(given);
+    let alternatives = given.expected.alternatives(given.schemas);
+    let members = enum_members(&alternatives);
     if !members.is_empty() {
         // Many clouds ignore case.
         if members.iter().any(|member| member.eq_ignore_ascii_case(given.text)) {
             return None;
         }
-        return slip_in_open_list(given, &borrowed(&members));
+        return slip_in_open_list(given, &members);
     }
 
     let description = Description::of(given.property?);
@@ -170,15 +171,15 @@ fn slip_in_open_list(given: Given, values: &[&str]) -> Option<Fault> {
 /// The user's schema may be newer than a table, and then it is right.
 fn is_in_schema(given: Given) -> bool {
     given.property.is_some_and(|property| Description::of(property).names(given.text))
-        || open_enum(given).iter().any(|member| member == given.text)
+        || enum_members(&given.expected.alternatives(given.schemas)).contains(&given.text)
 }
 
 /// The values of a type that is an enum or any string.
-fn open_enum(given: Given) -> Vec<String> {
+fn enum_members(alternatives: &[Type]) -> Vec<&str> {
     let mut members = Vec::new();
-    for alternative in given.expected.alternatives(given.schemas) {
+    for alternative in alternatives {
         if let Type::Enum(choices) = alternative {
-            members.extend(choices.values.iter().filter_map(|(value, _)| Json::as_str(value)).map(str::to_owned));
+            members.extend(choices.values.iter().filter_map(|(value, _)| Json::as_str(value)));
         }
     }
     members
