@@ -1,18 +1,22 @@
-//! A large project with several stacks, of which the server judges one at a keystroke and the others at a pause.
+//! A large project, in which a keystroke judges the declarations that it touches, and a pause the rest.
 
 use serde_json::{Value, json};
 
+use crate::support::case::small_schemas;
 use crate::support::lsp::{Client, position};
 use crate::support::{HEAD, Sandbox, items, number, text};
 
 pub const FILE: &str = "Pulumi.yaml";
 const PROD: &str = "Pulumi.prod.yaml";
 
-/// It draws a finding of each kind that one stack alone would word differently, or not give.
+/// It draws a finding of each kind that one stack or declaration alone would word differently, or not give.
 const PROGRAM: &str = "\
 config:
   domain: {type: string}
   index: {type: integer}
+resources:
+  first: {type: cloud:storage:Bucket, name: same}
+  second: {type: cloud:storage:Bucket, name: same}
 outputs:
   typed: ${pulumi.stack}-
   domain: ${domain}
@@ -97,13 +101,20 @@ fn what_other_stacks_drew_moves_with_the_text_and_keeps_its_words() {
     let mut editor = Editor::new();
     let at_rest = editor.client.diagnostics(FILE);
     let all = json!(at_rest).to_string();
-    for words in ["not set in stacks `dev` and `test`", "in stack `prod`", "here to ignore"] {
+    for words in ["not set in stacks `dev` and `test`", "in stack `prod`", "here to ignore", "already the name"] {
         assert!(all.contains(words), "no {words} in {all}");
     }
 
     for lines in 1..4 {
         assert_eq!(looks(&editor.replace("config:", "\nconfig:"), 0), looks(&at_rest, lines));
-        assert_eq!(looks(&editor.replace("}-", "}-a"), 0), looks(&at_rest, lines));
+        for (old, new) in [
+            ("}-", "}-a"),
+            ("same}\noutputs", "same} \noutputs"),
+            (" \noutputs", "\noutputs"),
+            ("inOther:", "inOther: "),
+        ] {
+            assert_eq!(looks(&editor.replace(old, new), 0), looks(&at_rest, lines), "{new}");
+        }
 
         // This is answered once all stacks are judged, and that must change nothing in any file.
         editor.ask_at("codeAction", "name");
@@ -114,9 +125,8 @@ fn what_other_stacks_drew_moves_with_the_text_and_keeps_its_words() {
 #[test]
 fn a_keystroke_brings_only_what_the_whole_check_gives_and_the_rest_follows() {
     let mut editor = Editor::new();
-    editor.content = editor.content.replace("  typed:", "  new: ${pulumi.projec}\n  typed:");
-    editor.content = editor.content.replace("  index:", "  zone: {type: string}\n  index:");
-    editor.content = editor.content.replace("${domain}", "${domain}${zone}");
+    let added = "  new: ${pulumi.projec}\n  # pulint: ignore[deprecated]\n  typed:";
+    editor.content = editor.content.replace("  typed:", added);
     editor.client.heard.clear();
     editor.client.change(FILE, json!({"text": editor.content}));
 
@@ -128,14 +138,34 @@ fn a_keystroke_brings_only_what_the_whole_check_gives_and_the_rest_follows() {
 }
 
 #[test]
-fn what_is_mended_for_other_stacks_goes_at_the_pause() {
+fn what_is_mended_goes_at_once_whichever_stack_drew_it() {
     let mut editor = Editor::new();
-    editor.replace("[a, b, c]", "[a, b, c, d]");
+    let rest = editor.replace("[a, b, c]", "[a, b, c, d]");
+    assert_eq!(json!(rest).to_string().matches("in stack `prod`").count(), 1);
     editor.await_findings_of_check();
+}
 
-    let rest = editor.replace("  # pulint: ignore[lossy-scalar]\n", "");
-    assert!(!json!(rest).to_string().contains("here to ignore"));
+#[test]
+fn what_an_edit_does_to_other_declarations_follows_at_the_pause() {
+    let mut editor = Editor::new();
+    assert!(json!(editor.replace("name: same", "name: other")).to_string().contains("already the name"));
     editor.await_findings_of_check();
+    assert!(!json!(editor.client.diagnostics(FILE)).to_string().contains("already the name"));
+}
+
+#[test]
+fn a_draft_withholds_what_only_another_declaration_shows_to_be_secret() {
+    let padding = format!("# {}\n", "-".repeat(100)).repeat(700);
+    let body = "variables:\n  word: swordfish\nresources:\n  role: {type: postgresql:Role, properties: {password: '${word}'}}\n";
+    let program = format!("{HEAD}{body}  queue: {{type: aws:sqs:Queue}}\n{padding}");
+    let sandbox = Sandbox::with_schemas(&small_schemas());
+    let mut client = Client::start(&sandbox);
+    client.open(FILE, &program);
+    client.diagnostics(FILE);
+
+    client.change(FILE, json!({"text": program.replace("Queue", "Queue, properties: {delaySeconds: '${word}'}")}));
+    let found = json!(client.diagnostics(FILE)).to_string();
+    assert!(found.contains("type-mismatch") && !found.contains("swordfish"), "{found}");
 }
 
 #[test]

@@ -93,14 +93,15 @@ fn aliases_count_against_the_limits_wherever_they_stand() {
 }
 
 #[test]
-fn stacks_share_one_limit() {
+fn stacks_share_one_limit_unless_they_take_turns() {
     let sandbox = Sandbox::with_program(&chain_of_variables("${pulumi.stack}-some-text", 20, "LASTLAST"));
     for number in 0..100 {
         sandbox.write(format!("Pulumi.s{number}.yaml"), "");
     }
 
-    sandbox.run("check --stack s0").exits(0);
-    sandbox.run("check").exits(1).says("limit of 1024 MiB").says(" 1 error");
+    sandbox.run("check").exits(0);
+    sandbox.run("check --fix --stack s0").exits(0);
+    sandbox.run("check --fix").exits(1).says("limit of 1024 MiB").says(" 1 error");
 }
 
 #[cfg(target_os = "linux")]

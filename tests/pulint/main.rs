@@ -53,6 +53,7 @@ mod stack_files;
 mod states;
 mod structure;
 mod support;
+mod turns;
 mod typing;
 mod versions;
 mod whole_workspace;

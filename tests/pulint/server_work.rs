@@ -68,7 +68,7 @@ fn the_requests_that_come_with_typing_need_only_one_stack() {
             client.request(&format!("textDocument/{method}"), place.clone());
         }
     });
-    assert_eq!(server.checks("stacks=1 findings"), BURST + 1);
+    assert_eq!(server.checks("stacks=1 findings"), BURST);
     assert!(server.checks("stacks=3 findings") < BURST / 2);
 }
 

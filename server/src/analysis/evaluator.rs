@@ -74,7 +74,7 @@ impl<'a> Evaluator<'a> {
                 return;
             }
             let declaration = &self.template.declarations[index];
-            if declaration.is_shadowed {
+            if !self.inputs.evaluates(self.template, index) {
                 continue;
             }
             let shared = first.and_then(|first| first.results[index].as_ref()).filter(|result| !result.varies);

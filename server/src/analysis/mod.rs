@@ -13,11 +13,13 @@ mod document;
 mod dropped_secrets;
 mod evaluator;
 mod facts;
+mod focus;
 pub mod go;
 mod invokes;
 mod library;
 mod misses;
 mod mocks;
+mod optional_reads;
 mod options;
 mod outcome;
 mod outputs;
@@ -28,6 +30,7 @@ mod resources;
 mod sink;
 pub mod state;
 mod strings;
+mod turns;
 mod value;
 
 use std::sync::Arc;
@@ -40,10 +43,12 @@ pub use catalog::{Catalog, Subject};
 pub use config::is_retyped;
 use evaluator::Evaluator;
 pub use facts::{Evaluated, Fact, Failure, MissingFile, UnreadFile};
+pub use focus::Focus;
 pub use misses::{Miss, Missed, SnakeCase};
 pub use mocks::Mocks;
+pub use optional_reads::OptionalReads;
 pub use options::{Lineage, OptionWants};
-pub use outcome::{OptionalReads, Outcome};
+pub use outcome::Outcome;
 pub use outputs::{OutputKind, OutputSource};
 pub use parts::{Fit, Hint, SentPart, Strictness, take_apart};
 pub use paths::PathUse;
@@ -53,6 +58,7 @@ pub use references::{
 };
 pub use resources::Instance;
 pub use sink::{Sink, SinkKind};
+use turns::LaterStack;
 pub use value::{
     Attribute, Derivation, DroppedSecrets, Extent, FieldValue, Handle, Handover, Read, SchemaType, Secrecy,
     StringPiece, Supplier, Unknown, Value, ValueKind, escaped, gap_label,
@@ -64,36 +70,16 @@ use crate::program::{Project, Template};
 use crate::schema::Schemas;
 
 pub fn analyze(inputs: Inputs) -> Analysis {
-    let catalog = Catalog::new(inputs.project);
+    let catalog = Arc::new(Catalog::new(inputs.project));
+    let (runs, later) = turns::first(inputs, &catalog);
+    let optional_reads = Arc::new(OptionalReads::default());
+    optional_reads.complete(inputs, &catalog, &runs);
 
-    let runs = run_all(inputs, &catalog);
-    let is_cut_short = runs.last().is_some_and(|run| run.budget.is_exhausted());
-    let optional_reads =
-        if is_cut_short { OptionalReads::default() } else { OptionalReads::find(inputs, &catalog, &runs) };
-
-    let mut analysis = Analysis { runs, catalog, optional_reads, packages_at_hand: Vec::new() };
+    let mut analysis = Analysis { runs, later, catalog, optional_reads, packages_at_hand: Vec::new() };
     if analysis.unchecked() > 0 {
         analysis.packages_at_hand = inputs.schemas.names_at_hand();
     }
     analysis
-}
-
-/// The runs share one budget, and end with the one that exhausts it.
-fn run_all(inputs: Inputs, catalog: &Catalog) -> Vec<Run> {
-    let mut runs: Vec<Run> = Vec::new();
-    for template in inputs.project.templates() {
-        let stacks = if template.component.is_some() { &[] } else { inputs.stacks };
-        let first = runs.len();
-        for place in 0..stacks.len().max(1) {
-            let mut evaluator = Evaluator::new(inputs, catalog, template, stacks.get(place).copied());
-            evaluator.budget = runs.last().map(|last| last.budget.for_next_run()).unwrap_or_default();
-            if evaluator.budget.is_exhausted() {
-                return runs;
-            }
-            runs.push(Run::of(evaluator, template, runs.get(first)));
-        }
-    }
-    runs
 }
 
 /// What an analysis works from.
@@ -110,7 +96,15 @@ pub struct Inputs<'a> {
     pub withheld: &'a [Span],
 }
 
-/// What a dry run adds.
+impl Inputs<'_> {
+    /// Whether a declaration is evaluated.
+    fn evaluates(&self, template: &Template, declaration: usize) -> bool {
+        let focus = self.scenario.reach.focus().filter(|_| template.component.is_none());
+        !template.declarations[declaration].is_shadowed && focus.is_none_or(|focus| focus.needs(declaration))
+    }
+}
+
+/// What a dry run adds, and how much is evaluated at once.
 #[derive(Default)]
 pub struct Scenario {
     /// The name of a stack that has no file.
@@ -121,6 +115,24 @@ pub struct Scenario {
     pub config: Vec<(Text, String)>,
     pub mocks: Mocks,
     pub purpose: Purpose,
+    pub reach: Reach,
+}
+
+/// How much of a project an analysis holds.
+#[derive(Clone, Default, PartialEq)]
+pub enum Reach {
+    #[default]
+    Whole,
+    /// As many stacks as fit in a turn. [`Analysis::later_turns`] gives the others.
+    InTurns,
+    /// A few of the program's declarations, in every stack.
+    Only(Arc<Focus>),
+}
+
+impl Reach {
+    pub fn focus(&self) -> Option<&Focus> {
+        if let Self::Only(focus) = self { Some(focus) } else { None }
+    }
 }
 
 /// What a plan is made for.
@@ -137,13 +149,15 @@ pub enum Purpose {
 pub struct Analysis {
     /// The program's for each stack, then each component's on its own.
     pub runs: Vec<Run>,
-    pub catalog: Catalog,
-    pub optional_reads: OptionalReads,
+    later: Vec<LaterStack>,
+    pub catalog: Arc<Catalog>,
+    pub optional_reads: Arc<OptionalReads>,
     /// The packages that need no download. They are listed only if some package has no schema.
     pub packages_at_hand: Vec<String>,
 }
 
 /// One program evaluated for one stack, or one component: on its own, or for one use of it.
+#[derive(Clone)]
 pub struct Run {
     pub template: Arc<Template>,
     pub stack: Option<usize>,

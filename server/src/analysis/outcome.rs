@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::{Analysis, Catalog, Evaluated, Fact, Handle, Inputs, Miss, Missed, Run, Subject};
-use crate::base::{Span, Text};
+use super::{Analysis, Evaluated, Handle, Run, Subject};
 use crate::program::{Declaration, Template};
 use crate::schema::Binding;
 
@@ -54,7 +53,7 @@ impl Analysis {
 
 impl Run {
     /// Its results, but for those that it shares with the first run.
-    fn outcomes(&self) -> impl Iterator<Item = Outcome<'_>> {
+    pub(super) fn outcomes(&self) -> impl Iterator<Item = Outcome<'_>> {
         self.template.declarations.iter().zip(&self.results).filter_map(|(declaration, result)| {
             let evaluated = result.as_deref()?;
             if !self.is_first && !evaluated.varies {
@@ -66,7 +65,7 @@ impl Run {
     }
 }
 
-fn with_uses<'a>(outcomes: impl Iterator<Item = Outcome<'a>>) -> Vec<Outcome<'a>> {
+pub(super) fn with_uses<'a>(outcomes: impl Iterator<Item = Outcome<'a>>) -> Vec<Outcome<'a>> {
     let mut all: Vec<Outcome> = outcomes.collect();
     let mut next = 0;
     while let Some(&outer) = all.get(next) {
@@ -77,55 +76,4 @@ fn with_uses<'a>(outcomes: impl Iterator<Item = Outcome<'a>>) -> Vec<Outcome<'a>
         all.extend(expansion.run.outcomes().map(in_use));
     }
     all
-}
-
-/// The reads of a field that some of a project's stacks have and others lack. Those give null on purpose.
-#[derive(Default)]
-pub struct OptionalReads(HashSet<Read>);
-
-/// The key of the component's user, if it is in one, and the place of the field's name.
-type Read = (Option<Text>, Span);
-
-impl OptionalReads {
-    /// The stacks that are not selected count too, so that the choice of stacks changes no verdict.
-    pub(super) fn find(inputs: Inputs, catalog: &Catalog, runs: &[Run]) -> Self {
-        let (Some(program), Some(first)) = (&inputs.project.program, runs.first()) else { return Self::default() };
-        let selected: HashMap<usize, HashSet<Read>> =
-            runs.iter().filter_map(|run| Some((run.stack?, failed_reads(run)))).collect();
-        let mut always_failing: HashSet<&Read> = selected.values().flatten().collect();
-
-        let mut optional = HashSet::default();
-        for (place, stack) in inputs.project.stacks.iter().enumerate() {
-            if stack.is_model() || always_failing.is_empty() {
-                continue;
-            }
-            let failed = match selected.get(&place) {
-                Some(failed) => failed,
-                None => &failed_reads(&Run::new(inputs, catalog, program, Some(place), Some(first))),
-            };
-            optional.extend(always_failing.extract_if(|read| !failed.contains(*read)).cloned());
-        }
-        Self(optional)
-    }
-
-    pub fn contains(&self, outcome: &Outcome, missed: &Missed) -> bool {
-        self.0.contains(&read(outcome, missed))
-    }
-}
-
-fn read(outcome: &Outcome, missed: &Missed) -> Read {
-    (outcome.user.map(|user| user.key.clone()), missed.segment.span)
-}
-
-/// The whole references that name a field which this stack's value lacks.
-fn failed_reads(run: &Run) -> HashSet<Read> {
-    let mut reads = HashSet::default();
-    for outcome in with_uses(run.outcomes().filter(|outcome| outcome.stack.is_some())) {
-        for fact in &outcome.evaluated.facts {
-            if let Fact::Missed(missed @ Missed { miss: Miss::Unset, .. }) = fact {
-                reads.insert(read(&outcome, missed));
-            }
-        }
-    }
-    reads
 }

@@ -20,6 +20,8 @@ pub const VALUE_BYTES: usize = 32 * MIB;
 pub const PROGRAM_BYTES: usize = 256 * MIB;
 /// What evaluation keeps of one project: of every stack, and of every use of a component.
 pub const ANALYSIS_BYTES: usize = 1024 * MIB;
+/// What it keeps of further stacks at once, where they may take turns.
+pub const TURN_BYTES: usize = 32 * MIB;
 /// The trees of all JSON that one project writes in strings.
 pub const DOCUMENT_BYTES: usize = 128 * MIB;
 /// The findings of one rule in one project, counted for each stack.

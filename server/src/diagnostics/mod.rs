@@ -17,6 +17,7 @@ use std::sync::Arc;
 pub use finding::{Finding, Mistake, Remedy, Severity};
 pub use fix::{Fix, Safety};
 use masking::Redactor;
+pub use merge::merge;
 pub use policy::Policy;
 pub use rule::{Rule, Tag, Topic, Waits};
 
@@ -29,7 +30,23 @@ use crate::syntax::source::{Source, Sources};
 pub fn settle(mut findings: Vec<Finding>, analysis: &Analysis, policy: &Policy, stacks: &[usize]) -> Vec<Finding> {
     uses::attribute(&mut findings, analysis);
     overlap::drop_replaced(&mut findings, policy, stacks);
-    merge::merge(findings, stacks)
+    merge(findings, stacks)
+}
+
+/// As [`settle`], for the stacks of one turn. Each finding names those of them that it holds for, to be merged later.
+pub fn settle_turn(mut findings: Vec<Finding>, turn: &Analysis, policy: &Policy) -> Vec<Finding> {
+    let stacks = turn.stacks();
+    findings.retain_mut(|finding| {
+        let holds_for_all = finding.stacks.is_empty();
+        finding.stacks.retain(|stack| stacks.binary_search(stack).is_ok());
+        holds_for_all || !finding.stacks.is_empty()
+    });
+
+    let mut findings = settle(findings, turn, policy, &stacks);
+    for finding in findings.iter_mut().filter(|finding| finding.stacks.is_empty()) {
+        finding.stacks = stacks.clone();
+    }
+    findings
 }
 
 /// A finding with all that it takes to show it. No text in it repeats a secret.

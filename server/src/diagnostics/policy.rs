@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use crate::analysis::Reach;
 use crate::diagnostics::house::{HOUSE, HouseRules, is_house_name};
+use crate::diagnostics::masking::KnownSecrets;
 use crate::diagnostics::{Finding, Rule, Severity, Topic};
 
 /// Which findings the user wants, and at what level.
@@ -21,6 +23,9 @@ pub struct Policy {
     pub selected: Vec<String>,
     pub ignored: Vec<String>,
     pub house_rules: Arc<HouseRules>,
+    pub reach: Reach,
+    /// What an earlier check found to be secret. A check of a few declarations may not see why.
+    pub secrets: Arc<KnownSecrets>,
 }
 
 impl Policy {

@@ -16,6 +16,9 @@ pub struct Rule {
     pub waits: Waits,
     /// Whether a dry run judges it on mocked values. Made-up answers must not decide what else is wrong.
     pub sees_mocks: bool,
+    /// Whether its verdict on a declaration may rest on others that this one does not depend on. An editor then
+    /// leaves its findings as they are until the typing pauses.
+    pub needs_whole_program: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +64,7 @@ impl Rule {
         tag: None,
         waits: Waits::ForLine,
         sees_mocks: false,
+        needs_whole_program: false,
     };
 
     pub fn summary(&self) -> String {

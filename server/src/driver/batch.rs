@@ -214,7 +214,7 @@ fn fix_and_sift(
     };
     let recheck: Recheck =
         &|files| Some(sift(check_with(files, &surroundings.policy(policy))?, surroundings, baseline).checked);
-    let check_whole: Recheck = &|files| check_with(files, &Policy::default());
+    let check_whole: Recheck = &|files| check_with(files, &Policy { reach: policy.reach.clone(), ..Policy::default() });
 
     let is_narrowed = !policy.selected.is_empty()
         || !policy.ignored.is_empty()

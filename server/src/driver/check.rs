@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::analysis::{Analysis, Inputs, OtherStacks, Scenario};
 use crate::base::{Text, wording};
-use crate::diagnostics::masking::{self, KnownSecrets, Redactor};
+use crate::diagnostics::masking::{self, Redactor};
 use crate::diagnostics::suppression::Suppressions;
-use crate::diagnostics::{self, Diagnostic, Finding, Policy, Topic};
-use crate::driver::older;
+use crate::diagnostics::{Diagnostic, Finding, Policy, Topic};
+use crate::driver::{findings, older};
 use crate::files::Files;
 use crate::program::{Project, Stack};
 use crate::rules::{self, Context};
@@ -42,10 +42,10 @@ pub fn check(
         files,
         others,
         stacks: &stacks,
-        scenario: &Scenario::default(),
+        scenario: &Scenario { reach: policy.reach.clone(), ..Scenario::default() },
         withheld: &[],
     };
-    let (analysis, redactor) = masking::analyze(inputs, &KnownSecrets::default());
+    let (analysis, redactor) = masking::analyze(inputs, &policy.secrets);
     let verdict = judge(inputs, &analysis, redactor, policy);
     Checked { project, analysis, stacks, verdict }
 }
@@ -67,11 +67,16 @@ pub fn judge(inputs: Inputs, analysis: &Analysis, redactor: Redactor, policy: &P
     let project = inputs.project;
     let suppressions = Suppressions::find(&project.sources);
     let redactor = Arc::new(redactor);
-    let context = Context::new(inputs, analysis, &suppressions, &redactor, &policy.house_rules);
+    let inputs = Inputs { withheld: redactor.withheld(), ..inputs };
 
-    let mut findings = diagnostics::settle(rules::run(&context), analysis, policy, inputs.stacks);
-    findings.extend(older::notes(inputs, analysis, &findings, &suppressions, policy));
-    findings.extend(rules::review(&context, &findings));
+    let mut findings = findings::find(inputs, analysis, &suppressions, &redactor, policy);
+    if let Some(focus) = inputs.scenario.reach.focus() {
+        findings.retain(|finding| !finding.rule.needs_whole_program && focus.holds(finding.span));
+    } else {
+        findings.extend(older::notes(inputs, analysis, &findings, &suppressions, policy));
+        let context = Context::new(inputs, analysis, &suppressions, &redactor, &policy.house_rules);
+        findings.extend(rules::review(&context, &findings));
+    }
     findings.sort_by_key(|finding| finding.span);
     findings.retain(|finding| {
         let is_of_other_stack = own_stack(finding, project).is_some_and(|stack| !inputs.stacks.contains(&stack));

@@ -9,6 +9,7 @@ mod coverage;
 pub mod diff;
 pub mod dry_run;
 pub mod evaluate;
+mod findings;
 pub mod fix;
 mod older;
 pub mod preview;

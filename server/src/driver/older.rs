@@ -7,8 +7,9 @@ use semver::Version;
 use crate::analysis::{Analysis, Inputs};
 use crate::diagnostics::masking::{self, KnownSecrets};
 use crate::diagnostics::suppression::Suppressions;
-use crate::diagnostics::{self, Finding, Policy, Severity};
-use crate::rules::{self, Context, unpinned_provider};
+use crate::diagnostics::{Finding, Policy, Severity};
+use crate::driver::findings;
+use crate::rules::unpinned_provider;
 use crate::schema::request::PackageRequest;
 use crate::schema::{Binding, Choice, Package, Schemas, older_series};
 
@@ -55,8 +56,7 @@ fn errors_among<'a>(findings: &'a [Finding], suppressions: &Suppressions) -> Vec
 
 fn findings_with(inputs: Inputs, suppressions: &Suppressions, policy: &Policy) -> Vec<Finding> {
     let (analysis, redactor) = masking::analyze(inputs, &KnownSecrets::default());
-    let context = Context::new(inputs, &analysis, suppressions, &redactor, &policy.house_rules);
-    diagnostics::settle(rules::run(&context), &analysis, policy, inputs.stacks)
+    findings::find(Inputs { withheld: redactor.withheld(), ..inputs }, &analysis, suppressions, &redactor, policy)
 }
 
 /// The same schemas, but for the answer to one request.

@@ -12,9 +12,12 @@ static NO_SCENARIO: LazyLock<Scenario> = LazyLock::new(Scenario::default);
 
 impl<'a> View<'a> {
     /// The template's run for the current stack.
-    pub(super) fn run(&self, template: &Template) -> Option<&'a Run> {
-        let mut runs = self.checked.analysis.runs.iter().filter(|run| std::ptr::eq(&*run.template, template));
-        runs.clone().find(|run| run.stack == self.stack).or_else(|| runs.next())
+    pub fn run(&self, template: &Template) -> Option<&'a Run> {
+        let analysis = &self.checked.analysis;
+        match self.stack {
+            Some(stack) if template.component.is_none() => analysis.run_for(stack, self.inputs()),
+            _ => analysis.runs.iter().find(|run| std::ptr::eq(&*run.template, template)),
+        }
     }
 
     /// What a declaration came to in the current stack.
@@ -26,7 +29,11 @@ impl<'a> View<'a> {
 
     /// Reads references as the template would in the current stack.
     pub(super) fn probe(&self, template: &Template) -> Option<Probe<'a>> {
-        let inputs = Inputs {
+        Some(Probe::new(self.inputs(), &self.checked.analysis.catalog, self.run(template)?))
+    }
+
+    fn inputs(&self) -> Inputs<'a> {
+        Inputs {
             project: self.project(),
             schemas: self.schemas,
             files: self.files,
@@ -34,8 +41,7 @@ impl<'a> View<'a> {
             stacks: &self.checked.stacks,
             scenario: &NO_SCENARIO,
             withheld: self.checked.verdict.redactor.withheld(),
-        };
-        Some(Probe::new(inputs, &self.checked.analysis.catalog, self.run(template)?))
+        }
     }
 
     /// A value on one line, with its secrets masked, cut after `longest` characters.

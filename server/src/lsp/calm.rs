@@ -1,11 +1,14 @@
 //! What a file shows while it is being written: nothing that only says "unfinished" comes, and nothing flickers.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use tower_lsp::lsp_types::{Diagnostic, NumberOrString};
+
+use crate::rules;
 
 /// After this long, what is left of two texts' difference is taken as one change.
 const LONGEST_DIFF: Duration = Duration::from_millis(50);
@@ -18,16 +21,12 @@ pub struct Publication {
     /// That version's.
     pub text: Option<Arc<[u8]>>,
     pub diagnostics: Vec<Diagnostic>,
-    /// What a draft found in that text.
-    pub drafted: Vec<Diagnostic>,
 }
 
 /// What the client shows for a file, on the lines of its text as it is now.
 #[derive(Default)]
 pub struct Shown {
     findings: Vec<(Diagnostic, Fate)>,
-    /// Where that is not what the last draft found, so that no draft is to be trusted there.
-    disputed: HashSet<Identity>,
 }
 
 /// What has become of a line.
@@ -43,7 +42,7 @@ pub type Identity = (u32, Option<NumberOrString>);
 
 impl Shown {
     pub fn new(published: &Publication, now: Option<&[u8]>) -> Self {
-        if published.diagnostics.is_empty() && published.drafted.is_empty() {
+        if published.diagnostics.is_empty() {
             return Self::default();
         }
         let lines = published.text.as_deref().zip(now).map(|(then, now)| follow_lines(then, now)).unwrap_or_default();
@@ -57,11 +56,7 @@ impl Shown {
             diagnostic.range.end = diagnostic.range.end.max(diagnostic.range.start);
             findings.push((diagnostic, fate));
         }
-
-        let (shown, drafted) = (by_identity(&published.diagnostics), by_identity(&published.drafted));
-        let disputed = shown.keys().chain(drafted.keys()).filter(|key| shown.get(*key) != drafted.get(*key));
-        let disputed = disputed.filter(|(line, _)| follow(*line).1 != Fate::Removed);
-        Self { findings, disputed: disputed.map(|(line, rule)| (follow(*line).0, rule.clone())).collect() }
+        Self { findings }
     }
 
     pub fn identities(&self) -> HashSet<Identity> {
@@ -76,13 +71,18 @@ impl Shown {
         found.extend(lacking.map(|(each, _)| each.clone()));
     }
 
-    /// Leaves what is disputed as it is shown, whatever a draft says: other stacks have drawn it, or worded it.
-    pub fn overrule(&self, draft: &mut Vec<Diagnostic>) {
-        let is_disputed = |each: &Diagnostic| self.disputed.contains(&identity(each));
-        draft.retain(|each| !is_disputed(each));
-        let kept = self.findings.iter().filter(|(each, fate)| *fate != Fate::Removed && is_disputed(each));
-        draft.extend(kept.map(|(each, _)| each.clone()));
+    /// The findings of which a draft of these lines says nothing.
+    pub fn beyond_draft(&self, lines: &Range<usize>) -> impl Iterator<Item = Diagnostic> {
+        let is_judged =
+            |each: &Diagnostic| lines.contains(&(each.range.start.line as usize)) && !needs_whole_program(each);
+        let kept = self.findings.iter().filter(move |(each, fate)| *fate != Fate::Removed && !is_judged(each));
+        kept.map(|(each, _)| each.clone())
     }
+}
+
+fn needs_whole_program(diagnostic: &Diagnostic) -> bool {
+    let Some(NumberOrString::String(name)) = &diagnostic.code else { return false };
+    rules::find(name).is_some_and(|rule| rule.needs_whole_program)
 }
 
 /// For each line of `then`, where it is `now`.
@@ -104,14 +104,6 @@ fn follow_lines(then: &[u8], now: &[u8]) -> Vec<(u32, Fate)> {
 
 fn lines(text: &[u8]) -> Vec<&[u8]> {
     text.split(|&byte| byte == b'\n').collect()
-}
-
-fn by_identity(diagnostics: &[Diagnostic]) -> HashMap<Identity, Vec<&Diagnostic>> {
-    let mut groups = HashMap::<_, Vec<_>>::default();
-    for diagnostic in diagnostics {
-        groups.entry(identity(diagnostic)).or_default().push(diagnostic);
-    }
-    groups
 }
 
 pub fn identity(diagnostic: &Diagnostic) -> Identity {

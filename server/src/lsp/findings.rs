@@ -1,6 +1,8 @@
-//! What one project has to tell, in LSP's terms. It is made once for each step of a job.
+//! What one project has to tell, in LSP's terms.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use tower_lsp::lsp_types as lsp;
@@ -11,17 +13,27 @@ use super::job::{Job, JobResult};
 use super::snapshot::Snapshot;
 use super::status::MissingPackage;
 use super::world::World;
+use crate::base::Span;
+use crate::diagnostics::masking::KnownSecrets;
 use crate::diagnostics::{self, Diagnostic, Policy, Remedy, Waits};
+use crate::driver::check::Checked;
 use crate::ide::stack_keys;
 use crate::schema::{Schemas, Unavailable};
 use crate::workspace::settings::SETTINGS_FILE;
 use crate::{files, workspace};
 
+/// Up to this much text, counted once for each stack, the whole check is quick enough for a keystroke.
+const MOST_BYTES_AT_A_KEYSTROKE: usize = 64 * 1024;
+
 #[derive(Default)]
 pub struct Findings {
     /// Every file of the project, even one with no finding.
     pub by_file: HashMap<PathBuf, InFile>,
-    pub is_draft: bool,
+    /// Whether the whole check is too slow for a keystroke.
+    pub is_large: bool,
+    pub stacks: usize,
+    /// A draft needs them, and they are gathered only for a large project.
+    pub secrets: Arc<KnownSecrets>,
     /// Those that a download may bring.
     pub missing_schemas: Vec<MissingSchema>,
     /// Those that could not be had.
@@ -35,8 +47,6 @@ pub struct InFile {
     /// In the order of their places.
     pub found: Vec<Found>,
     pub judged: Judged,
-    /// What a draft has found in the same text, if there was one.
-    pub drafted: Vec<lsp::Diagnostic>,
 }
 
 #[derive(Clone)]
@@ -46,11 +56,11 @@ pub struct Found {
 }
 
 /// How far a file has been checked.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq)]
 pub enum Judged {
-    /// It is the file of a stack that a draft leaves out.
     Not,
-    InDraft,
+    /// By a draft: on these lines, and by the rules that need no more.
+    OnLines(Range<usize>),
     #[default]
     Whole,
 }
@@ -78,12 +88,24 @@ impl Findings {
         findings
     }
 
-    /// Notes what the draft before them has found.
-    pub fn after(mut self, draft: &Self) -> Self {
-        for (path, in_file) in &mut self.by_file {
-            in_file.drafted = draft.by_file.get(path).map(|in_draft| in_draft.drafted.clone()).unwrap_or_default();
-        }
-        self
+    /// What holds once a draft has judged `place`, and nothing else.
+    pub fn followed_by_draft(&self, draft: &Checked, place: Span, world: &World) -> Self {
+        let unjudged = |path: &PathBuf| (path.clone(), InFile { judged: Judged::Not, found: Vec::new() });
+        let mut findings = Self {
+            by_file: self.by_file.keys().map(unjudged).collect(),
+            secrets: Arc::new(draft.verdict.redactor.known().clone()),
+            missing_schemas: self.missing_schemas.clone(),
+            missing_packages: self.missing_packages.clone(),
+            warnings: self.warnings.clone(),
+            ..*self
+        };
+
+        let source = draft.project.sources.get(place.file);
+        let line = |offset: u32| source.lines().line_of(offset as usize);
+        let end = if place.end as usize == source.text.len() { usize::MAX } else { line(place.end) };
+        findings.by_file.entry(source.path.clone()).or_default().judged = Judged::OnLines(line(place.start)..end);
+        findings.add(draft.verdict.diagnostics.clone(), world);
+        findings
     }
 
     fn of_failure(manifest: &Path, reason: String) -> Self {
@@ -95,10 +117,13 @@ impl Findings {
 
     fn of_snapshot(snapshot: &Snapshot, job: &Job) -> Self {
         let Snapshot { surroundings, checked, .. } = snapshot;
-        let mut findings = Self::default();
+        let mut findings = Self { stacks: checked.stacks.len(), ..Self::default() };
+        if checked.project.sources.bytes() * findings.stacks.max(1) > MOST_BYTES_AT_A_KEYSTROKE {
+            findings.is_large = true;
+            findings.secrets = Arc::new(checked.verdict.redactor.known().clone());
+        }
+
         let mut found = checked.verdict.diagnostics.clone();
-        // The list of stacks in such a message would be short of some.
-        found.retain(|each| !(snapshot.is_draft() && each.finding.names_stacks));
         found.extend(surroundings.diagnostics(&Policy::default()));
 
         let mut is_open = job.world.documents.contains_key(&job.manifest);
@@ -121,9 +146,6 @@ impl Findings {
         }
         if checked.analysis.unchecked() > 0 {
             findings.add_missing_schemas(snapshot);
-        }
-        if snapshot.is_draft() {
-            findings.mark_as_draft(snapshot);
         }
         findings
     }
@@ -150,21 +172,6 @@ impl Findings {
             self.missing_packages.push(MissingPackage { package: request.name, reason });
         }
     }
-
-    fn mark_as_draft(&mut self, Snapshot { checked, .. }: &Snapshot) {
-        self.is_draft = true;
-        for in_file in self.by_file.values_mut() {
-            in_file.judged = Judged::InDraft;
-            in_file.drafted = in_file.found.iter().map(|each| each.diagnostic.clone()).collect();
-        }
-
-        for (place, stack) in checked.project.stacks.iter().enumerate() {
-            if !checked.stacks.contains(&place) {
-                let path = checked.project.sources.get(stack.file).path.clone();
-                self.by_file.insert(path, InFile { judged: Judged::Not, ..InFile::default() });
-            }
-        }
-    }
 }
 
 impl InFile {
@@ -184,8 +191,9 @@ impl InFile {
         let mut merged = Self::default();
         for part in parts {
             merged.found.extend_from_slice(&part.found);
-            merged.drafted.extend_from_slice(&part.drafted);
-            merged.judged = merged.judged.min(part.judged);
+            if part.judged != Judged::Whole {
+                merged.judged = if parts.len() == 1 { part.judged.clone() } else { Judged::Not };
+            }
         }
         if parts.len() > 1 {
             merged.found.sort_by(|left, right| key(left).cmp(&key(right)));

@@ -1,6 +1,4 @@
 //! One project at one moment. Its analysis is done once, by whoever needs it first.
-//!
-//! A large project with several stacks is checked in two steps: a draft that judges the chosen stack, and then whole.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -9,36 +7,38 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use super::chosen_stacks::StackWishes;
+use super::draft::{self, Edit};
 use super::findings::Findings;
 use super::snapshot::Snapshot;
 use super::world::World;
+use crate::analysis::Reach;
 use crate::base::limits;
 use crate::diagnostics::Policy;
 use crate::driver::check::{Checked, selected_stacks};
 use crate::driver::sift::check_and_sift;
 use crate::files;
-use crate::program::{self, Project, locate};
-use crate::rules::unpinned_provider;
+use crate::program::{self, locate};
 use crate::workspace::{Neighbours, Surroundings, SurroundingsError};
-
-/// Up to this much text, counted once for each stack, the whole check is quick enough for a keystroke.
-const MOST_BYTES_IN_ONE_STEP: usize = 64 * 1024;
 
 pub struct Job {
     pub manifest: PathBuf,
     pub world: World,
-    /// They choose the stack of a draft. With none, there is no draft.
-    wishes: Option<StackWishes>,
-    first: Step,
-    /// Only after a draft.
-    second: Step,
+    /// Only for a large project that has been checked before.
+    shortcuts: Option<Shortcuts>,
+    whole: OnceLock<JobResult>,
+    findings: OnceLock<Arc<Findings>>,
     is_superseded: AtomicBool,
 }
 
-#[derive(Default)]
-struct Step {
-    result: OnceLock<JobResult>,
-    findings: OnceLock<Arc<Findings>>,
+/// What is done in place of the whole check while the user types.
+struct Shortcuts {
+    /// Those of the job before.
+    earlier: Arc<Findings>,
+    wishes: StackWishes,
+    /// For the publisher.
+    draft: OnceLock<Arc<Findings>>,
+    /// For requests.
+    one_stack: OnceLock<JobResult>,
 }
 
 pub enum JobResult {
@@ -50,62 +50,79 @@ pub enum JobResult {
 }
 
 impl Job {
-    pub fn new(manifest: &Path, world: &World, wishes: Option<StackWishes>) -> Arc<Self> {
-        Arc::new(Self {
+    pub fn new(manifest: &Path, world: &World) -> Self {
+        Self {
             manifest: manifest.to_owned(),
             world: world.clone(),
-            wishes,
-            first: Step::default(),
-            second: Step::default(),
+            shortcuts: None,
+            whole: OnceLock::new(),
+            findings: OnceLock::new(),
             is_superseded: AtomicBool::new(false),
+        }
+    }
+
+    /// The job that takes its place.
+    pub fn successor(&self, world: &World, wishes: StackWishes) -> Self {
+        let shortcuts = self.latest_findings().filter(|findings| findings.is_large).map(|earlier| Shortcuts {
+            earlier: earlier.clone(),
+            wishes,
+            draft: OnceLock::new(),
+            one_stack: OnceLock::new(),
+        });
+        Self { shortcuts, ..Self::new(&self.manifest, world) }
+    }
+
+    fn latest_findings(&self) -> Option<&Arc<Findings>> {
+        self.findings.get().or_else(|| {
+            let shortcuts = self.shortcuts.as_ref()?;
+            Some(shortcuts.draft.get().unwrap_or(&shortcuts.earlier))
         })
     }
 
-    /// The whole check if that is done, and else perhaps a draft. It blocks until there is one.
+    /// The whole check if that is done or cheap, and else that of the chosen stack. It blocks until there is one.
     pub fn quick_result(&self) -> &JobResult {
-        self.second.result.get().unwrap_or_else(|| self.first_result())
+        match &self.shortcuts {
+            Some(Shortcuts { earlier, wishes, one_stack, .. }) if earlier.stacks > 1 && self.whole.get().is_none() => {
+                one_stack.get_or_init(|| self.check(Some(wishes)))
+            }
+            _ => self.whole_result(),
+        }
     }
 
     /// Blocks until every stack is checked.
     pub fn whole_result(&self) -> &JobResult {
-        match self.first_result() {
-            JobResult::Checked(snapshot) if snapshot.is_draft() => self.second.result.get_or_init(|| self.run(None)),
-            whole => whole,
+        self.whole.get_or_init(|| self.check(None))
+    }
+
+    /// What will do until the typing pauses. `None` if the whole findings are made, or cheap, or needed.
+    pub fn draft(&self, edit: Option<&Edit>) -> Option<&Arc<Findings>> {
+        let Shortcuts { earlier, draft, .. } = self.shortcuts.as_ref().filter(|_| self.is_pending())?;
+        if let Some(made) = draft.get() {
+            return Some(made);
         }
-    }
 
-    fn first_result(&self) -> &JobResult {
-        self.first.result.get_or_init(|| self.run(self.wishes.as_ref()))
-    }
-
-    /// As [`Self::quick_result`], for its findings.
-    pub fn quick_findings(&self) -> &Arc<Findings> {
-        self.second.findings.get().unwrap_or_else(|| self.first_findings())
-    }
-
-    /// As [`Self::whole_result`], for its findings.
-    pub fn whole_findings(&self) -> &Arc<Findings> {
-        let first = self.first_findings();
-        if !first.is_draft {
-            return first;
+        let edit = edit?;
+        if !earlier.by_file.contains_key(&edit.path) {
+            return Some(draft.get_or_init(|| earlier.clone()));
         }
-        self.second.findings.get_or_init(|| Arc::new(self.findings(Self::whole_result).after(first)))
-    }
-
-    fn first_findings(&self) -> &Arc<Findings> {
-        self.first.findings.get_or_init(|| Arc::new(self.findings(Self::first_result)))
+        // After a panic the whole check has its turn, and tells of its own.
+        let made = catch_unwind(AssertUnwindSafe(|| draft::make(self, edit, earlier))).ok()??;
+        Some(draft.get_or_init(|| Arc::new(made)))
     }
 
     /// A panic in one project must not cost the others their findings.
-    fn findings(&self, result: fn(&Self) -> &JobResult) -> Findings {
-        let findings = catch_unwind(AssertUnwindSafe(|| Findings::of(self, result(self))));
-        findings.unwrap_or_else(|_| {
-            tracing::error!(manifest = %self.manifest.display(), "checking a project panicked");
-            Findings::of_panic(&self.manifest)
+    pub fn whole_findings(&self) -> &Arc<Findings> {
+        self.findings.get_or_init(|| {
+            let findings = catch_unwind(AssertUnwindSafe(|| Findings::of(self, self.whole_result())));
+            Arc::new(findings.unwrap_or_else(|_| {
+                tracing::error!(manifest = %self.manifest.display(), "checking a project panicked");
+                Findings::of_panic(&self.manifest)
+            }))
         })
     }
 
-    fn run(&self, wishes: Option<&StackWishes>) -> JobResult {
+    /// With `wishes`, only the stack that they choose.
+    fn check(&self, wishes: Option<&StackWishes>) -> JobResult {
         let started = Instant::now();
         let result = self.load_and_check(wishes);
 
@@ -140,12 +157,8 @@ impl Job {
 
         let mut policy = self.policy(&surroundings);
         let stacks = selected_stacks(&project, &policy);
-        if deserves_draft(&project)
-            && let Some(stack) = wishes.and_then(|wishes| wishes.stack_among(&stacks, &project))
-        {
+        if let Some(stack) = wishes.and_then(|wishes| wishes.stack_among(&stacks, &project)) {
             policy.stacks = vec![project.stacks[stack].name.to_string()];
-            // One stack cannot tell that an older provider would suit them all.
-            policy.ignored.push(unpinned_provider::RULE.name.into());
         }
 
         let neighbours = self.world.neighbours(&files);
@@ -165,36 +178,36 @@ impl Job {
     pub fn policy(&self, surroundings: &Surroundings) -> Policy {
         let is_stack_file = |path: &&PathBuf| locate::stack_name(files::file_name(path)).is_some();
         let named_files = self.world.documents.keys().filter(is_stack_file).cloned().collect();
-        surroundings.policy(&Policy { named_files, ..Policy::default() })
+        surroundings.policy(&Policy { named_files, reach: Reach::InTurns, ..Policy::default() })
     }
 
-    /// Its first analysis, if that is done. This never blocks, nor does what is built on it.
-    pub fn snapshot(&self) -> Option<&Snapshot> {
-        if let JobResult::Checked(snapshot) = self.first.result.get()? { Some(snapshot) } else { None }
+    /// The analyses that are done. This never blocks, nor does what is built on it.
+    pub fn snapshots(&self) -> impl Iterator<Item = &Snapshot> {
+        let one_stack = self.shortcuts.as_ref().and_then(|shortcuts| shortcuts.one_stack.get());
+        self.whole.get().into_iter().chain(one_stack).filter_map(|result| match result {
+            JobResult::Checked(snapshot) => Some(&**snapshot),
+            _ => None,
+        })
     }
 
     /// Whether its whole findings have yet to be made.
     pub fn is_pending(&self) -> bool {
-        self.first.findings.get().is_none_or(|first| first.is_draft) && self.second.findings.get().is_none()
+        self.findings.get().is_none()
     }
 
     /// Whether there may be no room for it beside the job that replaces it.
     pub fn is_large(&self) -> bool {
-        let bytes = |step: &Step| match step.result.get() {
-            Some(JobResult::Checked(snapshot)) => snapshot.checked.analysis.bytes(),
-            _ => 0,
-        };
-        bytes(&self.first) + bytes(&self.second) > limits::ANALYSIS_BYTES / 8
+        self.snapshots().map(|snapshot| snapshot.checked.analysis.bytes()).sum::<usize>() > limits::TURN_BYTES
     }
 
     /// Whether the file is one of its project's, as far as is known.
     pub fn may_hold(&self, path: &Path) -> bool {
-        self.snapshot().is_none_or(|snapshot| snapshot.checked.project.sources.find(path).is_some())
+        self.snapshots().next().is_none_or(|snapshot| snapshot.checked.project.sources.find(path).is_some())
     }
 
     /// Whether the text of any other project may matter to it.
     pub fn has_stack_reference(&self) -> bool {
-        self.snapshot().is_some_and(|snapshot| snapshot.checked.project.has_stack_reference())
+        self.snapshots().next().is_some_and(|snapshot| snapshot.checked.project.has_stack_reference())
     }
 
     pub fn supersede(&self) {
@@ -205,10 +218,4 @@ impl Job {
     pub fn is_superseded(&self) -> bool {
         self.is_superseded.load(Ordering::Relaxed)
     }
-}
-
-/// A draft must leave out a real stack, since the rules go by that to know that they see only a part.
-fn deserves_draft(project: &Project) -> bool {
-    let stacks = project.stacks.iter().filter(|stack| !stack.is_model()).count();
-    stacks > 1 && project.sources.bytes() * stacks > MOST_BYTES_IN_ONE_STEP
 }

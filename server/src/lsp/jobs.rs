@@ -34,15 +34,20 @@ impl Jobs {
     pub fn renew(&mut self, world: &World, stacks: &mut ChosenStacks, is_affected: impl Fn(&Job) -> bool) {
         let mut unserved: HashSet<&PathBuf> = world.open_projects().collect();
         let ends = |manifest: &PathBuf, job: &mut Arc<Job>| is_affected(job) || !unserved.remove(manifest);
-        for (_, job) in self.by_manifest.extract_if(.., ends) {
-            job.supersede();
-            if job.snapshot().is_some() {
-                self.retired.push(job);
-            }
-        }
+        let ended: BTreeMap<PathBuf, Arc<Job>> = self.by_manifest.extract_if(.., ends).collect();
 
         for manifest in unserved {
-            self.by_manifest.insert(manifest.clone(), Job::new(manifest, world, Some(stacks.wishes(manifest))));
+            let job = match ended.get(manifest) {
+                Some(before) => before.successor(world, stacks.wishes(manifest)),
+                None => Job::new(manifest, world),
+            };
+            self.by_manifest.insert(manifest.clone(), Arc::new(job));
+        }
+        for job in ended.into_values() {
+            job.supersede();
+            if job.snapshots().next().is_some() {
+                self.retired.push(job);
+            }
         }
     }
 }

@@ -14,6 +14,7 @@ mod commands;
 mod convert;
 mod documents;
 mod downloads;
+mod draft;
 mod editor_process;
 mod features;
 mod findings;

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use tower_lsp::lsp_types::Diagnostic;
 
 use super::calm::{Publication, Shown, identity};
+use super::draft::Edit;
 use super::findings::{Found, InFile, Judged};
 use super::round::Round;
 use super::typing::Typing;
@@ -42,27 +43,36 @@ impl Publications {
         }
     }
 
-    /// For each unsettled file that has been judged at least so far.
-    pub fn updates(&self, round: &Round, least: Judged, typing: Option<&Typing>, world: &World) -> Vec<Update> {
+    /// What has changed in the open files since their findings were sent, if just one has.
+    pub fn only_edit(&self, world: &World) -> Option<Edit> {
+        let mut edited = self.by_file.iter().filter_map(|(path, published)| {
+            let document = world.documents.get(path).filter(|document| published.version != Some(document.version))?;
+            Some(Edit::between(path, published.text.as_deref()?, &document.bytes))
+        });
+        edited.next().filter(|_| edited.next().is_none())
+    }
+
+    /// For each unsettled file that has been judged.
+    pub fn updates(&self, round: &Round, typing: Option<&Typing>, world: &World) -> Vec<Update> {
         let mut by_file = round.in_files(&self.unsettled, world);
-        by_file.retain(|_, in_file| in_file.judged >= least);
+        by_file.retain(|_, in_file| in_file.judged != Judged::Not);
         let holds_back = typing.is_some_and(|typing| self.hold_back(&mut by_file, typing, world));
 
         let mut updates = Vec::new();
-        for (path, InFile { found, judged, drafted }) in by_file {
+        for (path, InFile { found, judged }) in by_file {
             let mut diagnostics: Vec<_> = found.into_iter().map(|each| each.diagnostic).collect();
             let shown = LazyCell::new(|| self.shown(&path, world));
+            if let Judged::OnLines(lines) = &judged {
+                diagnostics.extend(shown.beyond_draft(lines));
+            }
             if holds_back && !world.is_out_of_step(&path) {
                 shown.keep_in(&mut diagnostics);
-            }
-            if judged == Judged::InDraft {
-                shown.overrule(&mut diagnostics);
             }
             diagnostics.sort_by_key(|each| (each.range.start, each.range.end));
 
             let document = world.documents.get(&path);
             let (version, text) = document.map(|document| (document.version, document.bytes.clone())).unzip();
-            let publication = Publication { version, text, diagnostics, drafted };
+            let publication = Publication { version, text, diagnostics };
             updates.push(Update { path: path.clone(), publication, is_final: judged == Judged::Whole && !holds_back });
         }
         updates
@@ -96,7 +106,7 @@ impl Publications {
         let last = self.by_file.remove(&path).unwrap_or_default();
         let is_news = publication.version != last.version || publication.diagnostics != last.diagnostics;
         let news = is_news.then(|| publication.diagnostics.clone());
-        if publication.version.is_some() || !publication.diagnostics.is_empty() || !publication.drafted.is_empty() {
+        if publication.version.is_some() || !publication.diagnostics.is_empty() {
             self.by_file.insert(path, publication);
         }
         news

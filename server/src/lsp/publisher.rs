@@ -10,7 +10,6 @@ use tokio::time::{sleep, sleep_until};
 use tower_lsp::lsp_types::MessageType;
 
 use super::downloads::Downloads;
-use super::findings::Judged;
 use super::job::Job;
 use super::publications::{Publications, Update};
 use super::round::Round;
@@ -19,7 +18,7 @@ use super::status::Status;
 use super::typing::PAUSE;
 use super::world::World;
 
-/// After this long with no edit, the stacks that a draft has left out are checked.
+/// After this long with no edit, what a draft has left out is checked.
 const SHORT_PAUSE: Duration = Duration::from_millis(250);
 
 pub struct Publisher {
@@ -57,7 +56,7 @@ impl Publisher {
     }
 
     async fn wait_for_news(&self) {
-        let has_draft = self.latest.open.iter().any(|findings| findings.is_draft);
+        let has_draft = self.latest.has_draft;
         let pause = self.session.state().typing.as_ref().and_then(|typing| typing.pauses_at);
         tokio::select! {
             biased;
@@ -99,7 +98,9 @@ impl Publisher {
             (state.jobs.all(), unopened, state.world.clone(), state.typing.clone(), state.last_edit.is_some())
         };
         let (own_jobs, own_world) = (jobs.clone(), world.clone());
-        let round = on_worker(move || Round::check(&own_jobs, unopened, &own_world)).await;
+        // Only an edit is in such a hurry that a draft is worth showing.
+        let edit = if is_edit { self.publications.only_edit(&world) } else { None };
+        let round = on_worker(move || Round::check(&own_jobs, unopened, edit.as_ref(), &own_world)).await;
 
         if let Some(latest) = &mut self.session.state().typing
             && typing.as_ref().is_some_and(|checked| checked.version == latest.version)
@@ -114,9 +115,7 @@ impl Publisher {
 
         self.publications.unsettle(round.files_changed_since(&self.latest), &world);
         self.latest = round;
-        // Only an edit is in such a hurry that a draft is worth showing.
-        let least = if is_edit { Judged::InDraft } else { Judged::Whole };
-        let updates = self.publications.updates(&self.latest, least, typing.as_ref(), &world);
+        let updates = self.publications.updates(&self.latest, typing.as_ref(), &world);
         self.publish(updates, &world).await;
         self.tell_of_schemas(&world).await;
         self.warn(&world).await;

@@ -5,7 +5,7 @@ use tower_lsp::lsp_types::{Location, Url};
 
 use super::convert;
 use super::features::FileContext;
-use crate::analysis::{Inputs, Purpose, Run, Scenario};
+use crate::analysis::{Inputs, Purpose, Scenario};
 use crate::base::locked;
 use crate::base::wording::{count, printable};
 use crate::diagnostics::masking::KnownSecrets;
@@ -161,8 +161,7 @@ fn errors(run: &DryRun) -> Vec<&Diagnostic> {
 
 fn origins<'a>(context: &FileContext<'a>) -> Origins<'a> {
     let view = &context.view;
-    let is_shown = |run: &&Run| run.template.component.is_none() && run.stack == view.stack;
-    Origins::new(view.project(), view.checked.analysis.runs.iter().find(is_shown))
+    Origins::new(view.project(), view.project().program.as_ref().and_then(|program| view.run(program)))
 }
 
 fn locate(context: &FileContext, origins: &mut Origins, subject: &Subject) -> Option<Location> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::draft::Edit;
 use super::findings::{Findings, InFile};
 use super::job::Job;
 use super::world::World;
@@ -15,19 +16,24 @@ pub struct Round {
     /// Of the projects and settings that are open.
     pub open: Vec<Arc<Findings>>,
     unopened: Vec<Arc<Findings>>,
+    /// Whether some project has yet to be checked whole.
+    pub has_draft: bool,
 }
 
 impl Round {
     /// Blocks until every job has findings, if only a draft's. `None` if one of them is superseded first.
-    pub fn check(jobs: &[Arc<Job>], unopened: Vec<Arc<Findings>>, world: &World) -> Option<Self> {
+    pub fn check(jobs: &[Arc<Job>], unopened: Vec<Arc<Findings>>, edit: Option<&Edit>, world: &World) -> Option<Self> {
         let mut open = vec![Arc::new(Findings::of_open_settings(world))];
+        let mut has_draft = false;
         for job in jobs {
             if job.is_superseded() {
                 return None;
             }
-            open.push(job.quick_findings().clone());
+            let draft = job.draft(edit);
+            has_draft |= draft.is_some();
+            open.push(draft.unwrap_or_else(|| job.whole_findings()).clone());
         }
-        Some(Self { open, unopened })
+        Some(Self { open, unopened, has_draft })
     }
 
     /// The files of the projects that have come, gone or been checked again.

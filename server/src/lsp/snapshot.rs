@@ -12,15 +12,11 @@ use crate::workspace::{Neighbours, Surroundings};
 pub struct Snapshot {
     pub surroundings: Arc<Surroundings>,
     pub checked: Checked,
-    /// Those that the whole check judges. A draft has judged one of them.
+    /// Those that the whole check judges. This one may have judged only one of them.
     pub stacks: Vec<usize>,
 }
 
 impl Snapshot {
-    pub fn is_draft(&self) -> bool {
-        self.checked.stacks != self.stacks
-    }
-
     pub fn view<'a>(&'a self, neighbours: &'a Neighbours, chunks: &'a ChunkCache, stack: Option<usize>) -> View<'a> {
         View {
             checked: &self.checked,

@@ -200,7 +200,7 @@ impl State {
             Some(document) => document.manifests.first()?.clone(),
             None => locate::manifests_for(path, &self.world.files()).into_iter().next()?,
         };
-        Some(self.jobs.get(&manifest).cloned().unwrap_or_else(|| Job::new(&manifest, &self.world, None)))
+        Some(self.jobs.get(&manifest).cloned().unwrap_or_else(|| Arc::new(Job::new(&manifest, &self.world))))
     }
 
     fn renew_jobs(&mut self, is_affected: impl Fn(&Job) -> bool) {

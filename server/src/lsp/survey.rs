@@ -51,7 +51,7 @@ impl Surveyed {
 impl SurveyedProject {
     /// What is parsed goes with the job.
     fn check(manifest: &Path, world: World, era: u64) -> Self {
-        let job = Job::new(manifest, &World { disk: Arc::default(), chunks: Arc::default(), ..world }, None);
+        let job = Job::new(manifest, &World { disk: Arc::default(), chunks: Arc::default(), ..world });
         let findings = job.whole_findings().clone();
 
         let reads_editor = findings.by_file.keys().any(|path| job.world.documents.contains_key(path));

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::constraints::ConstrainedObject;
-use super::{Resource, Sent};
+use super::{NameHolders, Resource, Sent};
 use crate::analysis::{
     Analysis, Fact, Inputs, Instance, Missed, Outcome, Scenario, Secrecy, Sink, Subject, Value, ValueKind, go,
 };
@@ -24,6 +24,8 @@ pub struct Context<'a> {
     pub house_rules: &'a HouseRules,
     /// What the analysis was made from.
     pub inputs: Inputs<'a>,
+    /// Only where the stacks take turns.
+    pub(super) name_holders: Option<&'a NameHolders>,
     redactor: &'a Redactor,
     stacks: &'a [usize],
     /// Every declaration's result: in each stack where it varies, and in each use of its component.
@@ -48,11 +50,17 @@ impl<'a> Context<'a> {
             suppressions,
             house_rules,
             inputs,
+            name_holders: None,
             redactor,
             stacks,
             outcomes: analysis.outcomes_with_uses(),
             constrained: OnceCell::new(),
         }
+    }
+
+    /// For an analysis that is one turn of several.
+    pub fn among_turns(self, name_holders: &'a NameHolders) -> Self {
+        Self { name_holders: Some(name_holders), ..self }
     }
 
     pub fn facts(&self) -> impl Iterator<Item = (&Outcome<'a>, &'a Fact)> {

@@ -22,6 +22,8 @@ mod values;
 mod wiring;
 
 pub use context::Context;
+use foldhash::HashMap;
+pub use names::NameHolders;
 use report::Report;
 use sent::{Presence, Resource, Sent};
 pub use structure::invalid_house_rule::about_violation as invalid_house_rule_finding;
@@ -29,6 +31,7 @@ pub use structure::unknown_rule::about_name as unknown_rule_finding;
 use structure::{invalid_house_rule, not_checked, unused_suppression};
 pub use types::unpinned_provider;
 
+use crate::base::limits;
 use crate::base::names::related;
 use crate::diagnostics::{Finding, Rule};
 
@@ -68,6 +71,22 @@ pub fn review(context: &Context, settled: &[Finding]) -> Vec<Finding> {
     let mut report = Report::new(&unused_suppression::RULE);
     unused_suppression::check(context, settled, &mut report);
     into_findings(report)
+}
+
+/// Keeps as many findings of each rule as one [`Report`] would, with a note for the rest.
+pub fn within_limit(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let mut counts = HashMap::<&str, usize>::default();
+    let mut notes = Vec::new();
+    findings.retain(|finding| {
+        let count = counts.entry(finding.rule.name).or_default();
+        *count += 1;
+        if *count == limits::RULE_FINDINGS + 1 {
+            notes.push(not_checked::about_overflow(finding));
+        }
+        *count <= limits::RULE_FINDINGS
+    });
+    findings.extend(notes);
+    findings
 }
 
 fn into_findings(Report { mut findings, overflow, .. }: Report) -> Vec<Finding> {

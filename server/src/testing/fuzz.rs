@@ -81,7 +81,7 @@ pub fn schema(bytes: &[u8]) {
     let package = Package::new(index, None);
 
     for token in package.tokens(MemberKind::Resource) {
-        assert_eq!(package.index.find(Section::Resources, token).map(|(found, _)| found), Some(token));
+        assert_eq!(package.index.find(Section::Resources, token).unwrap().map(|(found, _)| found), Some(token));
     }
     lint::lint(&package, &*SCHEMAS);
 }

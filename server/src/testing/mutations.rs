@@ -10,9 +10,9 @@ use crate::driver::check::{Checked, check};
 use crate::files::{Disk, Files, Overlay};
 use crate::program::{self, Project, Reference};
 use crate::schema::{Choice, MemberKind, Property, Type};
-use crate::store::{Resolver, Scope, Store, StoreOptions};
+use crate::store::Resolver;
 use crate::syntax::edit::{self, Edit};
-use crate::workspace;
+use crate::testing::inputs::real_programs;
 
 /// The most faults of one kind that are planted in one program.
 const PER_KIND: usize = 3;
@@ -27,16 +27,7 @@ struct Mutation {
 #[test]
 #[ignore = "needs the real programs and schemas in ../shared"]
 fn every_planted_fault_is_reported_on_its_line() {
-    let shared = crate::files::normalize(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared"));
-    assert!(shared.exists(), "../shared is absent");
-    let folders = vec![shared.join("schemas"), shared.join("schemas/conformance")];
-    let schemas = Resolver::new(
-        Store::new(StoreOptions { folders, offline: true, ..StoreOptions::default() }, None),
-        Scope::default(),
-    );
-    let mut manifests = workspace::manifests_below(&shared.join("programs"), &mut Vec::new());
-    manifests.sort();
-
+    let (manifests, schemas) = real_programs();
     let mut random = fastrand::Rng::with_seed(80);
     let mut planted = BTreeMap::<_, usize>::new();
     let mut missed = Vec::new();

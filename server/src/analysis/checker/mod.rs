@@ -11,7 +11,7 @@ use foldhash::HashMap;
 pub use read::{BadRead, ReadCause};
 pub use shape::Shape;
 
-use super::Catalog;
+use super::{Catalog, Inputs};
 use crate::base::Span;
 use crate::program::language::Builtin;
 use crate::program::{
@@ -36,12 +36,13 @@ pub struct Demand {
     pub wanted: Type,
 }
 
-pub fn typing(project: &Project, template: &Template, catalog: &Catalog, schemas: &dyn Schemas) -> Typing {
+pub fn typing(inputs: Inputs, template: &Template, catalog: &Catalog) -> Typing {
+    let Inputs { project, schemas, .. } = inputs;
     let declared = vec![Shape::Unchecked; template.declarations.len()];
     let mut checker = Checker { template, catalog, schemas, declared, typing: Typing::default() };
     for &index in &template.order {
         let declaration = &template.declarations[index];
-        if !declaration.is_shadowed && !is_overridden(project, template, declaration) {
+        if inputs.evaluates(template, index) && !is_overridden(project, template, declaration) {
             checker.declared[index] = checker.declaration(declaration);
         }
     }

@@ -14,6 +14,7 @@ use stdin::PipedFile;
 use super::args::CheckArguments;
 use super::output::{self, Detail, Results};
 use super::{Status, house, report_troubles, terminal, working_folder};
+use crate::analysis::Reach;
 use crate::base::wording;
 use crate::diagnostics::{Policy, Safety, Severity};
 use crate::driver::batch::{self, BaselineChoice, Batch, BatchOptions, Fixing};
@@ -140,6 +141,8 @@ fn unknown_stacks(wanted: &[String], projects: &[FoundProject]) -> Vec<anyhow::E
 
 fn batch_options(arguments: &CheckArguments, named_files: Vec<PathBuf>, fixing: Fixing) -> Result<BatchOptions> {
     let policy = Policy {
+        // A fix is proven on the values of every stack, side by side.
+        reach: if let Fixing::Off = fixing { Reach::InTurns } else { Reach::Whole },
         stacks: arguments.stack.clone(),
         named_files: named_files.into(),
         selected: arguments.select.clone(),

@@ -54,9 +54,13 @@ pub fn analyze(inputs: Inputs, known: &KnownSecrets) -> (Analysis, Redactor) {
 
     // Only a schema tells of the rest, and most projects have none of those.
     sent::find(&mut places, inputs, &analysis);
+    for turn in analysis.later_turns(Inputs { withheld: &by_text, ..inputs }) {
+        sent::find(&mut places, inputs, &turn);
+    }
     sources::find(&mut places);
     let all = places.values();
     if all != by_text {
+        drop(analysis);
         analysis = analysis::analyze(Inputs { withheld: &all, ..inputs });
     }
     (analysis, Redactor::new(places, all))

@@ -7,7 +7,8 @@ use crate::diagnostics::{Fix, Rule, Severity};
 use crate::rules::config_keys::{ReadKeys, keys_read_outside};
 use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "unknown-config", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule =
+    Rule { name: "unknown-config", severity: Severity::Warning, docs: DOCS, needs_whole_program: true, ..Rule::USUAL };
 
 const DOCS: &str = r#"A stack key that nothing reads and that nearly matches one that is read, or a key that a provider in use does not have.
 

@@ -2,7 +2,8 @@ use super::{ceilings, links, references, scopes, selectors, siblings};
 use crate::diagnostics::{Rule, Severity};
 use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "unmatched-name", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule =
+    Rule { name: "unmatched-name", severity: Severity::Error, docs: DOCS, needs_whole_program: true, ..Rule::USUAL };
 
 const DOCS: &str = r#"A name or selector that must match something beside it, and does not; or one that must differ from its siblings, and does not.
 

@@ -23,10 +23,10 @@ pub struct Claim<'a> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Slot {
     pub root: Root,
-    cloud: &'static str,
-    noun: &'static str,
+    pub cloud: &'static str,
+    pub noun: &'static str,
     scope: Vec<String>,
-    name: String,
+    pub name: String,
 }
 
 /// What is being evaluated. A component on its own shares no stack with the program.

@@ -1,8 +1,11 @@
 //! The names that resources get in their clouds.
 
 mod claims;
+mod holders;
 mod invalid_name;
 mod name_collision;
+
+pub use holders::NameHolders;
 
 use super::{Resource, RuleAndCheck};
 use crate::knowledge::naming::{self, Naming};

@@ -6,7 +6,8 @@ use crate::diagnostics::{Rule, Severity};
 use crate::knowledge::naming::Uniqueness;
 use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "name-collision", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule =
+    Rule { name: "name-collision", severity: Severity::Warning, docs: DOCS, needs_whole_program: true, ..Rule::USUAL };
 
 const DOCS: &str = r#"One physical name for two resources of a stack, or a globally unique name, such as a bucket's, in several stacks.
 
@@ -26,28 +27,33 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
-    // The claims to one slot that are kept share no stack, so they are few.
+    // The first claim to each slot in each stack, in the order of the stacks.
     let mut holders: HashMap<Slot, Vec<Claim>> = HashMap::default();
     for (slot, claim) in claims::all(context) {
         let held = holders.entry(slot).or_default();
-        let rivals: Vec<&Claim> = held.iter().filter(|first| share_a_stack(first, &claim)).collect();
+        let rivals: Vec<&Claim> = match claim.stack() {
+            Some(stack) => Vec::from_iter(holder_in(held, stack)),
+            None => held.iter().collect(),
+        };
         for first in &rivals {
             report_pair(context, first, &claim, report);
         }
         if rivals.is_empty() {
-            held.push(claim);
+            held.insert(held.partition_point(|each| each.stack() < claim.stack()), claim);
         }
     }
 
     for (slot, held) in &holders {
         if slot.root == Root::Program && held[0].naming.uniqueness == Uniqueness::World {
-            check_across_stacks(context, held, report);
+            check_across_stacks(context, slot, held, report);
         }
     }
 }
 
-fn share_a_stack(left: &Claim, right: &Claim) -> bool {
-    left.stack().zip(right.stack()).is_none_or(|(left, right)| left == right)
+/// A claim that holds in every stack is the only one to its slot.
+fn holder_in<'h, 'a>(held: &'h [Claim<'a>], stack: usize) -> Option<&'h Claim<'a>> {
+    let own = || held.get(held.binary_search_by_key(&Some(stack), Claim::stack).ok()?);
+    held.first().filter(|claim| claim.stack().is_none()).or_else(own)
 }
 
 fn report_pair(context: &Context, first: &Claim, later: &Claim, report: &mut Report) {
@@ -80,13 +86,20 @@ fn report_pair(context: &Context, first: &Claim, later: &Claim, report: &mut Rep
     finding.stacks = Vec::from_iter(later.stack().or(first.stack()));
 }
 
-fn check_across_stacks(context: &Context, held: &[Claim], report: &mut Report) {
+fn check_across_stacks(context: &Context, slot: &Slot, held: &[Claim], report: &mut Report) {
     let stacks = &context.project.stacks;
-    let holder_in = |place: usize| held.iter().find(|claim| claim.stack().is_none_or(|own| own == place));
-    let places: Vec<usize> =
-        (0..stacks.len()).filter(|&place| !stacks[place].is_model() && holder_in(place).is_some()).collect();
-    let [first, _, ..] = places[..] else { return };
-    let Some(claim) = holder_in(first) else { return };
+    let is_everywhere = held[0].stack().is_none();
+    let mut places: Vec<usize> =
+        if is_everywhere { (0..stacks.len()).collect() } else { held.iter().filter_map(Claim::stack).collect() };
+    places.retain(|&place| !stacks[place].is_model());
+
+    let Some(claim) = places.first().and_then(|&first| holder_in(held, first)) else { return };
+    if !is_everywhere && let Some(holders) = context.name_holders {
+        places = holders.add(slot, &places);
+    }
+    if places.len() < 2 {
+        return;
+    }
 
     let message = format!(
         "this {} has {} in the stacks {}, but its name must be unique in all of {}",
@@ -98,7 +111,7 @@ fn check_across_stacks(context: &Context, held: &[Claim], report: &mut Report) {
     let finding = report.about_value(claim.name, message);
     finding.help("put `${pulumi.stack}` in the name, or give each stack its own");
     finding.names_stacks = true;
-    if claim.stack().is_some() {
+    if !is_everywhere {
         finding.stacks = places;
     }
 }

@@ -2,7 +2,13 @@ use crate::diagnostics::{Rule, Severity};
 use crate::rules::{Context, Report};
 use crate::schema::publisher::is_from_pulumiverse;
 
-pub static RULE: Rule = Rule { name: "missing-download-url", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "missing-download-url",
+    severity: Severity::Warning,
+    docs: DOCS,
+    needs_whole_program: true,
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A provider whose plugin the CLI will not find. It works wherever the plugin happens to be installed, and fails on a fresh machine or in CI.
 

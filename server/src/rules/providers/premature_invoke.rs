@@ -6,7 +6,13 @@ use crate::program::Declaration;
 use crate::rules::{Context, Report};
 use crate::schema::token;
 
-pub static RULE: Rule = Rule { name: "premature-invoke", severity: Severity::Warning, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "premature-invoke",
+    severity: Severity::Warning,
+    docs: DOCS,
+    needs_whole_program: true,
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"A lookup, by a literal name, of a resource that this program has yet to create. It runs first, and fails on a new stack.
 

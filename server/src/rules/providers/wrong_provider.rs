@@ -10,7 +10,8 @@ use crate::rules::{Context, Report};
 use crate::schema::request::package_of;
 use crate::schema::token;
 
-pub static RULE: Rule = Rule { name: "wrong-provider", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule =
+    Rule { name: "wrong-provider", severity: Severity::Error, docs: DOCS, needs_whole_program: true, ..Rule::USUAL };
 
 const DOCS: &str = r#"A `provider` of another package, which the engine ignores; or no provider, where the stack disables the default one.
 

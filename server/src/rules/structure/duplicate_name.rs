@@ -3,7 +3,8 @@ use crate::diagnostics::{Rule, Severity};
 use crate::program::LoadProblem;
 use crate::rules::{Context, Report};
 
-pub static RULE: Rule = Rule { name: "duplicate-name", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule =
+    Rule { name: "duplicate-name", severity: Severity::Error, docs: DOCS, needs_whole_program: true, ..Rule::USUAL };
 
 const DOCS: &str = r#"One name for two declarations. Config keys, variables and resources share their names.
 

@@ -10,8 +10,14 @@ use crate::schema::request::Origin;
 use crate::schema::{Choice, Unavailable};
 use crate::syntax::Cause;
 
-pub static RULE: Rule =
-    Rule { name: "not-checked", severity: Severity::Note, docs: DOCS, topic: Topic::Coverage, ..Rule::USUAL };
+pub static RULE: Rule = Rule {
+    name: "not-checked",
+    severity: Severity::Note,
+    docs: DOCS,
+    topic: Topic::Coverage,
+    needs_whole_program: true,
+    ..Rule::USUAL
+};
 
 const DOCS: &str = r#"Something that pulint could not check: a `compiler`'s output, a file or folder that it did not read, a local or git plugin with no schema, or a version for which another stands in.
 

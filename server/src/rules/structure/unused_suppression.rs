@@ -11,6 +11,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Note,
     docs: DOCS,
     tag: Some(Tag::Unnecessary),
+    needs_whole_program: true,
     ..Rule::USUAL
 };
 

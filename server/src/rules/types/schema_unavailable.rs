@@ -9,6 +9,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     docs: DOCS,
     topic: Topic::MissingSchema,
+    needs_whole_program: true,
     ..Rule::USUAL
 };
 

@@ -2,7 +2,8 @@ use crate::analysis::Subject;
 use crate::diagnostics::{Finding, Rule, Severity};
 use crate::schema::{Binding, Choice};
 
-pub static RULE: Rule = Rule { name: "unpinned-provider", severity: Severity::Note, docs: DOCS, ..Rule::USUAL };
+pub static RULE: Rule =
+    Rule { name: "unpinned-provider", severity: Severity::Note, docs: DOCS, needs_whole_program: true, ..Rule::USUAL };
 
 const DOCS: &str = r#"A program that pins no version of a provider, has errors with the one that is taken, and fits an older major version.
 

@@ -7,6 +7,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     docs: DOCS,
     waits: Waits::ForDeclaration,
+    needs_whole_program: true,
     ..Rule::USUAL
 };
 

@@ -17,7 +17,7 @@ pub fn check(context: &Context, report: &mut Report) {
     let faults = true_faults(context);
     let mut shapes = HashMap::default();
     for template in context.project.templates() {
-        let typing = typing(context.project, template, &context.analysis.catalog, context.schemas);
+        let typing = typing(context.inputs, template, &context.analysis.catalog);
         panics::check(template, report);
         reads::check(context, &typing, &faults, report);
         misfits::in_demands(context, &typing, &faults, report);
