@@ -110,3 +110,33 @@ fn each_call_gets_the_first_mock_that_fits_it() {
     assert_eq!(plan["outputs"]["other"], "any");
     assert_eq!(plan.to_string().matches("has these arguments").count(), 1);
 }
+
+#[test]
+fn a_slip_is_found_among_many_kubernetes_resources() {
+    let pod = |name: &str, more: &str| {
+        let spec = format!("{{containers: [{{name: a, {more}}}]}}");
+        format!(
+            "  {name}Pod: {{type: 'kubernetes:core/v1:Pod', properties: {{metadata: {{labels: {{app: {name}}}}}, spec: {spec}}}}}\n"
+        )
+    };
+    let map = |name: &str, data: &str| {
+        format!(
+            "  {name}: {{type: 'kubernetes:core/v1:ConfigMap', properties: {{metadata: {{name: {name}}}, data: {{{data}}}}}}}\n"
+        )
+    };
+    let read = |name: &str, key: &str| {
+        format!("{{name: {key}, valueFrom: {{configMapKeyRef: {{name: {name}, key: {key}}}}}}}")
+    };
+
+    let mut body = format!("resources:\n{}", repeat(250, |name| pod(name, "") + &map(name, "")));
+    body += &map("settings", &(repeat(250, |key| format!("{key}: a, ")) + "timeout: a"));
+    body += &pod("storefront", &format!("env: [{}, {}]", read("setings", "other"), read("settings", "timeuot")));
+    body += "  web: {type: 'kubernetes:core/v1:Service', properties: {spec: {selector: {app: storefornt}}}}\n";
+
+    let sandbox = Sandbox::with_schemas(&small_schemas());
+    sandbox.write_program("Pulumi.yaml", &body);
+    let mut ran = sandbox.run("check --format concise --select unmatched-name");
+    for meant in ["settings", "timeout", "storefront"] {
+        ran = ran.says(&format!("did you mean `{meant}`?"));
+    }
+}

@@ -1,16 +1,18 @@
 //! Names that must be among those that are declared.
 
-use foldhash::HashSet;
+use std::cell::OnceCell;
+
+use foldhash::{HashMap, HashSet};
 
 use super::parts::{Found, Part};
 use super::scopes::Known;
-use crate::base::{names, wording};
+use crate::base::{NameIndex, names, wording};
 use crate::diagnostics::{Finding, Severity};
 use crate::knowledge::matching::Names;
 use crate::rules::{Context, Report};
 
-/// How many names one that has no match is compared with.
-pub const MOST_COMPARED: usize = 100;
+/// How many of the declared names a finding draws on, besides those that are near the one that is written.
+const MOST_LISTED: usize = 100;
 
 pub fn check(context: &Context, report: &mut Report, resource: &Known) {
     for reference in resource.matches.references {
@@ -37,20 +39,24 @@ pub fn check(context: &Context, report: &mut Report, resource: &Known) {
 /// All the names that a use may have.
 pub struct Declared<'a> {
     parts: Vec<Part<'a>>,
-    known: HashSet<String>,
+    /// The first place in `parts` of each name.
+    known: HashMap<String, usize>,
+    near: OnceCell<NameIndex<String>>,
     names: &'static Names,
 }
 
 impl<'a> Declared<'a> {
     /// `None` if there may be others.
     pub fn in_all(holders: &[Part<'a>], names: &'static Names) -> Option<Self> {
-        let mut declared = Self { parts: Vec::new(), known: HashSet::default(), names };
+        let mut declared = Self { parts: Vec::new(), known: HashMap::default(), near: OnceCell::new(), names };
         for holder in holders {
             if !holder.find(names.unless).is_nothing() {
                 return None;
             }
             let found = holder.find(names.among);
-            declared.known.extend(found.names()?.into_iter().map(String::from));
+            for (name, place) in found.names()?.into_iter().zip(declared.parts.len()..) {
+                declared.known.entry(name.into()).or_insert(place);
+            }
             declared.parts.extend(found.parts);
         }
         if declared.parts.is_empty() && !names.needs_declarations { None } else { Some(declared) }
@@ -59,7 +65,7 @@ impl<'a> Declared<'a> {
     pub fn misses<'u>(&self, uses: &Found<'u>) -> Vec<Part<'u>> {
         let is_miss = |name: &str| {
             let needs_none = name.is_empty() || (self.names.takes_numbers && name.parse::<f64>().is_ok());
-            !needs_none && !self.known.contains(name)
+            !needs_none && !self.known.contains_key(name)
         };
         uses.parts.iter().copied().filter(|part| part.name().is_some_and(|name| is_miss(&name))).collect()
     }
@@ -68,7 +74,7 @@ impl<'a> Declared<'a> {
         let finding = miss.report(report, format!("{} matches no {noun}", miss.title(context)));
         finding.level(if self.names.is_refused { Severity::Error } else { Severity::Warning });
 
-        let compared = &self.parts[..self.parts.len().min(MOST_COMPARED)];
+        let compared = self.compared_with(miss);
         let mut shown: Vec<String> = compared.iter().filter_map(|part| part.shown(context)).collect();
         shown.sort();
         shown.dedup();
@@ -84,6 +90,13 @@ impl<'a> Declared<'a> {
             None if shown.is_empty() => finding.help("declare it"),
             None => finding.help(format!("use {}, or declare it", wording::list(&shown, "or"))),
         }
+    }
+
+    fn compared_with(&self, miss: Part) -> Vec<Part<'a>> {
+        let index = || self.parts.iter().filter_map(|part| part.name()).map(String::from).collect();
+        let near = self.near.get_or_init(index).candidates(&miss.name().unwrap_or_default());
+        let near = near.into_iter().map(|name| self.parts[self.known[name]]);
+        self.parts.iter().copied().take(MOST_LISTED).chain(near).collect()
     }
 
     fn check_all_are_used(&self, context: &Context, report: &mut Report, uses: &Found) {

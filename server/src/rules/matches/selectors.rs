@@ -1,19 +1,23 @@
 //! Selectors against the labels of pods.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
 use super::labels::{Label, Labels, Nearness};
 use super::parts::{self, Part};
-use super::references::{Declared, MOST_COMPARED};
+use super::references::Declared;
 use super::scopes::{self, Known, Scope};
-use crate::base::wording;
+use crate::base::{NameIndex, names, wording};
 use crate::diagnostics::{Finding, Severity};
 use crate::knowledge::matching::{
     POD_LABELS, POD_NAMESPACE, POD_PORT_NAMES, POD_PORTS, POD_TEMPLATES, SELECTORS, Selector, TEMPLATED,
 };
 use crate::rules::{Context, Report};
+
+/// How many pods that are alike a selector is compared with.
+const MOST_ALIKE: usize = 100;
 
 /// A workload's selector against its own template.
 pub fn check_template(context: &Context, report: &mut Report, resource: &Known) {
@@ -55,12 +59,17 @@ pub fn check(context: &Context, report: &mut Report, scope: &Scope) {
 
     // Pods that are made elsewhere may match. So it takes a slip, or pods with ports that nothing else sends traffic to.
     let sees_all = !scopes::has_unseen_pods(context);
+    let listens = |place: usize| !pods.all[place].template.find(&[POD_PORTS]).is_nothing();
+    let is_left_out = |&place: &usize| sees_all && !served.contains(&place) && listens(place);
+    let left_out: BTreeSet<usize> = (0..pods.all.len()).filter(is_left_out).collect();
+    let values: NameIndex<&str> = pods.by_value.keys().map(|value| &**value).collect();
     for selection in unmatched {
-        let listens = |place: usize| !pods.all[place].template.find(&[POD_PORTS]).is_nothing();
-        let is_left_out =
-            |place| sees_all && selection.selector.ports.is_some() && !served.contains(&place) && listens(place);
-        let mut misses = pods.near_misses(selection);
-        misses.retain(|miss| miss.nearness == Nearness::Slip || is_left_out(miss.place));
+        let sends_traffic = selection.selector.ports.is_some();
+        let mut places = pods.with_values_like(&selection.labels, &values);
+        places.extend(left_out.iter().take(MOST_ALIKE));
+
+        let mut misses = pods.near_misses(selection, places);
+        misses.retain(|miss| miss.nearness == Nearness::Slip || (sends_traffic && left_out.contains(&miss.place)));
         tell_nearest(context, report, scope, &misses);
     }
 }
@@ -134,6 +143,8 @@ struct Pods<'a> {
     all: Vec<Pod<'a>>,
     /// Places in `all`, by a label's key and value.
     by_label: HashMap<(Cow<'a, str>, Cow<'a, str>), Vec<usize>>,
+    /// Places in `all`, by each value that is known, under whatever key.
+    by_value: BTreeMap<Cow<'a, str>, Vec<usize>>,
     /// The places of those whose labels are not all known.
     vague: Vec<usize>,
 }
@@ -172,6 +183,9 @@ impl<'a> Pods<'a> {
     }
 
     fn add(&mut self, pod: Pod<'a>) {
+        for (_, value) in pod.labels.all.iter().filter_map(Label::pair) {
+            self.by_value.entry(value).or_default().push(self.all.len());
+        }
         if pod.labels.are_known() {
             for pair in pod.labels.all.iter().filter_map(Label::pair) {
                 self.by_label.entry(pair).or_default().push(self.all.len());
@@ -182,11 +196,23 @@ impl<'a> Pods<'a> {
         self.all.push(pod);
     }
 
-    /// Those in the selector's namespace that lack only one of its labels, the nearest first.
-    fn near_misses<'p>(&'p self, selection: &'p Selection<'a>) -> Vec<NearMiss<'p, 'a>> {
+    /// The places of those with one of a selector's values, or a slip for it. `values` are the keys of `by_value`.
+    fn with_values_like(&self, selector: &Labels, values: &NameIndex<&str>) -> BTreeSet<usize> {
+        let mut places = BTreeSet::new();
+        for (_, wanted) in selector.all.iter().filter_map(Label::pair) {
+            for &value in values.candidates(&wanted).into_iter().filter(|value| names::is_slip(&wanted, value)) {
+                places.extend(self.by_value[value].iter().take(MOST_ALIKE));
+            }
+        }
+        places
+    }
+
+    /// Of those at `places`, the ones in the selector's namespace that lack only one of its labels, the nearest first.
+    fn near_misses<'p>(&'p self, selection: &'p Selection<'a>, places: BTreeSet<usize>) -> Vec<NearMiss<'p, 'a>> {
         let space = parts::space(selection.inputs, POD_NAMESPACE);
         let mut misses = Vec::new();
-        for (place, pod) in self.all.iter().enumerate().take(MOST_COMPARED) {
+        for place in places {
+            let pod = &self.all[place];
             if pod.space == space
                 && let [wanted] = pod.labels.lacks(&selection.labels)[..]
                 && let Some(nearness) = pod.labels.nearness(wanted, &selection.labels)
@@ -203,6 +229,6 @@ impl<'a> Pods<'a> {
         let bearers = |pair| self.by_label.get(&pair).map_or(&[][..], Vec::as_slice);
         let fewest = selector.all.iter().filter_map(Label::pair).map(bearers).min_by_key(|places| places.len());
         let candidates = fewest.unwrap_or_default().iter().chain(&self.vague).copied();
-        candidates.filter(|&place| self.all[place].labels.lacks(selector).is_empty()).take(MOST_COMPARED).collect()
+        candidates.filter(|&place| self.all[place].labels.lacks(selector).is_empty()).take(MOST_ALIKE).collect()
     }
 }
