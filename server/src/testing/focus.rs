@@ -25,7 +25,7 @@ fn in_the_cases_and_the_rules_examples() {
         let texts = files_of(case).map(|(name, text)| (folder.path().join(name), text.into_bytes().into())).collect();
         tally.add(&folder.path().join("Pulumi.yaml"), &Overlay { base: &Disk, texts }, &schemas);
     }
-    tally.assert_alike(1000);
+    tally.assert_alike(500);
 }
 
 #[test]

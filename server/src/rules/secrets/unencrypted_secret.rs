@@ -13,6 +13,7 @@ pub static RULE: Rule = Rule {
     replaces: &["plaintext-secret"],
     topic: Topic::Security,
     waits: Waits::Never,
+    needs_whole_program: true,
     ..Rule::USUAL
 };
 
