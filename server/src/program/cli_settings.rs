@@ -1,13 +1,12 @@
 //! The config keys of the namespace `pulumi`, which the CLI reads for itself.
 
-use super::lower::blame;
 use super::{Area, LoadProblem, is_secure};
 use crate::base::Span;
 use crate::syntax::{Entry, Node, NodeKind};
 
 /// Notes what the CLI refuses in the value of the key `name`, which is written at `key`.
 pub fn check(name: &str, key: Span, value: &Node, problems: &mut Vec<LoadProblem>) {
-    if is_secure(value) || matches!(value.kind, NodeKind::Broken) {
+    if is_secure(value) || value.is_broken() {
         return;
     }
 
@@ -37,7 +36,7 @@ impl Setting<'_> {
     fn package_names(&mut self, value: &Node) {
         let is_list = match value.string() {
             Some(text) => text.is_empty() || serde_json::from_str::<Option<Vec<String>>>(text).is_ok(),
-            None => value.is_null() || (is_list(value) && value.items().iter().all(may_be_string)),
+            None => value.is_null() || (value.is_list() && value.items().iter().all(may_be_string)),
         };
         if !is_list {
             self.refuse_whole("a list of packages' names, such as `[aws]` or `[\"*\"]`");
@@ -55,7 +54,7 @@ impl Setting<'_> {
         for entry in naming.entries() {
             let value = &entry.value;
             match (entry.name().to_ascii_lowercase().as_str(), scope) {
-                ("mode" | "pattern" | "enforce", _) if value.is_null() || matches!(value.kind, NodeKind::Broken) => {}
+                ("mode" | "pattern" | "enforce", _) if value.is_null() || value.is_broken() => {}
                 ("mode", _) if field(naming, "pattern").is_some() || field(naming, "enforce").is_some() => {
                     self.refuse_key(entry, "left out where there is a `pattern` or `enforce`");
                 }
@@ -96,7 +95,7 @@ impl Setting<'_> {
     }
 
     fn refuse(&mut self, entry: &Entry, expected: &'static str) {
-        self.problems.push(LoadProblem::shape_of_key(blame(entry), Area::Project, entry.name(), expected));
+        self.problems.push(LoadProblem::shape_of_key(entry.blame(), Area::Project, entry.name(), expected));
     }
 
     fn refuse_key(&mut self, entry: &Entry, expected: &'static str) {
@@ -113,12 +112,8 @@ fn is_mode(name: &str) -> bool {
     matches!(name, "default" | "verbatim" | "disabled")
 }
 
-fn is_list(node: &Node) -> bool {
-    matches!(node.kind, NodeKind::List { .. })
-}
-
 fn may_be_string(node: &Node) -> bool {
-    node.to_json().is_string() || matches!(node.kind, NodeKind::Broken)
+    node.string().is_some() || node.is_broken()
 }
 
 fn may_be_mapping(node: &Node) -> bool {

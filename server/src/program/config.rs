@@ -58,11 +58,9 @@ impl ConfigKey {
 impl DeclaredType {
     /// Reads `type` and `items`, in the spellings of both the CLI and the runtime.
     pub(super) fn read(declaration: &Node) -> Option<Self> {
-        let field = |name: &str| declaration.entries().iter().find(|entry| entry.name().eq_ignore_ascii_case(name));
-
-        let name = field("type")?.value.string()?;
+        let name = declaration.entry_in_any_case("type")?.value.string()?;
         if &**name == "array" {
-            let item = field("items").and_then(|items| Self::read(&items.value));
+            let item = declaration.entry_in_any_case("items").and_then(|items| Self::read(&items.value));
             return Some(Self::List(item.map(Box::new)));
         }
         Self::named(&name.to_ascii_lowercase(), 0)

@@ -50,7 +50,7 @@ fn imported_name(import: &Node) -> Option<Text> {
 
 fn is_understood(section: &Entry) -> bool {
     match section.name() {
-        "imports" => section.value.is_null() || matches!(section.value.kind, NodeKind::List { .. }),
+        "imports" => section.value.is_null() || section.value.is_list(),
         "values" => section.value.is_null() || (section.value.mapping().is_some() && call(&section.value).is_none()),
         name => name == "description",
     }
@@ -59,7 +59,7 @@ fn is_understood(section: &Entry) -> bool {
 /// A stack's own value over the environment's. Only objects merge, at any depth.
 pub(super) fn merged(own: &Node, base: &Node) -> Node {
     let Some(mapping) = own.mapping().filter(|_| !is_secure(own) && !is_secure(base)) else { return own.clone() };
-    let damaged = mapping.damaged || matches!(base.kind, NodeKind::Broken);
+    let damaged = mapping.damaged || base.is_broken();
 
     let mut below: HashMap<&str, &Node> = base.entries().iter().map(|entry| (entry.name(), &entry.value)).collect();
     let mut entries = Vec::new();

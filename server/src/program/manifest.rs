@@ -1,6 +1,6 @@
 //! What the CLI makes of the project file, before any program runs.
 
-use super::lower::{blame, literal};
+use super::lower::literal;
 use super::{Area, LoadProblem, VERSION_RANGE, is_version_range};
 use crate::syntax::{Entry, Mapping, Node, NodeKind, expand_aliases, validation};
 
@@ -92,5 +92,5 @@ fn check_runtime(settings: &Node, written: &Mapping, problems: &mut Vec<LoadProb
 }
 
 fn wrong_value(entry: &Entry, expected: &'static str) -> LoadProblem {
-    LoadProblem::shape_of_key(blame(entry), Area::Project, entry.name(), expected)
+    LoadProblem::shape_of_key(entry.blame(), Area::Project, entry.name(), expected)
 }

@@ -111,7 +111,7 @@ impl Expander {
 fn merge(mapping: &mut Mapping, value: &Node) {
     let mut seen: HashSet<String> = mapping.entries.iter().map(|entry| entry.name().to_owned()).collect();
     for source in iter::once(value).chain(value.items()) {
-        mapping.damaged |= matches!(source.kind, NodeKind::Broken);
+        mapping.damaged |= source.is_broken();
         for entry in source.entries() {
             if seen.insert(entry.name().to_owned()) {
                 mapping.entries.push(entry.clone());
@@ -124,8 +124,7 @@ fn measure(node: &Node) -> TreeSize {
     let bytes = node.scalar().map_or(0, |scalar| scalar.text.len());
     let mut size = TreeSize { nodes: 1 + bytes / BYTES_PER_NODE, depth: 1 };
 
-    let keys_and_values = node.entries().iter().flat_map(|entry| [&entry.key, &entry.value]);
-    for child in node.items().iter().chain(keys_and_values) {
+    for child in node.children() {
         let child = measure(child);
         size.nodes += child.nodes;
         size.depth = size.depth.max(child.depth + 1);

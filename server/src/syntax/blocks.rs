@@ -269,7 +269,7 @@ fn entry_length(lines: &[LogicalLine], mut indent: usize) -> usize {
 
 /// Puts `value` in the one entry of `head`, which was parsed without it.
 fn with_value(mut head: Node, mut value: Node) -> Node {
-    let is_broken = matches!(value.kind, NodeKind::Broken);
+    let is_broken = value.is_broken();
     head.span = head.span.to(value.span);
 
     let placeholder = match &mut head.kind {

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::encoding::{self, DecodedText};
 pub use super::encoding::{Encoding, decode_text};
-use super::{Cause, ChunkCache, Document, Entry, LineIndex, Node, Position, Step};
+use super::{Cause, ChunkCache, Document, LineIndex, Node, Position, Step};
 use crate::base::{FileId, Span};
 
 const DEFAULT_INDENT_WIDTH: usize = 2;
@@ -128,8 +128,9 @@ impl Source {
     /// How far this file indents a nested mapping.
     pub fn indent_width(&self) -> usize {
         let sections = self.root().map_or(&[][..], Node::entries);
-        let holds_block_mapping = |section: &&Entry| section.value.mapping().is_some_and(|mapping| !mapping.flow);
-        let Some(section) = sections.iter().find(holds_block_mapping) else { return DEFAULT_INDENT_WIDTH };
+        let Some(section) = sections.iter().find(|section| section.value.is_block_mapping()) else {
+            return DEFAULT_INDENT_WIDTH;
+        };
 
         let outer = self.column(section.key.span.start);
         let inner = self.column(section.value.span.start);

@@ -61,6 +61,27 @@ impl Node {
         self.scalar().is_some_and(|scalar| scalar.value == ScalarValue::Null)
     }
 
+    pub fn is_broken(&self) -> bool {
+        matches!(self.kind, NodeKind::Broken)
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.kind, NodeKind::List { .. })
+    }
+
+    pub fn is_damaged_mapping(&self) -> bool {
+        self.mapping().is_some_and(|mapping| mapping.damaged)
+    }
+
+    pub fn is_block_mapping(&self) -> bool {
+        self.mapping().is_some_and(|mapping| !mapping.flow)
+    }
+
+    /// Whether it is a scalar other than the null that stands where nothing is written.
+    pub fn is_written_scalar(&self) -> bool {
+        self.scalar().is_some() && !self.span.is_empty()
+    }
+
     pub fn mapping(&self) -> Option<&Mapping> {
         if let NodeKind::Map(mapping) = &self.kind { Some(mapping) } else { None }
     }
@@ -73,8 +94,17 @@ impl Node {
         if let NodeKind::List { items, .. } = &self.kind { items } else { &[] }
     }
 
+    /// Its items, or its keys and values.
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.items().iter().chain(self.entries().iter().flat_map(|entry| [&entry.key, &entry.value]))
+    }
+
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         self.entries().iter().find(|entry| entry.name() == key)
+    }
+
+    pub fn entry_in_any_case(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().find(|entry| entry.name().eq_ignore_ascii_case(key))
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
@@ -106,5 +136,10 @@ impl Entry {
 
     pub fn span(&self) -> Span {
         self.key.span.to(self.value.span)
+    }
+
+    /// Where to report a wrong value: on a scalar itself, else on the key.
+    pub fn blame(&self) -> Span {
+        if self.value.is_written_scalar() { self.value.span } else { self.key.span }
     }
 }

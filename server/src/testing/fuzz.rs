@@ -136,12 +136,8 @@ fn assert_is_in(span: Span, text: &str) {
 
 fn assert_tree_is_in(node: &Node, text: &str) {
     assert_is_in(node.span, text);
-    for item in node.items() {
-        assert_tree_is_in(item, text);
-    }
-    for entry in node.entries() {
-        assert_tree_is_in(&entry.key, text);
-        assert_tree_is_in(&entry.value, text);
+    for child in node.children() {
+        assert_tree_is_in(child, text);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Files that lie in a plugin's folder for some other purpose. The runtime parses them all the same.
 
-use super::plugin_folder::{SINGLE_FIELDS, field, is_computed};
+use super::plugin_folder::{SINGLE_FIELDS, is_computed};
 use crate::program::language::{COMPONENT, TOP_LEVEL};
 use crate::syntax::source::Source;
 use crate::syntax::{Cause, Entry, Node, NodeKind};
@@ -14,7 +14,7 @@ pub fn is_bystander(source: &Source) -> bool {
         return !source.text.contains("components");
     }
     let Some(root) = source.root() else { return true };
-    let Some(section) = field(root, "components") else { return true };
+    let Some(section) = root.entry_in_any_case("components") else { return true };
     has_foreign_key(root) && !section.value.entries().iter().any(looks_like_component)
 }
 
@@ -34,7 +34,7 @@ pub fn breaks_plugin(source: &Source, is_first: bool) -> bool {
     }
     let Some(root) = source.root().filter(|root| root.mapping().is_some()) else { return true };
 
-    let value = |name: &str| field(root, name).map(|entry| &entry.value);
+    let value = |name: &str| root.entry_in_any_case(name).map(|entry| &entry.value);
     let is_refused_section =
         |section: &Node| section.mapping().is_none() || (!is_first && !section.entries().is_empty());
     let holds_mappings = |section: &Node| {

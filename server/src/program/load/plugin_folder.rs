@@ -7,11 +7,11 @@ use super::{Loader, OpenFile};
 use crate::base::FileId;
 use crate::files::FileKind;
 use crate::program::locate::PLUGIN_FILE;
-use crate::program::lower::{blame, literal};
+use crate::program::lower::literal;
 use crate::program::{Area, LoadProblem, RepeatedField, manifest};
 use crate::schema::request::parse_version;
 use crate::syntax::source::Source;
-use crate::syntax::{Entry, Node, NodeKind};
+use crate::syntax::{Entry, Node};
 
 /// The fields that only one of the files may have.
 pub(super) const SINGLE_FIELDS: [&str; 3] = ["name", "description", "namespace"];
@@ -94,22 +94,21 @@ impl Loader<'_> {
 
         manifest::check_required_version(root, &mut self.project.problems);
         if let Some(version) = root.get("version")
-            && version
-                .string()
-                .is_some_and(|text| !text.is_empty() && !is_computed(text) && parse_version(text).is_none())
+            && let Some(text) = version.string().filter(|text| !text.is_empty() && !is_computed(text))
+            && parse_version(text).is_none()
         {
             self.refuse(version.span, "`version`", "a version such as `1.0.0`");
         }
     }
 
     pub(super) fn check_plain_string(&mut self, owner: &Node, name: &str) {
-        let Some(entry) = field(owner, name) else { return };
+        let Some(entry) = owner.entry_in_any_case(name) else { return };
         let expected = match entry.value.string() {
             Some(text) if is_computed(text) => "written out, with no `${...}`",
-            None if !matches!(entry.value.kind, NodeKind::Broken) => "a string",
+            None if !entry.value.is_broken() => "a string",
             _ => return,
         };
-        self.project.problems.push(LoadProblem::shape_of_key(blame(entry), Area::Structure, name, expected));
+        self.project.problems.push(LoadProblem::shape_of_key(entry.blame(), Area::Structure, name, expected));
     }
 }
 
@@ -117,7 +116,7 @@ impl PluginFiles {
     /// The entries with this key, the manifest's first.
     pub fn fields<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Entry> {
         let files = self.declaring.iter().chain(&self.describing);
-        files.filter_map(move |file| field(file.source.root()?, name))
+        files.filter_map(move |file| file.source.root()?.entry_in_any_case(name))
     }
 
     pub fn repeated_fields(&self) -> Vec<RepeatedField> {
@@ -132,12 +131,8 @@ impl PluginFiles {
 }
 
 fn describes_plugin(source: &Source) -> bool {
-    source.is_sound() && source.root().is_some_and(|root| SINGLE_FIELDS.iter().any(|name| field(root, name).is_some()))
-}
-
-/// The runtime does not mind a key's case.
-pub(super) fn field<'n>(owner: &'n Node, name: &str) -> Option<&'n Entry> {
-    owner.entries().iter().find(|entry| entry.name().eq_ignore_ascii_case(name))
+    let Some(root) = source.root() else { return false };
+    source.is_sound() && SINGLE_FIELDS.iter().any(|name| root.entry_in_any_case(name).is_some())
 }
 
 pub(super) fn is_computed(text: &str) -> bool {

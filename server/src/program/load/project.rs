@@ -7,10 +7,10 @@ use super::{Loader, OpenFile};
 use crate::base::Span;
 use crate::files;
 use crate::program::locate::{self, MAIN_FILES, PROGRAM_FILES, PROJECT_FILES};
-use crate::program::lower::{Lowering, blame};
+use crate::program::lower::Lowering;
 use crate::program::{Area, LoadProblem, SkipReason, Template, graph, manifest};
-use crate::syntax::Node;
 use crate::syntax::source::Sources;
+use crate::syntax::{Entry, Node};
 
 /// Where the parts of a project are.
 pub struct ProjectLayout<'a> {
@@ -92,7 +92,7 @@ impl Loader<'_> {
             return;
         }
         let Some(program_path) = &layout.program_path else {
-            let span = root.entry("main").map_or(root.span, blame);
+            let span = root.entry("main").map_or(root.span, Entry::blame);
             self.list(layout.manifest.start(), &layout.program_folder);
             self.refuse(span, "`main`", "a folder that holds `Main.yaml`");
             return;

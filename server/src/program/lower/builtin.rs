@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::expr::Placement;
-use super::{Lowering, blame, literal};
+use super::{Lowering, literal};
 use crate::base::Span;
 use crate::program::language::{self, Builtin};
 use crate::program::{Area, Call, Expr, ExprKind, Field, LoadProblem};
@@ -49,7 +49,7 @@ impl Lowering<'_> {
             {
                 return Some(items);
             }
-            self.bad_argument(blame(entry), builtin, expected);
+            self.bad_argument(entry.blame(), builtin, expected);
             return None;
         }
 
@@ -74,7 +74,7 @@ fn is_pair_for(builtin: Builtin, items: &[Expr]) -> bool {
 }
 
 fn misfit_in_archive(argument: &Expr, owner: &Entry) -> Option<Span> {
-    let ExprKind::Object { fields, .. } = &argument.kind else { return Some(blame(owner)) };
+    let ExprKind::Object { fields, .. } = &argument.kind else { return Some(owner.blame()) };
     let misfit = fields.iter().find(|field| !fits_in_archive(field))?;
     Some(misfit.key.span)
 }

@@ -68,7 +68,7 @@ impl Lowering<'_> {
             }
         }
 
-        key.is_faulty = self.problems.len() > earlier_problems || is_damaged(body);
+        key.is_faulty = self.problems.len() > earlier_problems || body.is_damaged_mapping();
         key
     }
 }
@@ -81,7 +81,7 @@ fn project_key(body: &Node) -> ConfigKey {
         is_secret: body.get("secret").and_then(Node::boolean) == Some(true),
         description: body.get_string("description").cloned(),
         supplied: written_value(body).filter(|value| !value.is_null()).cloned(),
-        is_faulty: is_damaged(body),
+        is_faulty: body.is_damaged_mapping(),
         ..ConfigKey::default()
     }
 }
@@ -160,10 +160,6 @@ fn written_value(body: &Node) -> Option<&Node> {
 
 fn default_or_value(body: &Node) -> Option<&Node> {
     body.get("default").filter(|default| !default.is_null()).or(body.get("value"))
-}
-
-fn is_damaged(body: &Node) -> bool {
-    body.mapping().is_some_and(|mapping| mapping.damaged)
 }
 
 /// `array` is the CLI's spelling. The runtime knows only `List<...>`.

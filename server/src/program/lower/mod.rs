@@ -12,7 +12,7 @@ mod shape;
 use std::sync::Arc;
 
 use shape::KnownField;
-pub use shape::{blame, literal};
+pub use shape::literal;
 
 use super::{Area, Body, Call, Declaration, Invoke, Literal, LoadProblem, Reference, config_name, language};
 use crate::base::Text;

@@ -2,7 +2,7 @@
 
 use semver::Version;
 
-use super::{KnownField, Lowering, blame, literal};
+use super::{KnownField, Lowering, literal};
 use crate::base::Span;
 use crate::program::language::{self, ALIAS, Record, TIMEOUTS, Takes};
 use crate::program::{Area, Expr, ExprKind, Field, LoadProblem, Options};
@@ -97,7 +97,7 @@ fn misfit_in_strings(value: &Expr, owner: &Entry) -> Option<Span> {
             Some(misfit.span)
         }
         ExprKind::Invalid => None,
-        _ => Some(blame(owner)),
+        _ => Some(owner.blame()),
     }
 }
 

@@ -6,7 +6,7 @@ use super::{KnownField, Lowering, literal};
 use crate::base::names;
 use crate::program::language::{GET, RESOURCE, RESOURCE_OPTIONS};
 use crate::program::{Area, Body, Expr, ExprKind, Literal, LoadProblem, Resource};
-use crate::syntax::{Entry, NodeKind};
+use crate::syntax::Entry;
 
 impl Lowering<'_> {
     pub(super) fn resources(&mut self, section: &Entry) {
@@ -144,7 +144,7 @@ fn is_outdented_field(entry: &Entry) -> bool {
 }
 
 fn has_type(resource: &Entry) -> bool {
-    if matches!(resource.value.kind, NodeKind::Broken) {
+    if resource.value.is_broken() {
         return true;
     }
 

@@ -1,7 +1,7 @@
 //! Reads a value that must have a certain shape, and reports it if it has another.
 
 use super::Lowering;
-use crate::base::{Span, Text};
+use crate::base::Text;
 use crate::program::language::{Keyword, Record};
 use crate::program::{Area, ExprKind, Literal, LoadProblem};
 use crate::syntax::{Entry, Node, NodeKind};
@@ -90,7 +90,7 @@ impl Lowering<'_> {
         match owner.value.kind {
             NodeKind::Broken => {}
             NodeKind::Alias(_) => self.problems.push(LoadProblem::Alias(owner.value.span)),
-            _ => self.problems.push(LoadProblem::shape_of_key(blame(owner), area, owner.name(), expected)),
+            _ => self.problems.push(LoadProblem::shape_of_key(owner.blame(), area, owner.name(), expected)),
         }
     }
 }
@@ -101,11 +101,6 @@ pub fn literal(node: &Node) -> Literal {
         Some(scalar) => Literal { text: scalar.text.clone(), span: scalar.locate(node.span, 0..scalar.text.len()) },
         None => Literal { text: Text::default(), span: node.span },
     }
-}
-
-/// Where to report a wrong value: on a scalar itself, else on the key that owns it.
-pub fn blame(entry: &Entry) -> Span {
-    if entry.value.scalar().is_some() && !entry.value.span.is_empty() { entry.value.span } else { entry.key.span }
 }
 
 /// Whether a value that should be a mapping may hold more than the `read` entries that could be used.

@@ -11,7 +11,6 @@ use semver::Version;
 use super::Packages;
 use crate::base::FileId;
 use crate::files::{FileKind, Files};
-use crate::program::lower::blame;
 use crate::program::{Area, LoadProblem};
 use crate::schema::request::{Origin, PackageRequest, Parameters, parse_version};
 use crate::syntax::source::Source;
@@ -103,7 +102,7 @@ fn version_problem(owner: &Node) -> Option<LoadProblem> {
         return None;
     }
     let expected = "three numbers such as `1.2.0`, with no `v`";
-    Some(LoadProblem::shape_of_key(blame(owner.entry("version")?), Area::Project, "version", expected))
+    Some(LoadProblem::shape_of_key(owner.entry("version")?.blame(), Area::Project, "version", expected))
 }
 
 fn value_problem(parameters: &Node) -> Option<LoadProblem> {
@@ -111,7 +110,7 @@ fn value_problem(parameters: &Node) -> Option<LoadProblem> {
     if BASE64_STANDARD.decode(text(parameters, "value")?.replace(['\n', '\r'], "")).is_ok() {
         return None;
     }
-    Some(LoadProblem::shape_of_key(blame(parameters.entry("value")?), Area::Project, "value", "base64"))
+    Some(LoadProblem::shape_of_key(parameters.entry("value")?.blame(), Area::Project, "value", "base64"))
 }
 
 impl Packages {

@@ -117,7 +117,7 @@ fn replace_beside_key(source: &Source, entry: &Entry, fields: &Json) -> Edit {
 
 /// Moves entries of a block mapping under its key `section`, which is added if need be.
 pub fn move_under(source: &Source, mapping: &Node, moved: &[&Entry], section: &str) -> Option<Vec<Edit>> {
-    if !is_block_mapping(mapping) || mapping.entries().iter().any(|entry| needs_its_place(source, &entry.value)) {
+    if !mapping.is_block_mapping() || mapping.entries().iter().any(|entry| needs_its_place(source, &entry.value)) {
         return None;
     }
     let column = source.column(mapping.entries().first()?.key.span.start);
@@ -169,12 +169,8 @@ fn needs_its_place(source: &Source, node: &Node) -> bool {
     header.contains('+') || !source.text.ends_with(['\n', '\r'])
 }
 
-fn is_block_mapping(node: &Node) -> bool {
-    node.mapping().is_some_and(|mapping| !mapping.flow)
-}
-
 fn can_take(target: &Node, moved: &[&Entry]) -> bool {
-    is_block_mapping(target) && moved.iter().all(|entry| target.get(entry.name()).is_none())
+    target.is_block_mapping() && moved.iter().all(|entry| target.get(entry.name()).is_none())
 }
 
 /// The whole lines of an entry and of the comments directly above it, without the last ending.

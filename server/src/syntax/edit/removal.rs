@@ -26,6 +26,5 @@ pub fn remove_entry(source: &Source, key: Span) -> Option<(Edit, Effect)> {
 }
 
 fn has_anchor(node: &Node) -> bool {
-    let in_entries = node.entries().iter().flat_map(|entry| [&entry.key, &entry.value]);
-    node.anchor.is_some() || node.items().iter().chain(in_entries).any(has_anchor)
+    node.anchor.is_some() || node.children().any(has_anchor)
 }

@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
         let mut keywords = Vec::new();
         for dependent in self.entries(Some(entry)) {
             let takes_names = match entry.name() {
-                "dependencies" => dependent.value.to_json().is_array(),
+                "dependencies" => dependent.value.is_list(),
                 other => other == "dependentRequired",
             };
             let schema = if takes_names {

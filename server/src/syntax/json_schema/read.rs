@@ -66,9 +66,7 @@ impl<'a> Reader<'a> {
 
     /// Notes that a keyword's value is not of the shape that it takes.
     pub fn wants<T>(&mut self, entry: &Entry, shape: &str) -> Option<T> {
-        let is_written_scalar = entry.value.scalar().is_some() && !entry.value.span.is_empty();
-        let span = if is_written_scalar { entry.value.span } else { entry.key.span };
-        self.fault(span, format!("`{}` must be {shape}", entry.name()), None);
+        self.fault(entry.blame(), format!("`{}` must be {shape}", entry.name()), None);
         None
     }
 
@@ -103,7 +101,7 @@ impl<'a> Reader<'a> {
         let name = |item: &Node| Some(Name { text: item.string()?.clone(), span: item.span });
         let names: Option<Vec<Name>> = entry.value.items().iter().map(name).collect();
         match names {
-            Some(names) if entry.value.to_json().is_array() => Some(names),
+            Some(names) if entry.value.is_list() => Some(names),
             _ => self.wants(entry, "a list of property names"),
         }
     }

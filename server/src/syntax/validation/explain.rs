@@ -14,10 +14,9 @@ pub(super) fn explain(error: &ValidationError, schema: &Value, root: &Node) -> V
     if matches!(subject.node.kind, NodeKind::Broken | NodeKind::Alias(_)) {
         return Vec::new();
     }
-    let is_damaged = subject.node.mapping().is_some_and(|mapping| mapping.damaged);
 
     match error.kind() {
-        ValidationErrorKind::Required { .. } if is_damaged => Vec::new(),
+        ValidationErrorKind::Required { .. } if subject.node.is_damaged_mapping() => Vec::new(),
         ValidationErrorKind::Required { property } => vec![subject.missing_key(property.as_str().unwrap_or_default())],
         ValidationErrorKind::MinLength { .. } | ValidationErrorKind::MinItems { limit: 1 } => {
             vec![subject.violation(format!("{} must not be empty", subject.name))]
@@ -68,13 +67,12 @@ impl<'a> Offender<'a> {
 
     /// Blames a scalar itself, and anything larger or unwritten at its heading.
     fn violation(&self, message: String) -> Violation {
-        let is_written_scalar = self.node.scalar().is_some() && !self.node.span.is_empty();
-        let span = if is_written_scalar { self.node.span } else { self.heading };
-        Violation { span, message, suggestion: None, kind: ViolationKind::Other }
+        let span = if self.node.is_written_scalar() { self.node.span } else { self.heading };
+        Violation::new(span, message)
     }
 
     fn missing_key(&self, key: &str) -> Violation {
-        Violation { span: self.heading, ..self.violation(format!("{} needs `{key}`", self.name)) }
+        Violation::new(self.heading, format!("{} needs `{key}`", self.name))
     }
 
     fn wrong_type(&self, expected: &TypeKind) -> Violation {
@@ -87,7 +85,7 @@ impl<'a> Offender<'a> {
         let options: Vec<&str> = options.as_array().into_iter().flatten().filter_map(Value::as_str).collect();
         let message = format!("{} must be {}", self.name, wording::list(&options, "or"));
         let nearest = self.node.string().and_then(|written| names::nearest(written, options));
-        Violation { suggestion: nearest.map(str::to_owned), ..self.violation(message) }
+        self.violation(message).suggesting(nearest)
     }
 
     fn unknown_keys(&self, unexpected: &[String], known: &[&str]) -> Vec<Violation> {
