@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
+
 use super::encoding::{self, DecodedText};
 pub use super::encoding::{Encoding, decode_text};
 use super::{Cause, ChunkCache, Document, LineIndex, Node, Position, Step};
@@ -173,7 +175,10 @@ pub(super) fn has_json_extension(path: &Path) -> bool {
 
 /// The files of one project; a [`FileId`] is a place in it.
 #[derive(Clone, Default)]
-pub struct Sources(Vec<Arc<Source>>);
+pub struct Sources {
+    all: Vec<Arc<Source>>,
+    by_path: HashMap<Arc<Path>, FileId>,
+}
 
 impl Sources {
     pub fn add(
@@ -182,32 +187,41 @@ impl Sources {
         read: io::Result<Arc<[u8]>>,
         cache: Option<&ChunkCache>,
     ) -> (FileId, Arc<Source>) {
-        let file = FileId(self.0.len() as u32);
-        let source = Arc::new(Source::new(path, read, file, cache));
-        self.0.push(source.clone());
-        (file, source)
+        let source = Arc::new(Source::new(path, read, self.next_file(), cache));
+        (self.push(source.clone()), source)
     }
 
     /// Adds a file that is not to be judged as YAML.
-    pub fn add_unparsed(&mut self, path: &Path, text: String) {
-        self.0.push(Arc::new(Source::unparsed(path, text)));
+    pub fn add_unparsed(&mut self, path: &Path, text: String) -> FileId {
+        self.push(Arc::new(Source::unparsed(path, text)))
+    }
+
+    fn push(&mut self, source: Arc<Source>) -> FileId {
+        let file = self.next_file();
+        self.by_path.entry(source.path.as_path().into()).or_insert(file);
+        self.all.push(source);
+        file
+    }
+
+    fn next_file(&self) -> FileId {
+        FileId(self.all.len() as u32)
     }
 
     pub fn get(&self, file: FileId) -> &Arc<Source> {
-        &self.0[file.0 as usize]
+        &self.all[file.0 as usize]
     }
 
     pub fn find(&self, path: &Path) -> Option<FileId> {
-        self.iter().find(|(_, source)| source.path == path).map(|(file, _)| file)
+        self.by_path.get(path).copied()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Arc<Source>)> {
-        (0..).map(FileId).zip(&self.0)
+        (0..).map(FileId).zip(&self.all)
     }
 
     /// How much text they hold.
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(|source| source.text.len()).sum()
+        self.all.iter().map(|source| source.text.len()).sum()
     }
 
     pub fn text(&self, span: Span) -> &str {

@@ -12,7 +12,7 @@ mod stacks;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::locate::PLUGIN_FILE;
 use super::{Area, LoadProblem, Project, SkipReason};
@@ -32,7 +32,7 @@ pub fn load(manifest: &Path, files: &dyn Files, cache: Option<&ChunkCache>) -> O
         cache,
         project,
         volume: Volume::default(),
-        skipped: Vec::new(),
+        skipped: HashSet::default(),
         obstacles: Vec::new(),
         plugin_places: HashMap::default(),
     };
@@ -63,7 +63,7 @@ struct Loader<'a> {
     project: Project,
     volume: Volume,
     /// The sources that have no text, since they were not read.
-    skipped: Vec<FileId>,
+    skipped: HashSet<FileId>,
     obstacles: Vec<Obstacle>,
     /// The place of each of the project's plugins, by its real folder.
     plugin_places: HashMap<PathBuf, usize>,

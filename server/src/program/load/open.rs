@@ -57,10 +57,9 @@ impl Loader<'_> {
 
     /// Gives a file a place among the sources, but no text.
     pub(super) fn open_skipped(&mut self, path: &Path, cause: io::Error) -> OpenFile {
-        let id = FileId(self.project.sources.iter().count() as u32);
-        self.project.sources.add_unparsed(path, String::new());
+        let id = self.project.sources.add_unparsed(path, String::new());
         self.skip_unreadable(Span::new(id, 0..0), path, cause);
-        self.skipped.push(id);
+        self.skipped.insert(id);
         self.opened(id)
     }
 

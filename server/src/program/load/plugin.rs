@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::{Loader, OpenFile};
-use crate::base::FileId;
+use crate::base::{FileId, Span, Text};
 use crate::program::locate::PLUGIN_FILE;
 use crate::program::lower::{Lowering, literal};
 use crate::program::packages::LoadedPlugin;
@@ -48,11 +50,15 @@ impl Loader<'_> {
         let mut packages = self.load_packages(&manifest, manifest.source.root(), folder);
         Arc::make_mut(&mut packages).add_own(&name, folder, if is_partial { None } else { Some(index) });
 
+        let mut taken = HashMap::default();
         for file in &plugin_files.declaring {
             let Some(root) = file.source.root() else { continue };
             self.check_plugin_header(root);
             for entry in Lowering::new(&mut self.project.problems, name.clone()).plugin_file(root) {
-                self.load_component(entry, file.id, index, &packages);
+                self.check_plain_string(&entry.value, "description");
+                if self.claim_name(literal(&entry.key), &mut taken) {
+                    self.load_component(entry, file.id, index, &packages);
+                }
             }
         }
         Some(LoadedPlugin { name, index })
@@ -71,24 +77,25 @@ impl Loader<'_> {
         }
     }
 
-    fn load_component(&mut self, entry: &Entry, file: FileId, plugin_index: usize, packages: &Arc<Packages>) {
-        self.check_plain_string(&entry.value, "description");
+    /// Whether a component is the first with its name. A later one is reported.
+    fn claim_name(&mut self, name: Literal, taken: &mut HashMap<Text, Span>) -> bool {
+        if let Some(&first) = taken.get(&name.text) {
+            self.project.problems.push(LoadProblem::DuplicateName { later: name, first: Some((first, "component")) });
+            return false;
+        }
+        taken.insert(name.text, name.span);
+        true
+    }
 
+    fn load_component(&mut self, entry: &Entry, file: FileId, plugin_index: usize, packages: &Arc<Packages>) {
         let plugin = &mut self.project.plugins[plugin_index];
         let problems = &mut self.project.problems;
-
-        let name = literal(&entry.key);
-        let mut taken = plugin.components.iter().filter_map(|other| other.component.as_ref());
-        if let Some(first) = taken.find(|other| other.text == name.text) {
-            problems.push(LoadProblem::DuplicateName { later: name, first: Some((first.span, "component")) });
-            return;
-        }
 
         let mut lowering = Lowering::new(problems, plugin.name.clone());
         lowering.component(entry);
         let mut template = Template {
             file,
-            component: Some(name),
+            component: Some(literal(&entry.key)),
             description: entry.value.get_string("description").cloned(),
             folder: plugin.folder.clone(),
             packages: packages.clone(),

@@ -1,5 +1,6 @@
 //! Puts the validator's errors in plain words, at the place to blame.
 
+use foldhash::HashSet;
 use jsonschema::error::{TypeKind, ValidationErrorKind};
 use jsonschema::{JsonType, ValidationError};
 use serde_json::Value;
@@ -89,10 +90,11 @@ impl<'a> Offender<'a> {
     }
 
     fn unknown_keys(&self, unexpected: &[String], known: &[&str]) -> Vec<Violation> {
+        let unexpected: HashSet<&str> = unexpected.iter().map(String::as_str).collect();
         let mut violations = Vec::new();
         for entry in self.node.entries() {
             let key = entry.name();
-            if !unexpected.iter().any(|name| name == key) {
+            if !unexpected.contains(key) {
                 continue;
             }
             violations.push(Violation {
