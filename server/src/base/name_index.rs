@@ -6,13 +6,15 @@ use foldhash::HashMap;
 
 use super::names::{self, LONGEST_NAME, squashed_bytes};
 
-/// Up to this many names are simply compared one by one. Among more, only those a single slip away are sure to be met.
+/// Up to this many names are simply compared one by one. Among more, only those a single slip away are met.
 const FEW: usize = 200;
+/// Numbered names share their variants by the dozen.
 const TRIED_PER_VARIANT: usize = 8;
 
 pub struct NameIndex<T> {
     names: Vec<T>,
-    /// The place of each name, under each of its [`variants`]. It is made when first needed.
+    /// The place of each name, under its squashed form and each [`shortened`] one. Names that are one slip apart share
+    /// such a variant. It is made when first needed.
     by_variant: OnceLock<HashMap<Vec<u8>, Vec<usize>>>,
 }
 
@@ -40,7 +42,8 @@ impl<T: AsRef<str>> NameIndex<T> {
         }
 
         let by_variant = self.by_variant.get_or_init(|| self.places_by_variant());
-        let groups = variants(written).into_iter().filter_map(|variant| by_variant.get(&variant));
+        let whole: Vec<u8> = squashed_bytes(written).collect();
+        let groups = shortened(&whole).into_iter().chain([whole]).filter_map(|variant| by_variant.get(&variant));
         let mut places: Vec<usize> = groups.flat_map(|group| group.iter().take(TRIED_PER_VARIANT)).copied().collect();
         places.sort_unstable();
         places.dedup();
@@ -49,8 +52,14 @@ impl<T: AsRef<str>> NameIndex<T> {
 
     fn places_by_variant(&self) -> HashMap<Vec<u8>, Vec<usize>> {
         let mut by_variant = HashMap::<_, Vec<_>>::default();
-        for (place, name) in self.names.iter().enumerate() {
-            for variant in variants(name.as_ref()) {
+        let wholes: Vec<Vec<u8>> = self.names.iter().map(|name| squashed_bytes(name.as_ref()).collect()).collect();
+
+        // These come first, so that `app10` to `app19` cannot crowd out `app1`.
+        for (place, whole) in wholes.iter().enumerate() {
+            by_variant.entry(whole.clone()).or_default().push(place);
+        }
+        for (place, whole) in wholes.iter().enumerate() {
+            for variant in shortened(whole) {
                 by_variant.entry(variant).or_default().push(place);
             }
         }
@@ -58,16 +67,14 @@ impl<T: AsRef<str>> NameIndex<T> {
     }
 }
 
-/// The squashed name, and each form of it that lacks one byte. Names that are one slip apart share a variant.
-fn variants(name: &str) -> Vec<Vec<u8>> {
-    let whole: Vec<u8> = squashed_bytes(name).collect();
-    let mut variants = Vec::new();
-    if whole.len() <= LONGEST_NAME {
-        variants.extend((0..whole.len()).map(|gap| [&whole[..gap], &whole[gap + 1..]].concat()));
-        variants.dedup();
+/// Each form of a name that lacks one byte.
+fn shortened(name: &[u8]) -> Vec<Vec<u8>> {
+    if name.len() > LONGEST_NAME {
+        return Vec::new();
     }
-    variants.push(whole);
-    variants
+    let mut forms: Vec<Vec<u8>> = (0..name.len()).map(|gap| [&name[..gap], &name[gap + 1..]].concat()).collect();
+    forms.dedup();
+    forms
 }
 
 #[cfg(test)]
@@ -75,6 +82,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn longer_names_do_not_crowd_out_the_one_that_is_meant() {
+        let index: NameIndex<String> = (0..1000).rev().map(|number| format!("subnet{number}")).collect();
+        assert_eq!(index.nearest("Subnet_42"), Some("subnet42"));
+        assert_eq!(index.nearest("subnett42"), Some("subnet42"));
+    }
 
     proptest! {
         #[test]
