@@ -18,11 +18,10 @@ impl Type {
             Self::List(item) => format!("a list of `{item}`"),
             Self::Map(item) if matches!(**item, Self::Any) => "a mapping".into(),
             Self::Map(item) => format!("a map of `{item}`"),
-            Self::Union(_) => format!("`{self}`"),
+            Self::Union(_) | Self::Named(_) => format!("`{self}`"),
             Self::Object(_) => format!("an object (`{self}`)"),
             Self::Enum(values) => format!("{} (`{self}`)", values.base.in_words()),
             Self::Resource(_) => format!("a resource (`{self}`)"),
-            Self::Named(_) => format!("`{self}`"),
         }
     }
 }
@@ -42,7 +41,7 @@ impl fmt::Display for Type {
             Self::Union(union) => f.write_str(&union_name(union)),
             Self::Object(object) => f.write_str(token::name(&object.token)),
             Self::Enum(values) => f.write_str(token::name(&values.token)),
-            Self::Resource(member) => f.write_str(&token::short(&member.token)),
+            Self::Resource(member) => f.write_str(&member.short_token),
             Self::Named(named) => f.write_str(token::name(&named.token)),
         }
     }

@@ -21,7 +21,7 @@ impl Index {
         let Header { name, is_bridged, .. } = &self.header;
         let mut hasher = Sha256::new_with_prefix(format!("{name} {is_bridged}"));
         for entry in self.entries_from(0, "") {
-            let entry = entry.ok_or(IndexError::Damaged)?;
+            let entry = entry?;
             let mut member: Value =
                 serde_json::from_slice(&self.read(&entry.place)?).map_err(IndexError::NotASchema)?;
             member.sort_all_objects();

@@ -101,7 +101,7 @@ impl Index {
         Self::build(std::fs::read(path)?, stamp)
     }
 
-    /// Opens an index that pulint wrote. If a member proves damaged, `repair` is asked once for the index anew.
+    /// Opens an index that pulint wrote. If a part of it proves damaged, `repair` is asked once for the index anew.
     pub fn open(path: &Path, repair: impl FnOnce() -> Option<Self> + Send + 'static) -> Result<Self, IndexError> {
         let file = File::open(path)?;
         let length = file.metadata()?.len() as usize;
@@ -135,10 +135,8 @@ impl Index {
     /// A section's tokens, in order without regard to case. Those of a damaged page are left out.
     pub fn tokens(&self, section: Section) -> impl Iterator<Item = &str> + Clone {
         let section = section as usize;
-        self.entries_from(section, "")
-            .flatten()
-            .take_while(move |entry| entry.section == section)
-            .map(|entry| entry.token)
+        let entries = self.entries_from(section, "").filter_map(Result::ok);
+        entries.take_while(move |entry| entry.section == section).map(|entry| entry.token)
     }
 
     /// The member with this token, else with one that differs only in case: its true token and its place.
@@ -146,7 +144,7 @@ impl Index {
         let section = section as usize;
         let mut first_alike = None;
         for entry in self.entries_from(section, wanted) {
-            let Entry { section: own_section, token, place } = entry.ok_or(IndexError::Damaged)?;
+            let Entry { section: own_section, token, place } = entry?;
             if own_section != section || !token.eq_ignore_ascii_case(wanted) {
                 break;
             }
@@ -172,15 +170,20 @@ impl Index {
         }
     }
 
-    /// The entries from where a token is or would be. `None` stands for a damaged page.
-    fn entries_from(&self, section: usize, token: &str) -> impl Iterator<Item = Option<Entry<'_>>> + Clone + use<'_> {
+    /// The entries from where a token is or would be. A damaged page gives one error in place of its own.
+    fn entries_from(
+        &self,
+        section: usize,
+        token: &str,
+    ) -> impl Iterator<Item = Result<Entry<'_>, IndexError>> + Clone + use<'_> {
         let first_page = self.directory.position(section, token);
         let skipped = self.page(first_page).map_or(0, |page| page.position(section, token));
 
         (first_page..self.pages.len()).flat_map(move |number| {
             let page = self.page(number);
             let start = if number == first_page { skipped } else { 0 };
-            (start..page.map_or(1, Table::len)).map(move |position| Some(page?.entry(position)))
+            let end = page.map_or(1, Table::len);
+            (start..end).map(move |position| Ok(page.ok_or(IndexError::Damaged)?.entry(position)))
         })
     }
 

@@ -14,7 +14,6 @@ pub struct Table {
 }
 
 /// Entries are sorted by section, then by [`compare_ignoring_case`].
-#[derive(Clone)]
 pub struct Entry<'a> {
     pub section: usize,
     pub token: &'a str,
