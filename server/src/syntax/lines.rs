@@ -38,9 +38,11 @@ impl LineIndex {
 
         let mut widths = Vec::new();
         if !text.is_ascii() {
-            widths.push(Width::default());
+            let mut width = Width::default();
+            widths.push(width);
             for piece in bytes.chunks_exact(STRIDE) {
-                widths.push(widths[widths.len() - 1].and(piece));
+                width = width.plus(piece);
+                widths.push(width);
             }
         }
         Self { starts, widths }
@@ -77,7 +79,7 @@ impl LineIndex {
         let offset = text.floor_char_boundary(offset);
         let line = self.line_of(offset);
         let width_before = |end: usize| match self.widths.get(end / STRIDE) {
-            Some(known) => unit(known.and(&text.as_bytes()[end - end % STRIDE..end])),
+            Some(known) => unit(known.plus(&text.as_bytes()[end - end % STRIDE..end])),
             None => end,
         };
         (line, width_before(offset) - width_before(self.start(text, line)))
@@ -85,8 +87,8 @@ impl LineIndex {
 }
 
 impl Width {
-    /// With that of the characters that start in a piece of UTF-8. One of four bytes takes two UTF-16 units.
-    fn and(self, piece: &[u8]) -> Self {
+    /// Adds the characters that start in a piece of UTF-8. One of four bytes takes two UTF-16 units.
+    fn plus(self, piece: &[u8]) -> Self {
         let characters = piece.iter().filter(|byte| !(0x80..0xC0).contains(*byte)).count();
         let pairs = piece.iter().filter(|&&byte| byte >= 0xF0).count();
         Self { characters: self.characters + characters, utf16_units: self.utf16_units + characters + pairs }

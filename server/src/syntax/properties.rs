@@ -94,7 +94,7 @@ proptest! {
     }
 
     #[test]
-    fn positions_count_lines_and_characters(lines in prop::collection::vec(("[a é😀]{1,4}", newline()), 0..6)) {
+    fn positions_count_lines_and_characters(lines in prop::collection::vec(("[a é€😀]{1,4}|[a é€😀]{100,300}", newline()), 0..6)) {
         let text: String = lines.iter().map(|(line, ending)| format!("{line}{ending}")).collect();
         let index = LineIndex::new(&text);
 
@@ -104,6 +104,8 @@ proptest! {
             for (column, (offset, _)) in line.char_indices().enumerate() {
                 let expected = Position { line: number + 1, column: column + 1 };
                 prop_assert_eq!(index.position(&text, start + offset), expected);
+                let units = line[..offset].encode_utf16().count();
+                prop_assert_eq!(index.utf16_position(&text, start + offset), (number, units));
             }
             start += line.len() + ending.len();
         }
