@@ -18,10 +18,11 @@ impl RequestDefaults {
         let mut with_download_url = Vec::new();
         for template in project.templates() {
             let mut seen = HashSet::default();
-            for node in
-                template.token_uses().filter(|node| seen.insert((&node.token.text, template.plugin_options(*node))))
-            {
-                let request = template.package_for(node).request;
+            for token_use in template.token_uses() {
+                if !seen.insert((&token_use.token.text, template.plugin_options(token_use))) {
+                    continue;
+                }
+                let request = template.package_for(token_use).request;
                 if request.download_url.is_some() && !with_download_url.contains(&request) {
                     with_download_url.push(request);
                 }

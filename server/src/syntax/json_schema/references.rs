@@ -3,7 +3,8 @@
 use percent_encoding::percent_decode_str;
 
 use super::read::Reader;
-use super::{Keyword, SchemaId};
+use super::{Keyword, SchemaId, Subschema};
+use crate::base::graph::groups_in_order;
 use crate::syntax::{Entry, Node};
 
 impl Reader<'_> {
@@ -20,26 +21,18 @@ impl Reader<'_> {
 
     /// A schema that is applied to a value by way of itself never comes to an end.
     pub(super) fn refuse_cycles(&mut self) {
-        let mut appliers = vec![Vec::new(); self.subschemas.len()];
-        let mut awaited = vec![0_usize; self.subschemas.len()];
-        for (index, subschema) in self.subschemas.iter().enumerate() {
-            for applied in subschema.iter().flat_map(Keyword::applied_in_place) {
-                appliers[applied.0].push(index);
-                awaited[index] += 1;
-            }
+        let applied_by =
+            |subschema: &Subschema| subschema.iter().flat_map(Keyword::applied_in_place).map(|id| id.0).collect();
+        let applied: Vec<Vec<usize>> = self.subschemas.iter().map(applied_by).collect();
+        let edges: Vec<&[usize]> = applied.iter().map(Vec::as_slice).collect();
+
+        // Each member of a cycle applies another, so none of them is ever marked.
+        let mut ends = vec![false; edges.len()];
+        for index in groups_in_order(&edges).into_iter().flatten() {
+            ends[index] = edges[index].iter().all(|&other| ends[other]);
         }
 
-        let mut ended: Vec<usize> = (0..awaited.len()).filter(|&index| awaited[index] == 0).collect();
-        while let Some(index) = ended.pop() {
-            for &applier in &appliers[index] {
-                awaited[applier] -= 1;
-                if awaited[applier] == 0 {
-                    ended.push(applier);
-                }
-            }
-        }
-
-        let endless = self.ids.values().filter(|(id, _)| awaited[id.0] > 0);
+        let endless = self.ids.values().filter(|(id, _)| !ends[id.0]);
         if let Some(span) = endless.filter_map(|(_, node)| Some(node.get("$ref")?.span)).min() {
             self.fault(span, "this `$ref` leads in a circle".into(), None);
         }
