@@ -4,14 +4,13 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::inputs::{at, real_programs, schemas_in};
-use crate::analysis::{Focus, NoOtherStacks, Reach};
+use super::inputs::{at, check_alone, real_programs, schemas_in};
+use crate::analysis::{Focus, Reach};
 use crate::base::Span;
 use crate::diagnostics::{Diagnostic, Policy, Severity};
-use crate::driver::check::check;
 use crate::files::{Disk, Files, Overlay};
+use crate::rules;
 use crate::store::Resolver;
-use crate::{program, rules};
 
 #[test]
 fn in_the_cases_and_the_rules_examples() {
@@ -57,8 +56,7 @@ struct Tally {
 
 impl Tally {
     fn add(&mut self, manifest: &Path, files: &dyn Files, schemas: &Resolver) {
-        let check =
-            |policy| Some(check(program::load(manifest, files, None)?, schemas, files, &NoOtherStacks, &policy));
+        let check = |policy| check_alone(manifest, files, schemas, &policy);
         let Some(whole) = check(Policy::default()) else { return };
         let secrets = Arc::new(whole.verdict.redactor.known().clone());
 

@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files;
+use crate::analysis::NoOtherStacks;
+use crate::diagnostics::Policy;
+use crate::driver::check::{Checked, check};
+use crate::files::{self, Files};
 use crate::store::{Resolver, Scope, Store, StoreOptions};
-use crate::workspace;
+use crate::{program, workspace};
 
 /// A path from the top of the repository.
 pub fn at(path: &str) -> PathBuf {
@@ -19,7 +22,12 @@ pub fn schemas_in(folders: &[&str]) -> Resolver {
     )
 }
 
-/// Their manifests, and the schemas for them.
+/// Checks a project that knows no other. `None` if it is not written in YAML.
+pub fn check_alone(manifest: &Path, files: &dyn Files, schemas: &Resolver, policy: &Policy) -> Option<Checked> {
+    Some(check(program::load(manifest, files, None)?, schemas, files, &NoOtherStacks, policy))
+}
+
+/// The manifests of the real programs, and the schemas for them.
 pub fn real_programs() -> (Vec<PathBuf>, Resolver) {
     assert!(at("../shared").exists(), "../shared is absent");
     let mut manifests = workspace::manifests_below(&at("../shared/programs"), &mut Vec::new());

@@ -6,13 +6,13 @@ use std::path::Path;
 use crate::analysis::{Derivation, Inputs, NoOtherStacks, Probe, Scenario, SentPart, Sink, SinkKind, Value};
 use crate::base::Span;
 use crate::diagnostics::{Diagnostic, Policy, Severity};
-use crate::driver::check::{Checked, check};
+use crate::driver::check::Checked;
 use crate::files::{Disk, Files, Overlay};
-use crate::program::{self, Project, Reference};
+use crate::program::{Project, Reference};
 use crate::schema::{Choice, MemberKind, Property, Type};
 use crate::store::Resolver;
 use crate::syntax::edit::{self, Edit};
-use crate::testing::inputs::real_programs;
+use crate::testing::inputs::{check_alone, real_programs};
 
 /// The most faults of one kind that are planted in one program.
 const PER_KIND: usize = 3;
@@ -50,7 +50,7 @@ fn every_planted_fault_is_reported_on_its_line() {
 }
 
 fn load(manifest: &Path, schemas: &Resolver, files: &dyn Files) -> Option<Checked> {
-    Some(check(program::load(manifest, files, None)?, schemas, files, &NoOtherStacks, &Policy::default()))
+    check_alone(manifest, files, schemas, &Policy::default())
 }
 
 /// Describes the fault, if nothing is reported on its line.

@@ -1,13 +1,13 @@
 //! Runs the fuzzers' targets on damaged copies of sound files, and on the inputs that once broke them.
 
 use std::fs;
-use std::path::Path;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use super::inputs::at;
 use super::{fuzz, secrets};
 
 proptest! {
@@ -46,7 +46,7 @@ proptest! {
 /// Each file is an input that once broke the target that its folder is named for.
 #[test]
 fn what_the_fuzzers_found_stays_mended() {
-    for folder in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/crashes")).unwrap() {
+    for folder in fs::read_dir(at("tests/crashes")).unwrap() {
         let folder = folder.unwrap();
         let target = match folder.file_name().to_str().unwrap() {
             "yaml" => fuzz::yaml,
