@@ -62,6 +62,29 @@ fn a_damaged_download_is_reported_never_vendored_and_fetched_again() {
 }
 
 #[test]
+fn a_type_on_a_damaged_page_of_a_download_is_not_called_unknown() {
+    let registry = Registry::start();
+    // They fill two pages, which alone hold one token right after another.
+    let mut resources = json!({"gadgets:index:Widget": {}});
+    for number in 0..100 {
+        resources[format!("gadgets:index:Widget{number}x")] = json!({});
+    }
+    registry.set_schema(json!({"name": "gadgets", "resources": resources}));
+    let sandbox = Sandbox::with_program(WIDGET);
+    let rule =
+        "house-rules:\n  kept:\n    types: [gadgets:Widget]\n    options: {properties: {protect: {const: true}}}\n";
+    sandbox.write(".pulint.yml", rule);
+    registry.run(&sandbox, "check").says("no findings");
+
+    flip_bit_in_cache(&sandbox, "Widgetgadgets");
+    registry.run(&sandbox, "check").says("cache is damaged").omits("unknown-type").omits("matches no resource type");
+    registry.run(&sandbox, "check").says("no findings");
+
+    flip_bit_in_cache(&sandbox, "Widgetgadgets");
+    registry.run(&sandbox, "schema show gadgets:Widget").exits(2).says("cache is damaged").omits("has no");
+}
+
+#[test]
 fn line_endings_do_not_change_a_schemas_hash() {
     let with_lf = schema("gadgets", "pulumi1x2x0").replace(',', ",\n") + "\n";
     let with_crlf = with_lf.replace('\n', "\r\n");

@@ -139,6 +139,11 @@ impl Index {
         entries.take_while(move |entry| entry.section == section).map(|entry| entry.token)
     }
 
+    /// Whether [`Self::tokens`] may leave some out. It reads every page.
+    pub fn has_damaged_page(&self) -> bool {
+        (0..self.pages.len()).any(|number| self.page(number).is_none())
+    }
+
     /// The member with this token, else with one that differs only in case: its true token and its place.
     pub fn find(&self, section: Section, wanted: &str) -> Result<Option<(&str, Place)>, IndexError> {
         let section = section as usize;

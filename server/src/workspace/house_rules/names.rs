@@ -49,7 +49,9 @@ fn unknown_type(pattern: &Pattern, schemas: &dyn Schemas) -> Option<Finding> {
         let violation = Violation::new(pattern.span, format!("there is no package `{name}` at hand"));
         return Some(invalid_house_rule_finding(violation.suggesting(Some(&right))));
     };
-    if majors(&newest, name, schemas).any(|package| matching(pattern, &package).next().is_some()) {
+    let may_match =
+        |package: Arc<Package>| matching(pattern, &package).next().is_some() || package.index.has_damaged_page();
+    if majors(&newest, name, schemas).any(may_match) {
         return None;
     }
 
@@ -157,6 +159,9 @@ fn unknown_inputs(rule: &HouseRule, schemas: &dyn Schemas) -> Option<Vec<Finding
             if search.has_found_all() {
                 return None;
             }
+        }
+        if package.index.has_damaged_page() {
+            return None;
         }
     }
     Some(search.findings())

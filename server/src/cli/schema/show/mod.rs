@@ -13,7 +13,7 @@ use crate::cli::args::SchemaSources;
 use crate::cli::{Status, report_troubles, terminal, working_folder};
 use crate::files::Disk;
 use crate::schema::request::package_of;
-use crate::schema::{MemberKind, Package, Schemas, token};
+use crate::schema::{Lookup, MemberKind, Package, Schemas, token};
 
 pub fn run(argument: &str, sources: &SchemaSources) -> Result<Status> {
     let (written, version) = split_version(argument);
@@ -53,11 +53,19 @@ fn split_path(written: &str) -> (&str, Vec<&str>) {
 }
 
 fn describe(written: &str, path: &[&str], package: &Arc<Package>, schemas: &dyn Schemas) -> Result<String> {
-    if let Some(member) = MemberKind::BOTH.into_iter().find_map(|kind| package.member(written, kind).found()) {
-        return page::of_member(&member, path, package, schemas);
+    let mut damage = None;
+    for kind in MemberKind::BOTH {
+        match package.member(written, kind) {
+            Lookup::Found(member) => return page::of_member(&member, path, package, schemas),
+            Lookup::Damaged(cause) => damage = Some(cause),
+            Lookup::Missing | Lookup::Omitted => {}
+        }
     }
     if let Some(ty) = token::spellings(written).iter().find_map(|spelling| package.named_type(spelling)) {
         return page::of_type(written, &ty, path, package, schemas);
+    }
+    if let Some(cause) = damage.or_else(|| package.unreadable_types().into_values().next()) {
+        bail!("`{written}` cannot be read from the schema of {}: {cause}", package.title());
     }
 
     match MemberKind::BOTH.into_iter().find_map(|kind| token::nearest(written, package.tokens(kind))) {
