@@ -5,6 +5,7 @@ mod index;
 mod links;
 mod memory;
 mod names;
+mod order;
 mod survey;
 mod users;
 

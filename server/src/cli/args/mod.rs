@@ -1,12 +1,16 @@
 //! The command line.
 
+mod check;
+mod schema;
+
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+pub use self::check::{CheckArguments, Format};
+pub use self::schema::{LintFormat, LockArguments, ProjectArguments, SchemaCommand};
 use crate::diagnostics::Rule;
-use crate::diagnostics::house::is_house_name;
 use crate::rules;
 use crate::store::Wish;
 
@@ -67,64 +71,6 @@ pub struct SchemaSources {
     /// Allow `pulumi package get-schema`, which runs a plugin's code (also PULINT_RUN_PLUGINS=1)
     #[arg(long)]
     pub run_plugins: bool,
-}
-
-#[derive(Args)]
-pub struct CheckArguments {
-    /// Folders to search, or files of a project; `-` reads standard input [default: .]
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    /// Check only this stack; may be repeated
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    pub stack: Vec<String>,
-    /// How to print findings
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    pub format: Format,
-    /// Report only these rules; `house` stands for all house rules
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
-    pub select: Vec<String>,
-    /// Do not report these rules
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = rule_name)]
-    pub ignore: Vec<String>,
-    /// Exit with 1 on warnings too
-    #[arg(long)]
-    pub deny_warnings: bool,
-    /// Exit with 2 if a schema is unavailable
-    #[arg(long)]
-    pub require_schemas: bool,
-    /// Count the findings of each rule, in place of listing them
-    #[arg(long)]
-    pub statistics: bool,
-    /// Apply the safe fixes
-    #[arg(long)]
-    pub fix: bool,
-    /// With --fix or --diff, take the unsafe fixes too
-    #[arg(long)]
-    pub unsafe_fixes: bool,
-    /// Print the fixes as a diff, and change no file
-    #[arg(long, conflicts_with_all = ["format", "statistics", "write_baseline"])]
-    pub diff: bool,
-    /// Leave out the findings that this baseline has
-    #[arg(long, value_name = "FILE")]
-    pub baseline: Option<PathBuf>,
-    /// Accept today's findings, by writing them to this baseline
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "select", "ignore", "stack"])]
-    pub write_baseline: Option<PathBuf>,
-    /// Read standard input as if it were this file
-    #[arg(long, value_name = "PATH")]
-    pub stdin_filename: Option<PathBuf>,
-    #[command(flatten)]
-    pub sources: SchemaSources,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Format {
-    Text,
-    Concise,
-    Json,
-    Github,
-    Gitlab,
-    Sarif,
 }
 
 #[derive(Args)]
@@ -193,72 +139,6 @@ pub enum FailOn {
     Delete,
 }
 
-#[derive(Subcommand)]
-pub enum SchemaCommand {
-    /// Download the schemas that projects need, or named ones
-    Fetch {
-        /// Folders to search for projects, or packages as NAME or NAME@VERSION [default: .]
-        #[arg(value_name = "PATH|PACKAGE")]
-        wanted: Vec<PathBuf>,
-        #[command(flatten)]
-        sources: SchemaSources,
-    },
-    /// List the schemas that need no download
-    List {
-        #[command(flatten)]
-        sources: SchemaSources,
-    },
-    /// Find a resource or function, and show its inputs, outputs and docs
-    Show {
-        /// Any spelling of a token, perhaps with .FIELD and @VERSION; or a word to search for
-        token: String,
-        #[command(flatten)]
-        sources: SchemaSources,
-    },
-    /// Write each schema's version and SHA-256 to pulint.lock
-    Lock(LockArguments),
-    /// Copy the schemas that projects need into .pulint/schemas
-    Vendor(ProjectArguments),
-    /// Empty pulint's cache
-    Clean,
-    /// Find faults in a schema, for its provider's authors
-    Lint {
-        file: PathBuf,
-        /// How to print findings
-        #[arg(long, value_enum, default_value_t = LintFormat::Text)]
-        format: LintFormat,
-        #[command(flatten)]
-        sources: SchemaSources,
-    },
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum LintFormat {
-    Text,
-    Json,
-}
-
-#[derive(Args)]
-pub struct LockArguments {
-    /// Choose versions anew, in place of keeping the locked ones
-    #[arg(long)]
-    pub update: bool,
-    /// Folders to search for projects, and versions for the programs that pin none [default: the whole repository]
-    #[arg(value_name = "PATH|NAME@VERSION")]
-    pub wanted: Vec<PathBuf>,
-    #[command(flatten)]
-    pub sources: SchemaSources,
-}
-
-#[derive(Args)]
-pub struct ProjectArguments {
-    /// Folders to search for projects [default: the whole repository]
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-    #[command(flatten)]
-    pub sources: SchemaSources,
-}
-
 #[derive(Args)]
 pub struct ExplainArguments {
     pub rule: Option<String>,
@@ -274,15 +154,7 @@ impl Command {
             Self::Eval(_) => "eval",
             Self::Diff(_) => "diff",
             Self::Serve { .. } => "serve",
-            Self::Schema { command } => match command {
-                SchemaCommand::Fetch { .. } => "schema fetch",
-                SchemaCommand::List { .. } => "schema list",
-                SchemaCommand::Show { .. } => "schema show",
-                SchemaCommand::Lock(_) => "schema lock",
-                SchemaCommand::Vendor(_) => "schema vendor",
-                SchemaCommand::Clean => "schema clean",
-                SchemaCommand::Lint { .. } => "schema lint",
-            },
+            Self::Schema { command } => command.name(),
             Self::Explain(_) => "explain",
             Self::Completions { .. } => "completions",
         }
@@ -297,12 +169,4 @@ pub fn find_rule(name: &str) -> Result<&'static Rule> {
         Some(near) => bail!("there is no rule `{name}`; did you mean `{near}`?"),
         None => bail!("there is no rule `{name}`; `pulint explain` lists them"),
     }
-}
-
-fn rule_name(name: &str) -> Result<String> {
-    // The settings, which declare house rules, are read later.
-    if is_house_name(name) {
-        return Ok(name.to_owned());
-    }
-    Ok(find_rule(name)?.name.to_owned())
 }

@@ -1,25 +1,23 @@
 //! Many projects checked, and perhaps fixed in memory, as one run.
 
+mod options;
+mod project;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::diagnostics::{self, Diagnostic, Fix, Policy, Safety};
-use crate::driver::check::{self, Checked};
-use crate::driver::coverage::coverage;
-use crate::driver::fix::{Change, Fixed, Fixer, Recheck};
+pub use self::options::{BaselineChoice, BatchOptions, Fixing};
+use self::project::check_one;
+use crate::diagnostics::{self, Diagnostic, Fix, Policy};
+use crate::driver::fix::{Change, Fixed};
 use crate::driver::preview::Preview;
-use crate::driver::sift::{Sifted, check_and_sift, sift};
 use crate::driver::totals::Totals;
 use crate::files::Files;
-use crate::program;
 use crate::workspace::baseline::{Baseline, BaselineError};
 use crate::workspace::coverage::Coverage;
 use crate::workspace::discover::FoundProject;
 use crate::workspace::{self, Neighbours, Surroundings, Workspace};
-
-/// A plain check tries the safe fixes of a project up to this size, so as to promise only those that hold.
-const REHEARSED_BYTES: usize = 1 << 20;
 
 /// Checks projects side by side. It changes no file, and its findings are those before any fix.
 pub fn check_all(
@@ -54,30 +52,6 @@ pub fn check_all(
     let stale = baselines.iter().map(|baseline| baseline.stale(&batch.accepted, &batch.coverage));
     batch.totals.stale = stale.fold(0, usize::saturating_add);
     Ok(batch)
-}
-
-pub struct BatchOptions {
-    pub policy: Policy,
-    pub baseline: BaselineChoice,
-    pub fixing: Fixing,
-    /// The folders whose every project is in the run.
-    pub searched: Vec<PathBuf>,
-}
-
-pub enum BaselineChoice {
-    /// Each project has the one that its settings name.
-    FromSettings,
-    Given(Baseline),
-    Off,
-}
-
-#[derive(Clone, Copy)]
-pub enum Fixing {
-    Off,
-    /// Give the changes.
-    Apply(Safety),
-    /// Give previews of the changes too.
-    Preview(Safety),
 }
 
 /// What is kept of projects once they have been checked.
@@ -160,70 +134,6 @@ impl Batch {
     }
 }
 
-fn check_one(found: FoundProject, neighbours: &Neighbours, options: &BatchOptions) -> Batch {
-    let surroundings = &*found.surroundings;
-    let baseline = options.baseline.in_surroundings(surroundings);
-    let Sifted { checked, accepted } =
-        check_and_sift(found.project, surroundings, baseline, neighbours, &options.policy);
-    let mut batch = Batch {
-        diagnostics: checked.verdict.diagnostics.clone(),
-        totals: Totals::of(&checked.analysis),
-        lacks_schema: checked.verdict.lacks_schema,
-        coverage: coverage(&checked, surroundings, &options.policy),
-        accepted,
-        ..Batch::default()
-    };
-
-    let allowed = match options.fixing {
-        Fixing::Apply(allowed) | Fixing::Preview(allowed) => allowed,
-        Fixing::Off if checked.project.sources.bytes() <= REHEARSED_BYTES => Safety::Safe,
-        Fixing::Off => return batch,
-    };
-    let earlier = checked.verdict.redactor.clone();
-    let fixed = fix_and_sift(checked, allowed, surroundings, neighbours, options);
-    for diagnostic in &mut batch.diagnostics {
-        fixed.withdrawn.mark(diagnostic);
-    }
-
-    if let Fixing::Preview(_) = options.fixing {
-        for change in &fixed.changes {
-            batch.previews.insert(change.before.path.clone(), Preview::new(change, &earlier, &fixed.checked));
-        }
-    }
-    if !matches!(options.fixing, Fixing::Off) {
-        batch.plan_changes(fixed, neighbours.files);
-    }
-    batch
-}
-
-/// Runs the fix loop over sifted findings.
-fn fix_and_sift(
-    original: Checked,
-    allowed: Safety,
-    surroundings: &Surroundings,
-    neighbours: &Neighbours,
-    options: &BatchOptions,
-) -> Fixed {
-    let manifest = original.project.manifest.clone();
-    let baseline = options.baseline.in_surroundings(surroundings);
-    let policy = &options.policy;
-    // The stacks that it refers to stay as they are written, or each project's fixes would evaluate them all again.
-    let check_with = |files: &dyn Files, policy: &Policy| {
-        let project = program::load(&manifest, files, None)?;
-        Some(check::check(project, &surroundings.resolver, files, neighbours, policy))
-    };
-    let recheck: Recheck =
-        &|files| Some(sift(check_with(files, &surroundings.policy(policy))?, surroundings, baseline).checked);
-    let check_whole: Recheck = &|files| check_with(files, &Policy { reach: policy.reach.clone(), ..Policy::default() });
-
-    let is_narrowed = !policy.selected.is_empty()
-        || !policy.ignored.is_empty()
-        || !policy.stacks.is_empty()
-        || surroundings.settings.levels.values().any(Option::is_none);
-    let check_whole = if is_narrowed { Some(check_whole) } else { None };
-    Fixer { allowed, files: neighbours.files, recheck, check_whole }.fix(original)
-}
-
 fn has_safe_fix(diagnostic: &Diagnostic) -> bool {
     diagnostic.finding.fix.as_ref().is_some_and(Fix::is_safe)
 }
@@ -231,30 +141,4 @@ fn has_safe_fix(diagnostic: &Diagnostic) -> bool {
 fn wanted(diagnostics: Vec<Diagnostic>, policy: &Policy) -> Vec<Diagnostic> {
     let if_wanted = |each: Diagnostic| Some(Diagnostic { finding: policy.apply(each.finding)?, ..each });
     diagnostics.into_iter().filter_map(if_wanted).collect()
-}
-
-impl BaselineChoice {
-    fn in_surroundings<'a>(&'a self, surroundings: &'a Surroundings) -> Option<&'a Baseline> {
-        match self {
-            Self::FromSettings => surroundings.usable_baseline(),
-            Self::Given(baseline) => Some(baseline),
-            Self::Off => None,
-        }
-    }
-
-    /// Each baseline of the run, once. One that cannot be read stops the run.
-    fn all<'a>(&'a self, surroundings: &'a [Arc<Surroundings>]) -> Result<Vec<&'a Baseline>, Arc<BaselineError>> {
-        match self {
-            Self::Off => Ok(Vec::new()),
-            Self::Given(baseline) => Ok(vec![baseline]),
-            Self::FromSettings => {
-                let mut by_path = BTreeMap::new();
-                for named in surroundings.iter().filter_map(|each| each.baseline.as_ref()) {
-                    let baseline = named.as_ref().map_err(Arc::clone)?;
-                    by_path.insert(baseline.path(), baseline);
-                }
-                Ok(by_path.into_values().collect())
-            }
-        }
-    }
 }
