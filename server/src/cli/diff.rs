@@ -14,8 +14,7 @@ pub fn run(arguments: &DiffArguments) -> Result<Status> {
     let cwd = working_folder()?;
     let workspace = arguments.sources.workspace()?;
 
-    let paths = if arguments.paths.is_empty() { vec![".".into()] } else { arguments.paths.clone() };
-    let review = diff::review(&paths, &arguments.against, &arguments.stack, &workspace);
+    let review = diff::review(&arguments.paths, &arguments.against, &arguments.stack, &workspace);
     if review.projects > 0 || review.troubles.is_empty() {
         let report = Report { review: &review, against: &arguments.against, cwd: &cwd };
         terminal::print(&match arguments.format {

@@ -13,9 +13,16 @@ use crate::diagnostics::Severity;
 use crate::store::Progress;
 
 pub fn print(text: &str) -> Result<()> {
-    let write = |out: &mut dyn Write| out.write_all(text.as_bytes()).and_then(|()| out.flush());
-    let written = if has_colour() { write(&mut anstream::stdout().lock()) } else { write(&mut io::stdout().lock()) };
-    match written {
+    if has_colour() { write_out(anstream::stdout().lock(), text.as_bytes()) } else { print_bytes(text.as_bytes()) }
+}
+
+/// They are printed as they are, and need not be text.
+pub fn print_bytes(bytes: &[u8]) -> Result<()> {
+    write_out(io::stdout().lock(), bytes)
+}
+
+fn write_out(mut out: impl Write, bytes: &[u8]) -> Result<()> {
+    match out.write_all(bytes).and_then(|()| out.flush()) {
         // The reader has seen enough; the exit status still tells the result.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
         _ => Ok(()),

@@ -78,6 +78,10 @@ impl Diagnostic {
         self.sources.get(self.finding.span.file)
     }
 
+    pub fn has_safe_fix(&self) -> bool {
+        self.finding.fix.as_ref().is_some_and(Fix::is_safe)
+    }
+
     /// Its fix, unless showing that would repeat a secret.
     pub fn printable_fix(&self) -> Option<&Fix> {
         let is_clean = |edit: &Edit| !self.redactor.covers(edit.span) && !self.redactor.finds_in(&edit.text);

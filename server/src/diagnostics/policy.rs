@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::analysis::Reach;
 use crate::diagnostics::house::{HOUSE, HouseRules, is_house_name};
 use crate::diagnostics::masking::KnownSecrets;
-use crate::diagnostics::{Finding, Rule, Severity, Topic};
+use crate::diagnostics::{Diagnostic, Finding, Rule, Severity, Topic};
 
 /// Which findings the user wants, and at what level.
 #[derive(Clone, Default)]
@@ -67,5 +67,10 @@ impl Policy {
             finding.severity = *level;
         }
         Some(finding)
+    }
+
+    pub fn apply_to_all(&self, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let if_wanted = |each: Diagnostic| Some(Diagnostic { finding: self.apply(each.finding)?, ..each });
+        diagnostics.into_iter().filter_map(if_wanted).collect()
     }
 }

@@ -41,7 +41,7 @@ fn manifests_behind(link: &Path, files: &dyn Files) -> Vec<PathBuf> {
                 FileKind::Folder if !matches!(name.as_str(), ".git" | "node_modules") => {
                     pending.push_back(folder.join(name));
                 }
-                FileKind::File if name == locate::PLUGIN_FILE || locate::is_manifest(name) => {
+                FileKind::File if locate::is_manifest(name) => {
                     manifests.push(folder.join(name));
                 }
                 _ => {}

@@ -86,9 +86,7 @@ impl Surroundings {
 
     /// The findings about the settings themselves, as far as they are wanted.
     pub fn diagnostics(&self, asked: &Policy) -> Vec<Diagnostic> {
-        let policy = self.policy(asked);
-        let if_wanted = |each: Diagnostic| Some(Diagnostic { finding: policy.apply(each.finding)?, ..each });
-        self.settings.diagnostics(&self.resolver).into_iter().filter_map(if_wanted).collect()
+        self.policy(asked).apply_to_all(self.settings.diagnostics(&self.resolver))
     }
 
     /// Those of them that a dry run tells, since a faulty house rule is not applied to it.

@@ -106,8 +106,8 @@ pub enum PlanFormat {
 
 #[derive(Args)]
 pub struct DiffArguments {
-    /// Folders to search, or files of a project [default: .]
-    #[arg(value_name = "PATH")]
+    /// Folders to search, or files of a project
+    #[arg(value_name = "PATH", default_value = ".")]
     pub paths: Vec<PathBuf>,
     /// The git revision to compare the working tree with
     #[arg(long, value_name = "REVISION", default_value = "HEAD")]

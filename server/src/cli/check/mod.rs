@@ -53,7 +53,7 @@ pub fn run(arguments: &CheckArguments) -> Result<Status> {
     } else if let Some(piped) = &piped
         && arguments.fix
     {
-        piped.print()?;
+        terminal::print_bytes(&piped.bytes)?;
         terminal::print_aside(&render(&batch, arguments, &cwd));
     } else if batch.totals.projects > 0 || troubles.is_empty() {
         terminal::print(&render(&batch, arguments, &cwd))?;

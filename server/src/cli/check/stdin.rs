@@ -1,6 +1,6 @@
 //! Standard input, in place of one file.
 
-use std::io::{self, ErrorKind, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -37,14 +37,5 @@ impl PipedFile {
         let Some(change) = changes.find(|change| change.before.path == self.path) else { return 0 };
         self.bytes = change.bytes().into();
         change.count
-    }
-
-    /// Prints its bytes as they are: they need not be UTF-8, nor text at all.
-    pub fn print(&self) -> Result<()> {
-        let mut out = io::stdout().lock();
-        match out.write_all(&self.bytes).and_then(|()| out.flush()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
-            _ => Ok(()),
-        }
     }
 }

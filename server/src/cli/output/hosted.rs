@@ -5,17 +5,17 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 
 use super::json::pretty;
-use super::{Location, PositionRange, Results, locate, sentence};
+use super::{Location, PositionRange, Results, locate, repository_top, sentence};
 use crate::base::wording::printable;
 use crate::diagnostics::{Diagnostic, Severity};
 
 pub fn github(results: &Results) -> String {
-    let top = results.top();
+    let top = repository_top(results.cwd);
     results.diagnostics.iter().map(|diagnostic| workflow_command(diagnostic, &top)).collect()
 }
 
 pub fn gitlab(results: &Results) -> String {
-    let top = results.top();
+    let top = repository_top(results.cwd);
     let mut issues = Vec::new();
     for (diagnostic, fingerprint) in results.diagnostics.iter().zip(results.fingerprints(&top)) {
         issues.push(quality_issue(diagnostic, &fingerprint, &top));

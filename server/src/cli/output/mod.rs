@@ -57,11 +57,6 @@ struct RuleCount {
 }
 
 impl Results<'_> {
-    /// Code hosts want paths from the top of the repository.
-    fn top(&self) -> PathBuf {
-        Disk.repository_root(self.cwd).unwrap_or_else(|| self.cwd.to_owned())
-    }
-
     /// The most frequent rule comes first.
     fn rule_counts(&self) -> Vec<RuleCount> {
         let mut by_rule = BTreeMap::new();
@@ -91,6 +86,11 @@ impl Results<'_> {
         }
         fingerprints
     }
+}
+
+/// Code hosts want paths from the top of the repository.
+fn repository_top(cwd: &Path) -> PathBuf {
+    Disk.repository_root(cwd).unwrap_or_else(|| cwd.to_owned())
 }
 
 /// A span as users see it.

@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 
 use super::json::pretty;
-use super::{Location, Results, locate, sentence};
+use super::{Location, Results, locate, repository_top, sentence};
 use crate::base::Span;
 use crate::diagnostics::{Diagnostic, Rule, Topic};
 use crate::rules;
@@ -23,7 +23,7 @@ pub fn log(results: &Results) -> String {
     let descriptors: Json = rules.iter().map(|rule| descriptor(rule)).collect();
     let places: BTreeMap<&str, usize> = rules.iter().map(|rule| rule.name).zip(0..).collect();
 
-    let top = results.top();
+    let top = repository_top(results.cwd);
     let mut findings = Vec::new();
     for (diagnostic, fingerprint) in results.diagnostics.iter().zip(results.fingerprints(&top)) {
         findings.push(result(diagnostic, &fingerprint, &places, &top));

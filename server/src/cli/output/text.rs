@@ -2,7 +2,6 @@
 
 use super::{Location, Results, RuleCount, locate, sentence};
 use crate::base::wording::{count, printable};
-use crate::diagnostics::Fix;
 use crate::driver::totals::{Totals, UsedPackage};
 
 pub fn concise(results: &Results) -> String {
@@ -29,7 +28,7 @@ pub fn summary(results: &Results) -> String {
     let totals = results.totals;
     let mut text = format!("Checked {}: {}.", count(totals.projects, "project"), findings_by_level(totals));
 
-    let fixable = results.diagnostics.iter().filter(|each| each.finding.fix.as_ref().is_some_and(Fix::is_safe)).count();
+    let fixable = results.diagnostics.iter().filter(|each| each.has_safe_fix()).count();
     let remarks =
         [(totals.fixed, "fixed"), (fixable, "can be fixed with --fix"), (totals.baselined, "in the baseline")];
     for (number, remark) in remarks {

@@ -53,17 +53,17 @@ fn request(name: &str, version: Option<&str>) -> Result<PackageRequest> {
 
 /// The `backend.url` of the project around the working folder, which Pulumi's own commands would follow.
 fn backend_here() -> Result<Option<String>> {
-    let here = working_folder()?;
-    let mut manifests = here.ancestors().flat_map(|folder| PROJECT_FILES.map(|name| folder.join(name)));
-    let project = manifests.find(|path| path.is_file()).and_then(|path| program::load(&path, &Disk, None));
-    Ok(project.and_then(|project| RequestDefaults::of(&project).backend))
+    Ok(nearest_project(&PROJECT_FILES)?.and_then(|project| RequestDefaults::of(&project).backend))
 }
 
 /// The project or plugin around the working folder.
 fn project_here() -> Result<Option<Project>> {
+    nearest_project(&[&PROJECT_FILES[..], &[PLUGIN_FILE]].concat())
+}
+
+fn nearest_project(file_names: &[&str]) -> Result<Option<Project>> {
     let here = working_folder()?;
-    let names = || PROJECT_FILES.into_iter().chain([PLUGIN_FILE]);
-    let mut manifests = here.ancestors().flat_map(|folder| names().map(|name| folder.join(name)));
+    let mut manifests = here.ancestors().flat_map(|folder| file_names.iter().map(|name| folder.join(name)));
     Ok(manifests.find(|path| path.is_file()).and_then(|path| program::load(&path, &Disk, None)))
 }
 

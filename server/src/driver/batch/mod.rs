@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use self::options::{BaselineChoice, BatchOptions, Fixing};
 use self::project::check_one;
-use crate::diagnostics::{self, Diagnostic, Fix, Policy};
+use crate::diagnostics::{self, Diagnostic};
 use crate::driver::fix::{Change, Fixed};
 use crate::driver::preview::Preview;
 use crate::driver::totals::Totals;
@@ -30,7 +30,7 @@ pub fn check_all(
     let all_surroundings = workspace.all_surroundings();
     let baselines = options.baseline.all(&all_surroundings)?;
     for baseline in &baselines {
-        batch.diagnostics.extend(wanted(baseline.diagnostics(), &options.policy));
+        batch.diagnostics.extend(options.policy.apply_to_all(baseline.diagnostics()));
     }
     for surroundings in &all_surroundings {
         batch.check_settings(surroundings, options);
@@ -40,7 +40,7 @@ pub fn check_all(
     }
 
     // Of a finding that projects share the first is kept, and its fix is safe only if it is so for all.
-    batch.diagnostics.sort_by_key(has_safe_fix);
+    batch.diagnostics.sort_by_key(Diagnostic::has_safe_fix);
     diagnostics::sort(&mut batch.diagnostics);
     diagnostics::sort(&mut batch.accepted);
     batch.changes.retain(|_, planned| planned.change.count > 0);
@@ -132,13 +132,4 @@ impl Batch {
             self.changes.insert(real_path, PlannedChange { change, root: fixed.checked.project.root.clone() });
         }
     }
-}
-
-fn has_safe_fix(diagnostic: &Diagnostic) -> bool {
-    diagnostic.finding.fix.as_ref().is_some_and(Fix::is_safe)
-}
-
-fn wanted(diagnostics: Vec<Diagnostic>, policy: &Policy) -> Vec<Diagnostic> {
-    let if_wanted = |each: Diagnostic| Some(Diagnostic { finding: policy.apply(each.finding)?, ..each });
-    diagnostics.into_iter().filter_map(if_wanted).collect()
 }

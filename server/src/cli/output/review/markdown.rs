@@ -7,9 +7,9 @@ use super::groups::{self, Group, PLACEHOLDER};
 use super::inert::{self, cell, code, prose};
 use super::{ACTIONS, CAVEAT, Report, outline, remarks, summary, troubles, why};
 use crate::base::wording::count;
-use crate::cli::output::{Location, locate, sentence};
+use crate::cli::output::{Location, locate, repository_top, sentence};
 use crate::diagnostics::{Diagnostic, Severity};
-use crate::files::{self, Disk, Files};
+use crate::files;
 use crate::plan::diff::{Action, ResourceChange};
 use crate::plan::text::{changes, plain, uncertain_by_reason, verdict};
 use crate::schema::token;
@@ -23,8 +23,7 @@ const MOST_NAMED: usize = 4;
 
 pub fn markdown(report: &Report) -> String {
     let Report { review, against, cwd } = *report;
-    // Whoever reads a comment sees paths from the top of the repository.
-    let top = Disk.repository_root(cwd).unwrap_or_else(|| cwd.to_owned());
+    let top = repository_top(cwd);
     let groups = groups::of(&review.stacks);
 
     let mut rows: Vec<String> = groups.iter().flat_map(|group| rows(group, &top)).collect();
