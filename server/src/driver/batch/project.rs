@@ -72,10 +72,14 @@ fn fix_and_sift(
         &|files| Some(sift(check_with(files, &surroundings.policy(policy))?, surroundings, baseline).checked);
     let check_whole: Recheck = &|files| check_with(files, &Policy { reach: policy.reach.clone(), ..Policy::default() });
 
-    let is_narrowed = !policy.selected.is_empty()
-        || !policy.ignored.is_empty()
-        || !policy.stacks.is_empty()
-        || surroundings.settings.levels.values().any(Option::is_none);
-    let check_whole = if is_narrowed { Some(check_whole) } else { None };
+    let check_whole = if leaves_some_out(policy, surroundings) { Some(check_whole) } else { None };
     Fixer { allowed, files: neighbours.files, recheck, check_whole }.fix(original)
+}
+
+/// Whether the run passes over a rule or a stack.
+fn leaves_some_out(asked: &Policy, surroundings: &Surroundings) -> bool {
+    !asked.selected.is_empty()
+        || !asked.ignored.is_empty()
+        || !asked.stacks.is_empty()
+        || surroundings.settings.levels.values().any(Option::is_none)
 }

@@ -80,12 +80,17 @@ impl<'a> Search<'a> {
         self.barred.extend(fixes.iter().cloned());
         let (suspects, others) = harm.sort_out(fixes);
         if fixes.len() == 1 || others.is_empty() {
+            // Each is to blame. Two that do harm only together, as on a key and its value, are both left out.
             return;
         }
-        let halves = fixes.split_at(fixes.len() / 2);
-        let (first, second) = if suspects.is_empty() { halves } else { (&others[..], &suspects[..]) };
-        self.admit(first);
-        self.admit(second);
+        if suspects.is_empty() {
+            let (first, second) = fixes.split_at(fixes.len() / 2);
+            self.admit(first);
+            self.admit(second);
+        } else {
+            self.admit(&others);
+            self.admit(&suspects);
+        }
     }
 
     fn harm(&self, attempt: &Attempt) -> Harm {

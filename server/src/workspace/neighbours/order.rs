@@ -31,13 +31,15 @@ impl Neighbours<'_> {
         while let Some(next) = stacks.get(edges.len()) {
             let links = self.links(next);
             let settled = locked(&self.memory.in_cycle);
-            let mut place_of = |read: &StackId| {
-                *places.entry(read.clone()).or_insert_with(|| {
+            let mut read_places = Vec::new();
+            for read in links.stacks.iter().filter(|read| !settled.contains_key(read)) {
+                let place = *places.entry(read.clone()).or_insert(stacks.len());
+                if place == stacks.len() {
                     stacks.push(read.clone());
-                    stacks.len() - 1
-                })
-            };
-            edges.push(links.stacks.iter().filter(|read| !settled.contains_key(read)).map(&mut place_of).collect());
+                }
+                read_places.push(place);
+            }
+            edges.push(read_places);
         }
         (stacks, edges)
     }
