@@ -105,6 +105,19 @@ fn what_is_mended_or_gone_is_stale_until_it_is_written_again() {
 }
 
 #[test]
+fn each_projects_own_baseline_is_counted() {
+    let sandbox = Sandbox::new();
+    for name in ["a", "b", "c"] {
+        sandbox.write_program(&format!("{name}/Pulumi.yaml"), FAULTY);
+        sandbox.run(&format!("check {name} --write-baseline {name}/accepted.json")).exits(0);
+        sandbox.write(format!("{name}/.pulint.yml"), "baseline: accepted.json\n");
+    }
+    sandbox.write_program("b/Pulumi.yaml", "");
+
+    sandbox.run("check").exits(0).says("2 in the baseline").says("1 stale finding");
+}
+
+#[test]
 fn the_counts_written_and_read_agree() {
     let sandbox = Sandbox::new();
     sandbox.write("parts/PulumiPlugin.yaml", PLUGIN.replace("bucketName: a", "bucketName: a, webiste: {}"));

@@ -42,15 +42,12 @@ pub fn check_all(
     // Of a finding that projects share the first is kept, and its fix is safe only if it is so for all.
     batch.diagnostics.sort_by_key(Diagnostic::has_safe_fix);
     diagnostics::sort(&mut batch.diagnostics);
-    diagnostics::sort(&mut batch.accepted);
     batch.changes.retain(|_, planned| planned.change.count > 0);
     let changed: BTreeSet<&PathBuf> = batch.changes.values().map(|planned| &planned.change.before.path).collect();
     batch.previews.retain(|path, _| changed.contains(path));
 
     batch.totals.count_findings(&batch.diagnostics);
-    batch.totals.baselined = batch.accepted.len();
-    let stale = baselines.iter().map(|baseline| baseline.stale(&batch.accepted, &batch.coverage));
-    batch.totals.stale = stale.fold(0, usize::saturating_add);
+    batch.count_accepted(&baselines);
     Ok(batch)
 }
 
@@ -63,8 +60,8 @@ pub struct Batch {
     /// By real path, since links may give one file several.
     pub changes: BTreeMap<PathBuf, PlannedChange>,
     pub previews: BTreeMap<PathBuf, Preview>,
-    /// The findings that baselines took out.
-    accepted: Vec<Diagnostic>,
+    /// The findings that each baseline took out, by its path.
+    accepted: BTreeMap<PathBuf, Vec<Diagnostic>>,
     coverage: Coverage,
 }
 
@@ -89,7 +86,7 @@ impl Batch {
     fn check_settings(&mut self, surroundings: &Surroundings, options: &BatchOptions) {
         let mut diagnostics = surroundings.diagnostics(&options.policy);
         if let Some(baseline) = options.baseline.in_surroundings(surroundings) {
-            self.accepted.extend(baseline.take_accepted(&mut diagnostics));
+            self.add_accepted(baseline.path(), baseline.take_accepted(&mut diagnostics));
         }
         self.diagnostics.extend(diagnostics);
 
@@ -98,9 +95,28 @@ impl Batch {
         }
     }
 
+    fn add_accepted(&mut self, baseline: &Path, accepted: Vec<Diagnostic>) {
+        self.accepted.entry(baseline.to_owned()).or_default().extend(accepted);
+    }
+
+    /// Counts what the baselines took out, and what they hold in vain.
+    fn count_accepted(&mut self, baselines: &[&Baseline]) {
+        let mut all = Vec::new();
+        for baseline in baselines {
+            let mut accepted = self.accepted.remove(baseline.path()).unwrap_or_default();
+            diagnostics::sort(&mut accepted);
+            self.totals.stale = self.totals.stale.saturating_add(baseline.stale(&accepted, &self.coverage));
+            all.append(&mut accepted);
+        }
+        diagnostics::sort(&mut all);
+        self.totals.baselined = all.len();
+    }
+
     fn absorb(&mut self, mut other: Self) {
         self.diagnostics.extend(other.diagnostics);
-        self.accepted.extend(other.accepted);
+        for (baseline, accepted) in other.accepted {
+            self.add_accepted(&baseline, accepted);
+        }
         self.totals.absorb(other.totals);
         self.lacks_schema |= other.lacks_schema;
         self.coverage.absorb(other.coverage);

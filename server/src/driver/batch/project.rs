@@ -26,9 +26,11 @@ pub(super) fn check_one(found: FoundProject, neighbours: &Neighbours, options: &
         totals: Totals::of(&checked.analysis),
         lacks_schema: checked.verdict.lacks_schema,
         coverage: coverage(&checked, surroundings, &options.policy),
-        accepted,
         ..Batch::default()
     };
+    if let Some(baseline) = baseline {
+        batch.add_accepted(baseline.path(), accepted);
+    }
 
     let allowed = match options.fixing {
         Fixing::Apply(allowed) | Fixing::Preview(allowed) => allowed,
