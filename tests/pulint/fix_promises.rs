@@ -104,6 +104,17 @@ fn only_the_fix_that_brings_an_error_is_withdrawn() {
 }
 
 #[test]
+fn fixes_that_bring_an_error_only_together_are_both_withdrawn() {
+    let body =
+        format!("{BUCKET}    properties:\n      bucket_name: ${{my_list}}\nvariables:\n  myList: [a]\n{MISCASED}");
+    let sandbox = Sandbox::with_program(&body);
+    sandbox.run("check").says("1 can be fixed with --fix");
+
+    sandbox.run("check --fix").says("1 fixed").omits("can be fixed");
+    assert_eq!(sandbox.read("Pulumi.yaml"), format!("{HEAD}{}", body.replace("Outputs", "outputs")));
+}
+
+#[test]
 fn a_fix_that_changes_another_value_is_withdrawn() {
     let plugin = "\
 name: parts
