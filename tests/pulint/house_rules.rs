@@ -192,3 +192,14 @@ fn a_rule_that_would_take_exponential_time_is_given_up_aloud() {
     sandbox.write(".pulint.yml", json!({"house-rules": {"slow": {"types": ["*"], "inputs": inputs}}}).to_string());
     sandbox.run("check --format concise").exits(0).says("takes too many steps");
 }
+
+#[test]
+fn a_type_is_found_in_the_schema_by_any_spelling() {
+    let sandbox = repository();
+    let check = |types: &str| {
+        sandbox.write(".pulint.yml", format!("house-rules:\n  a: {{types: [{types}], inputs: false}}\n"));
+        sandbox.run("check --select invalid-house-rule")
+    };
+    check("'random:index:*', 'random:Random*', 'aws:S3/b*:bucket', 'aws:s3:*ucket', aws:s3:Bucket").says("no findings");
+    check("'aws:s3:*Queue'").says("matches no resource type");
+}

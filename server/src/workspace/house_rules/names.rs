@@ -91,7 +91,18 @@ fn majors<'a>(
 }
 
 fn matching<'a>(pattern: &'a Pattern, package: &'a Package) -> impl Iterator<Item = &'a str> {
-    package.tokens(MemberKind::Resource).filter(|token| pattern.matches_token(token))
+    // Most tokens are ruled out by a word that they lack, which is far cheaper than trying their spellings.
+    let words = needed_words(pattern);
+    package.tokens(MemberKind::Resource).filter(move |token| {
+        let lower = token.to_ascii_lowercase();
+        words.iter().all(|word| lower.contains(word)) && pattern.matches_token(token)
+    })
+}
+
+/// In lower case, the words that every token which matches has. A spelling adds no word but `index`.
+fn needed_words(pattern: &Pattern) -> Vec<String> {
+    let words = pattern.text.split(|found: char| !found.is_ascii_alphanumeric()).map(str::to_ascii_lowercase);
+    words.filter(|word| !"index".contains(word)).collect()
 }
 
 fn near_token(written: &str, package: &Package) -> Option<String> {
