@@ -56,16 +56,23 @@ fn large_project() -> Sandbox {
     sandbox
 }
 
-#[test]
-fn the_findings_are_those_of_all_stacks_at_once() {
-    let sandbox = large_project();
+#[track_caller]
+fn same_messages_as_at_once(sandbox: &Sandbox) -> Vec<String> {
     let in_turns = sandbox.run("check --format json").exits(1).diagnostics();
     // To prove a fix, all stacks are held at once. None of these findings has a safe one.
     let at_once = sandbox.run("check --format json --fix").exits(1).diagnostics();
     assert_eq!(in_turns, at_once);
+    in_turns.iter().map(|each| text(&each["message"]).to_owned()).collect()
+}
 
-    let messages: Vec<&str> = in_turns.iter().map(|each| text(&each["message"])).collect();
-    let count = |words| messages.iter().filter(|message| message.contains(words)).count();
+fn count(messages: &[String], words: &str) -> usize {
+    messages.iter().filter(|message| message.contains(words)).count()
+}
+
+#[test]
+fn the_findings_are_those_of_all_stacks_at_once() {
+    let messages = same_messages_as_at_once(&large_project());
+    let count = |words| count(&messages, words);
     assert_eq!(count("in the stacks `s01` and `s11`"), 1, "{messages:#?}");
     assert_eq!(count("stacks `s03` and `s08`"), 2, "{messages:#?}");
     assert_eq!([count("`never`"), count("`late`"), count("`forceDestory`")], [1, 0, 1], "{messages:#?}");
@@ -91,4 +98,43 @@ fn the_editor_shows_the_values_of_a_late_stack() {
     client.request("workspace/executeCommand", choice);
     let place = client.place("Pulumi.yaml", &position(&program, program.find("bucket}").unwrap()));
     assert!(client.request("textDocument/hover", place).to_string().contains("own-10"));
+}
+
+#[test]
+fn a_name_that_two_resources_take_in_different_turns_is_told_once() {
+    let sandbox = large_project();
+    let second = "resources:\n  logs: {type: 'aws:s3:Bucket', properties: {bucket: 'logs-${pulumi.stack}'}}\n";
+    sandbox.write("Pulumi.yaml", sandbox.read("Pulumi.yaml").replace("resources:\n", second));
+    sandbox.write("Pulumi.s11.yaml", "config: {bucket: logs-s00, rare: a, settings: {word: a}}\n");
+
+    let messages = same_messages_as_at_once(&sandbox);
+    assert_eq!(count(&messages, "in the stacks `s00` and `s11`"), 1, "{messages:#?}");
+}
+
+#[test]
+fn a_limit_that_a_late_stack_passes_hides_no_fault_of_the_stacks_after_it() {
+    let sandbox = large_project();
+    let copies: String = (0..20).map(|number| format!("  copy{number}: ${{v19}}\n")).collect();
+    let program = sandbox.read("Pulumi.yaml").replace("outputs:\n", &format!("outputs:\n{copies}"));
+    // Past a limit, nothing tells which reads are optional.
+    sandbox.write("Pulumi.yaml", program.replace("settings.late", "bucket").replace("settings.never", "bucket"));
+    sandbox.write("Pulumi.s06-whose-name-is-long.yaml", "config: {bucket: own, rare: a, settings: {word: a}}\n");
+
+    let messages = same_messages_as_at_once(&sandbox);
+    assert_eq!(count(&messages, "the limit of 256 MiB"), 1, "{messages:#?}");
+    assert_eq!(count(&messages, "`rare` is not set in stacks `s03` and `s08`"), 1, "{messages:#?}");
+}
+
+#[test]
+fn one_note_stands_for_the_findings_that_all_turns_leave_out() {
+    let sandbox = large_project();
+    let reads: String = (0..2600).map(|number| format!("  o{number}: {{fn::select: ['${{index}}', []]}}\n")).collect();
+    sandbox.write("Pulumi.yaml", sandbox.read("Pulumi.yaml").replace("outputs:\n", &format!("outputs:\n{reads}")));
+    for number in 0..STACKS + 3 {
+        let config = format!("config: {{bucket: own-{number}, rare: a, index: {number}, settings: {{word: a}}}}\n");
+        sandbox.write(format!("Pulumi.s{number:02}.yaml"), config);
+    }
+
+    let ran = sandbox.run("check --format concise --select not-checked");
+    assert_eq!(ran.out.matches("`evaluation-error` has passed the limit").count(), 1, "{}", ran.out);
 }

@@ -75,7 +75,8 @@ pub fn analyze(inputs: Inputs) -> Analysis {
     let optional_reads = Arc::new(OptionalReads::default());
     optional_reads.complete(inputs, &catalog, &runs);
 
-    let mut analysis = Analysis { runs, later, catalog, optional_reads, packages_at_hand: Vec::new() };
+    let stacks = inputs.stacks[..inputs.stacks.len() - later.len()].to_vec();
+    let mut analysis = Analysis { runs, stacks, later, catalog, optional_reads, packages_at_hand: Vec::new() };
     if analysis.unchecked() > 0 {
         analysis.packages_at_hand = inputs.schemas.names_at_hand();
     }
@@ -149,6 +150,8 @@ pub enum Purpose {
 pub struct Analysis {
     /// The program's for each stack, then each component's on its own.
     pub runs: Vec<Run>,
+    /// The stacks of its turn. Those that come after a limit has been passed have no run.
+    pub stacks: Vec<usize>,
     later: Vec<LaterStack>,
     pub catalog: Arc<Catalog>,
     pub optional_reads: Arc<OptionalReads>,

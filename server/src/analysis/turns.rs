@@ -45,28 +45,24 @@ impl Analysis {
         std::iter::from_fn(move || {
             let first = self.runs.first().filter(|_| !left.is_empty())?;
             let mut turn = Turn { inputs, catalog: &self.catalog, runs: Vec::new(), budget: first.budget };
-            left = turn.add_stacks(&left, first).to_vec();
-            Some(self.with_program_runs(turn.runs, inputs))
+            let taken = left.len() - turn.add_stacks(&left, first).len();
+            Some(self.of_later_turn(left.drain(..taken).collect(), turn.runs, inputs))
         })
     }
 
-    fn with_program_runs(&self, mut runs: Vec<Run>, inputs: Inputs) -> Self {
+    fn of_later_turn(&self, stacks: Vec<usize>, mut runs: Vec<Run>, inputs: Inputs) -> Self {
         // Rules need what does not vary beside what does.
         runs[0].is_first = true;
         self.optional_reads.complete(inputs, &self.catalog, &runs);
         runs.extend(self.runs.iter().filter(|run| run.template.component.is_some()).cloned());
         Self {
             runs,
+            stacks,
             later: Vec::new(),
             catalog: self.catalog.clone(),
             optional_reads: self.optional_reads.clone(),
             packages_at_hand: self.packages_at_hand.clone(),
         }
-    }
-
-    /// The stacks that it has runs for.
-    pub fn stacks(&self) -> Vec<usize> {
-        self.runs.iter().filter_map(|run| run.stack).collect()
     }
 
     /// The program's run for a stack, in whichever turn that is.

@@ -33,18 +33,21 @@ pub fn settle(mut findings: Vec<Finding>, analysis: &Analysis, policy: &Policy, 
     merge(findings, stacks)
 }
 
-/// As [`settle`], for the stacks of one turn. Each finding names those of them that it holds for, to be merged later.
+/// As [`settle`], for one turn of stacks, but not yet merged. Each finding names the stacks that it holds for.
 pub fn settle_turn(mut findings: Vec<Finding>, turn: &Analysis, policy: &Policy) -> Vec<Finding> {
-    let stacks = turn.stacks();
+    // What a rule finds in other stacks' files is left to their turns, unless the message speaks of several at once.
     findings.retain_mut(|finding| {
-        let holds_for_all = finding.stacks.is_empty();
-        finding.stacks.retain(|stack| stacks.binary_search(stack).is_ok());
-        holds_for_all || !finding.stacks.is_empty()
+        if finding.stacks.is_empty() || finding.names_stacks {
+            return true;
+        }
+        finding.stacks.retain(|stack| turn.stacks.binary_search(stack).is_ok());
+        !finding.stacks.is_empty()
     });
 
-    let mut findings = settle(findings, turn, policy, &stacks);
+    uses::attribute(&mut findings, turn);
+    overlap::drop_replaced(&mut findings, policy, &turn.stacks);
     for finding in findings.iter_mut().filter(|finding| finding.stacks.is_empty()) {
-        finding.stacks = stacks.clone();
+        finding.stacks.clone_from(&turn.stacks);
     }
     findings
 }

@@ -22,7 +22,7 @@ mod values;
 mod wiring;
 
 pub use context::Context;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 pub use names::NameHolders;
 use report::Report;
 use sent::{Presence, Resource, Sent};
@@ -73,20 +73,27 @@ pub fn review(context: &Context, settled: &[Finding]) -> Vec<Finding> {
     into_findings(report)
 }
 
-/// Keeps as many findings of each rule as one [`Report`] would, with a note for the rest.
-pub fn within_limit(mut findings: Vec<Finding>) -> Vec<Finding> {
+/// Keeps as many findings of each rule as one [`Report`] would, with one note for the rest.
+pub fn within_limit(findings: Vec<Finding>) -> Vec<Finding> {
     let mut counts = HashMap::<&str, usize>::default();
-    let mut notes = Vec::new();
-    findings.retain(|finding| {
-        let count = counts.entry(finding.rule.name).or_default();
-        *count += 1;
-        if *count == limits::RULE_FINDINGS + 1 {
-            notes.push(not_checked::about_overflow(finding));
+    let mut noted = HashSet::default();
+    let mut kept = Vec::new();
+    for mut finding in findings {
+        if !not_checked::is_about_overflow(&finding) {
+            let count = counts.entry(finding.rule.name).or_default();
+            *count += 1;
+            if *count <= limits::RULE_FINDINGS {
+                kept.push(finding);
+                continue;
+            }
+            finding = not_checked::about_overflow(&finding);
         }
-        *count <= limits::RULE_FINDINGS
-    });
-    findings.extend(notes);
-    findings
+        if noted.insert(finding.detail.clone()) {
+            finding.stacks.clear();
+            kept.push(finding);
+        }
+    }
+    kept
 }
 
 fn into_findings(Report { mut findings, overflow, .. }: Report) -> Vec<Finding> {

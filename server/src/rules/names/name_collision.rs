@@ -97,7 +97,8 @@ fn check_across_stacks(context: &Context, slot: &Slot, held: &[Claim], report: &
     if !is_everywhere && let Some(holders) = context.name_holders {
         places = holders.add(slot, &places);
     }
-    if places.len() < 2 {
+    // It is told once, in the turn of the first stack that takes the name.
+    if places.len() < 2 || claim.stack().is_some_and(|own| own != places[0]) {
         return;
     }
 

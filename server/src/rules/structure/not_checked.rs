@@ -152,5 +152,11 @@ pub fn about_overflow(left_out: &Finding) -> Finding {
         format!("`{}` has passed the limit of {limit} findings, and the rest are not shown", left_out.rule.name);
     let mut finding = Finding::new(&RULE, left_out.span, message);
     finding.help("mend those that are shown, or check fewer stacks at once with `--stack`");
+    finding.detail = left_out.rule.name.into();
     finding
+}
+
+/// Only such a note has a detail: the name of the rule that it is about.
+pub fn is_about_overflow(finding: &Finding) -> bool {
+    finding.rule.name == RULE.name && !finding.detail.is_empty()
 }
