@@ -1,7 +1,8 @@
 //! Counts what evaluation builds, so that it stops at a limit and not when memory runs out.
 
-use super::{Evaluated, Fact, Failure, SentPart};
-use crate::base::limits;
+use super::evaluator::Evaluator;
+use super::{Evaluated, Fact, Failure, SentPart, Value};
+use crate::base::{Span, limits};
 
 /// These are about the bytes that each takes.
 const DECLARATION_WEIGHT: usize = 1024;
@@ -38,7 +39,7 @@ impl Budget {
         self.held
     }
 
-    pub fn spend(&mut self, size: usize) {
+    fn spend(&mut self, size: usize) {
         self.spent = self.spent.saturating_add(size);
     }
 
@@ -69,6 +70,51 @@ impl Budget {
         };
         self.is_exhausted = true;
         Some(failure)
+    }
+}
+
+impl Evaluator<'_> {
+    /// Refuses a value that is over a limit.
+    pub fn admit(&mut self, value: Value) -> Value {
+        let summary = value.summary();
+        let opening = Span { end: value.span.start + 1, ..value.span };
+        if summary.size > limits::VALUE_BYTES {
+            self.fail(opening, Failure::ValueTooLarge)
+        } else if summary.depth > limits::VALUE_NESTING {
+            self.fail(opening, Failure::ValueTooDeep)
+        } else if value.is_from_config() && !self.spend(summary.size, value.span) {
+            // A stack's value is built anew each time that it is read.
+            Value::faulty(value.span)
+        } else {
+            self.withhold_if_flagged(value)
+        }
+    }
+
+    /// The value, if its size is within what is left of the limits.
+    pub fn afford(&mut self, value: Value, site: Span) -> Value {
+        if self.count(value.summary().size, site) { value } else { Value::faulty(value.span) }
+    }
+
+    /// Counts something new of this size against the limits, and says whether it may be built.
+    pub fn spend(&mut self, size: usize, span: Span) -> bool {
+        if size <= limits::VALUE_BYTES {
+            self.budget.hold(size);
+        }
+        self.count(size, span)
+    }
+
+    /// As [`Self::spend`], for what is shared and so takes no more memory.
+    pub fn count(&mut self, size: usize, span: Span) -> bool {
+        if size > limits::VALUE_BYTES {
+            self.fail(span, Failure::ValueTooLarge);
+            return false;
+        }
+
+        self.budget.spend(size);
+        if let Some(failure) = self.budget.take_failure() {
+            self.fail(span, failure);
+        }
+        !self.budget.is_exhausted()
     }
 }
 

@@ -6,8 +6,8 @@ use std::ops::Range;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::evaluator::{Evaluator, derive_unknown};
-use super::value::VALUE_WEIGHT;
+use super::evaluator::Evaluator;
+use super::value::{VALUE_WEIGHT, derive_unknown};
 use super::{Derivation, Extent, Fact, FieldValue, Value, ValueKind};
 use crate::base::{Span, limits};
 use crate::schema::Type;

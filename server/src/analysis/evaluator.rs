@@ -1,7 +1,6 @@
 //! Evaluates declarations in order, and the expressions in them.
 
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -9,12 +8,11 @@ use foldhash::HashMap;
 use super::budget::{self, Budget};
 use super::components::Caller;
 use super::outputs::{OutputSource, Outputs};
-use super::value::{Certainty, SchemaType, Summary};
 use super::{
-    Attribute, Catalog, Derivation, Evaluated, Extent, Fact, Failure, FieldValue, Inputs, Instance, Purpose, Run,
-    Secrecy, Sink, SinkKind, Strictness, Subject, Supplier, Value, ValueKind, take_apart,
+    Catalog, Derivation, Evaluated, Extent, Fact, Failure, FieldValue, Inputs, Instance, Purpose, Run, Secrecy, Sink,
+    SinkKind, Strictness, Subject, Value, ValueKind, take_apart,
 };
-use crate::base::{NameIndex, Span, limits};
+use crate::base::{NameIndex, Span};
 use crate::program::language::Builtin;
 use crate::program::{Body, Call, Declaration, Expr, ExprKind, Field, Stack, Template};
 use crate::schema::Type;
@@ -250,52 +248,9 @@ impl<'a> Evaluator<'a> {
         Value::unknown(Type::Map(Arc::default()), awaits, span).with_secrecy(object.summary().secrecy)
     }
 
-    /// Refuses a value that is over a limit.
-    pub fn admit(&mut self, value: Value) -> Value {
-        let summary = value.summary();
-        let opening = Span { end: value.span.start + 1, ..value.span };
-        if summary.size > limits::VALUE_BYTES {
-            self.fail(opening, Failure::ValueTooLarge)
-        } else if summary.depth > limits::VALUE_NESTING {
-            self.fail(opening, Failure::ValueTooDeep)
-        } else if value.is_from_config() && !self.spend(summary.size, value.span) {
-            // A stack's value is built anew each time that it is read.
-            Value::faulty(value.span)
-        } else {
-            self.withhold_if_flagged(value)
-        }
-    }
-
     pub fn withhold_if_flagged(&self, value: Value) -> Value {
         let is_flagged = self.inputs.withheld.binary_search(&value.span).is_ok();
         if is_flagged { value.with_secrecy(Secrecy::Withheld) } else { value }
-    }
-
-    /// The value, if its size is within what is left of the limits.
-    pub fn afford(&mut self, value: Value, site: Span) -> Value {
-        if self.count(value.summary().size, site) { value } else { Value::faulty(value.span) }
-    }
-
-    /// Counts something new of this size against the limits, and says whether it may be built.
-    pub fn spend(&mut self, size: usize, span: Span) -> bool {
-        if size <= limits::VALUE_BYTES {
-            self.budget.hold(size);
-        }
-        self.count(size, span)
-    }
-
-    /// As [`Self::spend`], for what is shared and so takes no more memory.
-    pub fn count(&mut self, size: usize, span: Span) -> bool {
-        if size > limits::VALUE_BYTES {
-            self.fail(span, Failure::ValueTooLarge);
-            return false;
-        }
-
-        self.budget.spend(size);
-        if let Some(failure) = self.budget.take_failure() {
-            self.fail(span, failure);
-        }
-        !self.budget.is_exhausted()
     }
 
     pub fn fail(&mut self, span: Span, failure: Failure) -> Value {
@@ -313,36 +268,4 @@ impl<'a> Evaluator<'a> {
         self.facts.push(Fact::Failed { span, failure, cause: Some(cause.clone()) });
         Value::faulty(span)
     }
-}
-
-/// A known value made from `arguments`, and as secret as any of them.
-pub fn derive(kind: ValueKind, arguments: &[Value], span: Span) -> Value {
-    let summary = Summary::of(arguments);
-    let derivation = if summary.has_external {
-        Derivation::External
-    } else {
-        Derivation::Composed { has_config: arguments.iter().any(has_config) }
-    };
-
-    let handed = arguments.iter().find(|argument| argument.summary().has_handover);
-    Value::new(kind, span, derivation)
-        .with_secrecy(summary.secrecy)
-        .with_exposure(arguments.iter().find_map(exposure).cloned())
-        .inheriting(handed.and_then(Value::handover_within))
-}
-
-/// An unknown of type `ty` made from `arguments`, which waits for what they wait for.
-pub fn derive_unknown(ty: Type, arguments: &[Value], span: Span) -> Value {
-    let awaits = arguments.iter().find_map(Value::waits_for).cloned().unwrap_or_else(|| Supplier::PrintedObject.into());
-    derive(ValueKind::unknown(awaits), arguments, span)
-        .with_type(SchemaType { certainty: Certainty::Answer, ..SchemaType::of(ty) })
-}
-
-fn has_config(value: &Value) -> bool {
-    matches!(value.derivation, Derivation::Config(_) | Derivation::Composed { has_config: true })
-        || value.children().any(has_config)
-}
-
-fn exposure(value: &Value) -> Option<&Attribute> {
-    value.exposes().or_else(|| value.children().filter(|child| child.summary().has_external).find_map(exposure))
 }

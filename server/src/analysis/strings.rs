@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::evaluator::{Evaluator, derive, derive_unknown};
-use super::value::Pieces;
+use super::evaluator::Evaluator;
+use super::value::{Pieces, derive, derive_unknown};
 use super::{Derivation, Fact, Failure, Supplier, Value, ValueKind, Wants, go};
 use crate::base::{Span, Text};
 use crate::program::Part;

@@ -9,8 +9,8 @@ use sha2::Digest;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::access::Access;
-use super::evaluator::{Evaluator, derive, derive_unknown};
-use super::value::{Summary, VALUE_WEIGHT};
+use super::evaluator::Evaluator;
+use super::value::{Summary, VALUE_WEIGHT, derive, derive_unknown};
 use super::{Derivation, Fact, Failure, Secrecy, Supplier, Value, ValueKind, go};
 use crate::base::Span;
 use crate::program::language::Builtin;

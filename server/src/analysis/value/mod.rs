@@ -4,6 +4,7 @@ mod annotations;
 mod attribute;
 mod collection;
 mod convert;
+mod derived;
 mod recipe;
 mod unknown;
 
@@ -13,6 +14,7 @@ use annotations::Annotations;
 pub use annotations::{Certainty, DroppedSecrets, Handover, SchemaType};
 pub use attribute::{Attribute, Handle, Supplier};
 pub use collection::{Extent, FieldValue, List, Object, Summary, VALUE_WEIGHT};
+pub use derived::{derive, derive_unknown};
 pub use recipe::{Read, Recipe};
 pub use unknown::{Pieces, StringPiece, Unknown, escaped, gap_label};
 

@@ -1,18 +1,23 @@
 //! References, and reading a field or an item of a value.
 
+mod described;
+mod probe;
+
 use std::path::Path;
 use std::sync::Arc;
 
-use super::evaluator::{Evaluator, derive};
-use super::value::{Certainty, SchemaType};
+pub use probe::Probe;
+
+use super::evaluator::Evaluator;
+use super::value::{Certainty, SchemaType, derive};
 use super::{
-    Attribute, Catalog, Derivation, Export, Extent, Fact, Failure, FieldValue, Handle, Inputs, Miss, Missed, Run,
-    Secrecy, SnakeCase, Supplier, Value, ValueKind, dropped_secrets,
+    Attribute, Derivation, Export, Extent, Fact, Failure, FieldValue, Handle, Miss, Missed, Secrecy, Supplier, Value,
+    ValueKind, dropped_secrets,
 };
 use crate::base::{Span, Text};
 use crate::files;
-use crate::program::{Declaration, Expr, Reference, Segment, Target};
-use crate::schema::{ObjectType, Property, Type, token};
+use crate::program::{Declaration, Reference, Segment, Target};
+use crate::schema::{Property, Type, token};
 use crate::syntax::interpolation::Accessor;
 
 /// A value, and the schema's property that it was last read through.
@@ -31,37 +36,6 @@ pub struct Access<'a> {
     pub before: &'a dyn Fn() -> String,
     /// Whether the engine's checker looks at it.
     pub is_whole: bool,
-}
-
-/// What a schema says of the field or item that an access reads.
-#[derive(Default)]
-struct Described {
-    ty: Type,
-    property: Option<Arc<Property>>,
-}
-
-/// Reads any `${...}` at the end of a run, for the editor.
-pub struct Probe<'a>(Evaluator<'a>);
-
-impl<'a> Probe<'a> {
-    pub fn new(inputs: Inputs<'a>, catalog: &'a Catalog, run: &'a Run) -> Self {
-        let mut evaluator = Evaluator::new(inputs, catalog, &run.template, run.stack);
-        evaluator.results.clone_from(&run.results);
-        Self(evaluator)
-    }
-
-    pub fn evaluate(&mut self, expr: &Expr) -> Value {
-        self.0.expr(expr)
-    }
-
-    pub fn read(&mut self, root: &Text, path: &[Segment]) -> Receiver {
-        let mut receiver = Receiver { value: self.0.root(root, Span::default()), property: None };
-        for segment in path {
-            receiver =
-                self.0.step(&receiver.value, Access { segment, next: None, before: &String::new, is_whole: false });
-        }
-        receiver
-    }
 }
 
 impl Evaluator<'_> {
@@ -246,86 +220,6 @@ impl Evaluator<'_> {
             value = value.with_export(Export::all_of(stack));
         }
         Ok(Receiver { value, property: described.property })
-    }
-
-    /// Of a union, any member that has what is read will do.
-    fn describe(&mut self, ty: &Type, receiver: &Value, access: Access) -> Result<Described, Miss> {
-        let mut best = None;
-        for alternative in ty.alternatives(self.inputs.schemas) {
-            let next = self.describe_in(&alternative, receiver, access);
-            best = Some(match (best, next) {
-                (Some(Ok(Described { ty, .. })), Ok(other)) if ty.to_string() != other.ty.to_string() => {
-                    Ok(Described::default())
-                }
-                (Some(best @ Ok(_)), _) | (Some(best @ Err(Miss::NotInType(_))), Err(_)) => best,
-                (_, next) => next,
-            });
-        }
-        best.unwrap_or_else(|| Ok(Described::default()))
-    }
-
-    fn describe_in(&mut self, ty: &Type, receiver: &Value, access: Access) -> Result<Described, Miss> {
-        let of_type = |ty| Ok(Described { ty, property: None });
-        match (ty, &access.segment.accessor) {
-            (Type::Any, _) => of_type(Type::Any),
-            (Type::List(item), Accessor::Index(_)) | (Type::Map(item), Accessor::Name(_) | Accessor::Quoted(_)) => {
-                of_type((**item).clone())
-            }
-            (Type::Resource(_), Accessor::Name(name)) if &**name == "urn" => of_type(Type::String),
-            (Type::Resource(member), Accessor::Name(name)) if &**name == "id" && !member.is_component => {
-                of_type(Type::String)
-            }
-            (Type::Resource(member), Accessor::Quoted(name))
-                if &**name == "urn" || (&**name == "id" && !member.is_component) =>
-            {
-                // Inside a longer string it is looked up among the outputs, where most providers repeat the id.
-                if access.is_whole || &**name == "urn" { Err(Miss::NeedsDot) } else { of_type(Type::String) }
-            }
-            (Type::Resource(member), _) => {
-                self.describe_property(&member.output_fields().cloned().unwrap_or_default(), receiver, access)
-            }
-            (Type::Object(object), _) => self.describe_property(object, receiver, access),
-            _ => Err(Miss::WrongKind(ty.clone())),
-        }
-    }
-
-    fn describe_property(
-        &mut self,
-        object: &Arc<ObjectType>,
-        receiver: &Value,
-        access: Access,
-    ) -> Result<Described, Miss> {
-        let Segment { accessor, span } = access.segment;
-        let Some(name) = accessor.name() else { return Err(Miss::WrongKind(Type::Object(object.clone()))) };
-        let Some(property) = object.property(name).or_else(|| object.snake_case_twin(name)) else {
-            return Err(Miss::NotInType(object.clone()));
-        };
-        if access.is_whole && matches!(accessor, Accessor::Quoted(_)) {
-            return Err(Miss::NeedsDot);
-        }
-
-        if object.is_left_in_snake_case(&property.name) {
-            let spelling = if property.name == *name {
-                SnakeCase::AsInSchema
-            } else if access.is_whole {
-                SnakeCase::CamelRefused
-            } else {
-                SnakeCase::CamelUnchecked
-            };
-            let binding = receiver.binding().cloned();
-            self.facts.push(Fact::SnakeCase { span: *span, name: property.name.clone(), spelling, binding });
-        }
-        Ok(Described { ty: property.ty.clone(), property: Some(property.clone()) })
-    }
-}
-
-impl Described {
-    fn is_secret(&self) -> bool {
-        self.property.as_ref().is_some_and(|property| property.is_secret)
-    }
-
-    fn is_optional(&self) -> bool {
-        self.property.as_ref().is_some_and(|property| !property.is_required)
     }
 }
 
