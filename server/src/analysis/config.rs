@@ -54,9 +54,8 @@ impl Evaluator<'_> {
             None => key.default.as_ref().is_some_and(|default| default.string().is_some()),
         };
 
-        let given = self.inputs.scenario.config.iter().rfind(|(given, _)| given == name);
-        let text = match given {
-            Some((_, text)) => Some(text.to_string()),
+        let text = match self.inputs.scenario.setting(name) {
+            Some(text) => Some(text.to_owned()),
             None => cli_text(&self.stack()?.get(name)?.value, scalar::timestamp),
         };
         match (text, &key.declared) {
@@ -79,7 +78,7 @@ impl Evaluator<'_> {
 
     /// As [`Self::supplied`], in a component too.
     pub fn stack_setting(&mut self, name: &Text, span: Span) -> Option<Value> {
-        if let Some((_, text)) = self.inputs.scenario.config.iter().rfind(|(key, _)| key == name) {
+        if let Some(text) = self.inputs.scenario.setting(name) {
             return Some(self.withhold_if_flagged(retyped(text, span, &Derivation::Config(name.clone()))));
         }
 

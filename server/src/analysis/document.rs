@@ -11,8 +11,8 @@ use super::value::{VALUE_WEIGHT, derive_unknown};
 use super::{Derivation, Extent, Fact, FieldValue, Value, ValueKind};
 use crate::base::{Span, limits};
 use crate::schema::Type;
-use crate::syntax::Scalar;
 use crate::syntax::interpolation::{self, Piece};
+use crate::syntax::{JsonLexer, Scalar};
 
 impl Evaluator<'_> {
     /// Gives a string its document, if it is a JSON object or list. `start` is its first text, and `parts` are the
@@ -140,7 +140,7 @@ struct Hole<'a> {
 impl<'a> Skeleton<'a> {
     fn new(scalar: &'a Scalar, span: Span, parts: &'a [Value]) -> Option<Self> {
         let mut skeleton = Self { text: String::new(), holes: Vec::new(), depth: 0, scalar, span };
-        let mut lexer = Lexer::default();
+        let mut lexer = JsonLexer::default();
         for (piece, value) in interpolation::parse(&scalar.text).ok()?.into_iter().zip(parts) {
             let Piece::Access { range, .. } = piece else { continue };
             let before = &scalar.text[skeleton.text.len()..range.start];
@@ -179,31 +179,6 @@ impl<'a> Skeleton<'a> {
         let first = self.holes.partition_point(|hole| hole.range.start < range.start);
         let last = self.holes.partition_point(|hole| hole.range.start < range.end);
         &self.holes[first..last]
-    }
-}
-
-/// Follows JSON text just far enough to tell strings and nesting.
-#[derive(Default)]
-struct Lexer {
-    is_in_string: bool,
-    is_escaped: bool,
-    depth: usize,
-    deepest: usize,
-}
-
-impl Lexer {
-    fn read(&mut self, text: &str) {
-        for byte in text.bytes() {
-            match byte {
-                _ if self.is_escaped => self.is_escaped = false,
-                b'"' => self.is_in_string = !self.is_in_string,
-                b'\\' => self.is_escaped = true,
-                b'[' | b'{' if !self.is_in_string => self.depth += 1,
-                b']' | b'}' if !self.is_in_string => self.depth = self.depth.saturating_sub(1),
-                _ => {}
-            }
-            self.deepest = self.deepest.max(self.depth);
-        }
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
     Catalog, Derivation, Evaluated, Extent, Fact, Failure, FieldValue, Inputs, Instance, Purpose, Run, Secrecy, Sink,
     SinkKind, Strictness, Subject, Value, ValueKind, take_apart,
 };
-use crate::base::{NameIndex, Span};
+use crate::base::{NameIndex, Span, Text};
 use crate::program::language::Builtin;
 use crate::program::{Body, Call, Declaration, Expr, ExprKind, Field, Stack, Template};
 use crate::schema::Type;
@@ -85,6 +85,11 @@ impl<'a> Evaluator<'a> {
 
     pub fn stack(&self) -> Option<&'a Stack> {
         self.stack.map(|stack| &self.inputs.project.stacks[stack])
+    }
+
+    /// A dry run may name a stack that has no file.
+    pub fn stack_name(&self) -> Option<&'a Text> {
+        self.stack().map(|stack| &stack.name).or(self.inputs.scenario.stack_name.as_ref())
     }
 
     pub fn is_compared(&self) -> bool {

@@ -64,7 +64,7 @@ impl Mocks {
 
     /// The same for every spelling of a token.
     pub fn token_key(function: &str) -> String {
-        token::short(function).to_ascii_lowercase()
+        token::loose(function)
     }
 
     pub fn is_empty(&self) -> bool {

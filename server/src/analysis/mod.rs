@@ -119,6 +119,13 @@ pub struct Scenario {
     pub reach: Reach,
 }
 
+impl Scenario {
+    /// The text that the command line gives a key.
+    pub fn setting(&self, key: &str) -> Option<&str> {
+        self.config.iter().rfind(|(given, _)| **given == *key).map(|(_, text)| text.as_str())
+    }
+}
+
 /// How much of a project an analysis holds.
 #[derive(Clone, Default, PartialEq)]
 pub enum Reach {
@@ -173,6 +180,11 @@ pub struct Run {
 }
 
 impl Analysis {
+    /// The program's run for the first stack, or for none.
+    pub fn program_run(&self) -> Option<&Run> {
+        self.runs.first().filter(|run| run.template.component.is_none())
+    }
+
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         self.runs.last().map_or(0, |run| run.budget.held())

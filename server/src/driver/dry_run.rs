@@ -1,6 +1,6 @@
 //! A project evaluated for one stack.
 
-use crate::analysis::{Analysis, Inputs, Purpose, Run, Scenario};
+use crate::analysis::{Inputs, Purpose, Scenario};
 use crate::diagnostics::masking::{self, KnownSecrets};
 use crate::diagnostics::{self, Diagnostic, Policy};
 use crate::driver::check::{self, Verdict};
@@ -29,7 +29,7 @@ pub fn dry_run(inputs: Inputs, policy: &Policy, known: &KnownSecrets) -> DryRun 
 
     let stack = inputs.stacks.first().map(|&stack| &project.stacks[stack].name).or(scenario.stack_name.as_ref());
     let stack = stack.map(|name| name.to_string());
-    let run = program_run(&analysis);
+    let run = analysis.program_run();
     let mut plan = Plan { version: VERSION, stack, ..build::plan(project, run, &redactor) };
 
     let mut side = Side::default();
@@ -49,12 +49,8 @@ pub fn dry_run(inputs: Inputs, policy: &Policy, known: &KnownSecrets) -> DryRun 
 /// Only what a comparison needs of a dry run. No rule runs.
 pub fn side(inputs: Inputs, known: &KnownSecrets) -> Side {
     let (analysis, redactor) = masking::analyze(inputs, known);
-    let run = program_run(&analysis);
+    let run = analysis.program_run();
     Side::of_program(inputs, run, &redactor, &build::plan(inputs.project, run, &redactor))
-}
-
-fn program_run(analysis: &Analysis) -> Option<&Run> {
-    analysis.runs.iter().find(|run| run.template.component.is_none())
 }
 
 /// Made-up answers must not decide what is wrong with the program, so most rules judge it without them.

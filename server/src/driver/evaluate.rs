@@ -17,6 +17,7 @@ use crate::driver::dry_run::{DryRun, dry_run};
 use crate::files::{self, Disk, Files};
 use crate::plan::{self, Plan};
 use crate::program::{Project, config_name};
+use crate::syntax::JsonLexer;
 use crate::syntax::source::decode_text;
 use crate::syntax::validation::{self, InvalidFile};
 use crate::workspace::baseline::BaselineError;
@@ -80,7 +81,7 @@ pub fn read_saved_plan(path: &Path) -> Result<Plan, EvaluateError> {
         return Err(EvaluateError::PlanTooLarge { path: path.to_owned() });
     };
     let text = decode_text(&bytes);
-    if nesting(&text) > PLAN_NESTING {
+    if JsonLexer::nesting(&text) > PLAN_NESTING {
         return Err(EvaluateError::PlanTooDeep { path: path.to_owned() });
     }
     let saved = parse_plan(&text).map_err(|cause| EvaluateError::NotAPlan { path: path.to_owned(), cause })?;
@@ -98,25 +99,6 @@ pub fn parse_plan(json: &str) -> serde_json::Result<Plan> {
     let plan = Plan::deserialize(&mut parser)?;
     parser.end()?;
     Ok(plan)
-}
-
-/// How deep the brackets of a JSON text go.
-fn nesting(json: &str) -> usize {
-    let mut deepest = 0;
-    let mut depth = 0_usize;
-    let mut is_in_string = false;
-    let mut bytes = json.bytes();
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => is_in_string = !is_in_string,
-            b'\\' => _ = bytes.next(),
-            b'[' | b'{' if !is_in_string => depth += 1,
-            b']' | b'}' if !is_in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        deepest = deepest.max(depth);
-    }
-    deepest
 }
 
 #[derive(Clone, Default)]

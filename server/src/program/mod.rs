@@ -26,7 +26,7 @@ pub use expr::{Call, Expr, ExprKind, Field, Invoke, Literal, Part, Reference, Se
 pub use load::load;
 pub use packages::{PackageUse, Packages, RequestDefaults};
 pub use problem::{Area, LoadProblem, SkipReason};
-pub use stack::{Stack, StackEntry, config_name, config_path, is_config_key, is_secure};
+pub use stack::{Stack, StackEntry, bare_key, config_name, config_path, is_config_key, is_secure};
 pub use template::{PluginOptions, Target, Template, TokenUse};
 pub use version_range::{VERSION_RANGE, is_version_range};
 

@@ -187,6 +187,11 @@ pub fn config_name(key: &str, project: &str) -> Text {
     if namespace == project { name.into() } else { format!("{namespace}:{name}").into() }
 }
 
+/// A config key without any namespace.
+pub fn bare_key(key: &str) -> &str {
+    key.rsplit(':').next().unwrap_or(key)
+}
+
 /// The CLI reads a declared name with a dot as a path. This gives its key, and the fields after that.
 pub fn config_path(name: &str) -> Option<(&str, &str)> {
     let start = name.find(':').map_or(0, |colon| colon + 1);

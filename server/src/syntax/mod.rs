@@ -10,6 +10,7 @@ pub mod edit;
 mod encoding;
 mod error;
 pub mod interpolation;
+mod json_lexer;
 pub mod json_schema;
 mod lines;
 #[cfg(test)]
@@ -28,6 +29,7 @@ use crate::base::{FileId, Span, limits};
 pub use alias::{count_nodes, expand_aliases};
 pub use chunk::ChunkCache;
 pub use error::{Cause, SyntaxError};
+pub use json_lexer::JsonLexer;
 pub use lines::{LineIndex, Position, indent_of};
 pub use scalar::{Layout, Scalar, ScalarValue, Style};
 pub use steps::Step;

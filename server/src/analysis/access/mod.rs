@@ -85,9 +85,8 @@ impl Evaluator<'_> {
     fn pulumi_object(&self, span: Span) -> Value {
         let project = self.inputs.project;
         let text_of = |path: &Path| Text::from(path.to_string_lossy());
-        let stack = self.stack().map(|stack| &stack.name).or(self.inputs.scenario.stack_name.as_ref());
         let fields = [
-            ("stack", stack.cloned()),
+            ("stack", self.stack_name().cloned()),
             ("project", Some(project.name.clone()).filter(|name| !name.contains("${"))),
             ("organization", None),
             ("cwd", self.working_folder().map(text_of)),

@@ -73,7 +73,7 @@ impl<'a> Evaluator<'a> {
         }
 
         let name = setting_name(input, key);
-        self.command_line_setting(name).is_some()
+        self.inputs.scenario.setting(name).is_some()
             || self.written_setting(name).is_some()
             || self.stack().is_some_and(Stack::is_open)
             || !self.is_run_by_program()
@@ -81,8 +81,8 @@ impl<'a> Evaluator<'a> {
 
     fn configured(&mut self, input: &Declaration, key: &ConfigKey) -> Option<Value> {
         let name = setting_name(input, key);
-        let (text, span) = match self.command_line_setting(name) {
-            Some(text) => (text.clone(), input.key),
+        let (text, span) = match self.inputs.scenario.setting(name) {
+            Some(text) => (text.to_owned(), input.key),
             None => {
                 let (node, print_date) = self.written_setting(name)?;
                 let Some(text) = cli_text(node, print_date) else {
@@ -122,10 +122,6 @@ impl<'a> Evaluator<'a> {
 
     fn key_of_program(&self, name: &str) -> Option<&'a ConfigKey> {
         self.inputs.project.program.as_ref()?.declaration(name)?.config()
-    }
-
-    fn command_line_setting(&self, name: &Text) -> Option<&'a String> {
-        self.inputs.scenario.config.iter().rfind(|(key, _)| key == name).map(|(_, text)| text)
     }
 
     /// The stack's value, else the project file's.

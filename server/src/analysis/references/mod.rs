@@ -93,8 +93,7 @@ impl Evaluator<'_> {
         }
         self.varies |= slashes < 2 || text.split('/').nth(1) == Some(&*self.inputs.project.name);
 
-        let stack = self.stack().map(|stack| &stack.name).or(self.inputs.scenario.stack_name.as_ref());
-        self.inputs.others.find(&text, self.inputs.project, stack.map(|name| &**name))
+        self.inputs.others.find(&text, self.inputs.project, self.stack_name().map(|name| &**name))
     }
 }
 

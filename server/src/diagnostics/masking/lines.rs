@@ -5,9 +5,10 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::written::describes_a_key;
-use super::{Places, bare, scalar_at};
+use super::{Places, scalar_at};
 use crate::base::{FileId, Span, Text};
 use crate::knowledge::credentials::{is_password_name, stands_in_for_secret};
+use crate::program::bare_key;
 use crate::syntax::source::Source;
 use crate::syntax::{Step, Style};
 
@@ -30,8 +31,7 @@ pub(super) fn find(places: &mut Places, file: FileId, source: &Source, inputs: &
         }
         let name = &text[key.clone()];
         let is_marker = name == "secure" || (name.eq_ignore_ascii_case("secret") && text[..key.start].ends_with("::"));
-        let is_named = is_marker || is_password_name(name);
-        let is_named = is_named || is_stacks_secret;
+        let is_named = is_marker || is_stacks_secret || is_password_name(name);
         let is_listed = inputs.contains(name) || places.known.keys.contains(name);
         if !is_named && !is_listed && !is_stack {
             continue;
@@ -171,7 +171,7 @@ pub(super) fn keys_marked_secret(text: &str) -> Vec<Text> {
             holders.push((column, key));
         }
         if line.contains(MARK) {
-            keys.extend(holders.last().map(|(_, key)| Text::from(bare(key))));
+            keys.extend(holders.last().map(|(_, key)| Text::from(bare_key(key))));
         }
     }
     keys

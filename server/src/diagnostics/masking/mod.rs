@@ -19,7 +19,7 @@ use foldhash::{HashMap, HashSet};
 use crate::analysis::{self, Analysis, Inputs, Purpose};
 use crate::base::{FileId, NameIndex, Span, Text, names};
 use crate::knowledge::credentials::find_by_shape;
-use crate::program::{Project, Target, Template};
+use crate::program::{Project, Target, Template, bare_key};
 use crate::syntax::Node;
 
 pub use redactor::Redactor;
@@ -145,7 +145,7 @@ impl<'a> Places<'a> {
             project.program.iter().flat_map(|program| program.config_keys()).chain(configured_inputs)
         {
             if key.is_secret {
-                known.keys.extend(declaration.stack_keys().map(|name| bare(name).into()));
+                known.keys.extend(declaration.stack_keys().map(|name| bare_key(name).into()));
             }
         }
 
@@ -208,7 +208,7 @@ impl<'a> Places<'a> {
 
     /// Whether a key of a stack file is a secret one, or a slip for one.
     fn is_secret_key(&self, key: &str) -> bool {
-        let name = bare(key);
+        let name = bare_key(key);
         let is_declared = || self.project.program.as_ref().is_some_and(|program| program.declaration(name).is_some());
         self.known.keys.contains(name)
             || (!is_declared() && names::nearest(name, self.known.keys.iter().map(|key| &**key)).is_some())
@@ -233,11 +233,6 @@ fn may_be_set(project: &Project, name: &str) -> bool {
     let declared = project.program.as_ref().and_then(|program| program.declaration(name)?.config());
     declared.is_some_and(|key| key.supplied.is_some())
         || project.stacks.iter().any(|stack| stack.is_partial || stack.get(name).is_some())
-}
-
-/// A config key without its namespace.
-fn bare(key: &str) -> &str {
-    key.rsplit(':').next().unwrap_or(key)
 }
 
 /// The scalar value in which `span` starts.

@@ -1,10 +1,10 @@
 //! The secret places that a file's tree shows.
 
-use super::{Places, bare};
+use super::Places;
 use crate::base::{FileId, Span, names};
 use crate::knowledge::credentials::{SECRET_SECTIONS, is_password_name};
-use crate::program::Stack;
 use crate::program::language::{self, Builtin};
+use crate::program::{Stack, bare_key};
 use crate::schema::request::package_of;
 use crate::syntax::source::Source;
 use crate::syntax::{Entry, Node, NodeKind, ScalarValue, Style};
@@ -101,7 +101,7 @@ impl Walk<'_, '_> {
         let is_marked = body.get("secret").is_some_and(|mark| mark.boolean() != Some(false));
         // A secret's default that is indented too little passes for a key.
         let is_marked = is_marked || (entry.name() == "default" && !self.places.known.keys.is_empty());
-        if !is_marked && !is_password_name(entry.name()) && !self.places.known.keys.contains(bare(entry.name())) {
+        if !is_marked && !is_password_name(entry.name()) && !self.places.known.keys.contains(bare_key(entry.name())) {
             return;
         }
 

@@ -4,6 +4,7 @@ use crate::analysis::credentials::ProviderSettings;
 use crate::base::Span;
 use crate::base::{NameIndex, names};
 use crate::diagnostics::{Fix, Rule, Severity};
+use crate::program::bare_key;
 use crate::rules::config_keys::{ReadKeys, keys_read_outside};
 use crate::rules::{Context, Report};
 
@@ -47,8 +48,7 @@ pub fn check(context: &Context, report: &mut Report) {
                 continue;
             }
 
-            let bare = entry.name.rsplit(':').next().unwrap_or_default();
-            let near = read.names.get(bare).map(|name| &**name).or_else(|| index.nearest(&entry.name));
+            let near = read.names.get(bare_key(&entry.name)).map(|name| &**name).or_else(|| index.nearest(&entry.name));
             let Some(near) = near.filter(|near| stack.get(near).is_none() && read.is_attempt(&entry.name, near)) else {
                 continue;
             };

@@ -102,7 +102,7 @@ impl<'a> Neighbours<'a> {
         };
 
         let (analysis, redactor) = masking::analyze(inputs, &self.memory.secrets.get(id).unwrap_or_default());
-        let run = analysis.runs.iter().find(|run| run.template.component.is_none())?;
+        let run = analysis.program_run()?;
         let is_hidden = |value: &Value| {
             redactor.covers(value.origin()) || value.string().is_some_and(|text| redactor.finds_in(text))
         };
