@@ -140,3 +140,26 @@ fn a_slip_is_found_among_many_kubernetes_resources() {
         ran = ran.says(&format!("did you mean `{meant}`?"));
     }
 }
+
+#[test]
+fn the_last_of_many_fields_is_suggested() {
+    let fields = repeat(600, |key| format!("    {key}: a\n"));
+    let reads = "outputs:\n  near: ${all.zoneNmae}\n  far: ${all.x1}\n";
+    let sandbox = Sandbox::with_program(&format!("variables:\n  all:\n{fields}    zoneName: a\n{reads}"));
+    sandbox.run("check").says("did you mean `zoneName`?").says("none of its 601 keys is like that");
+}
+
+#[test]
+fn a_slip_for_one_of_many_secret_keys_is_hidden() {
+    let keys = repeat(600, |key| format!("  {key}: {{default: a, secret: true}}\n"));
+    let sandbox = Sandbox::with_program(&format!("config:\n{keys}  signature: {{type: string, secret: true}}\n"));
+    sandbox.write("Pulumi.dev.yaml", "config:\n  isgnatuer: correcthorse\n  isgnatuer: correcthorse\n");
+    sandbox.run("check").says("isgnatuer: ").omits("correcthorse");
+}
+
+#[test]
+fn the_last_of_the_keys_that_come_to_one_name_counts() {
+    let fields = repeat(600, |key| format!("    ${{key}}{key}: lost\n    {key}: kept\n"));
+    let sandbox = Sandbox::with_program(&format!("variables:\n  key: ''\noutputs:\n  all:\n{fields}"));
+    sandbox.run("eval").says("kept").omits("lost");
+}

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::budget::{self, Budget};
 use super::components::Caller;
@@ -238,11 +238,10 @@ impl<'a> Evaluator<'a> {
                 awaited.extend([key, value]);
                 continue;
             };
-            // A computed key may repeat an earlier one.
-            if field.key.string().is_none() {
-                known.retain(|earlier| earlier.name != *name);
-            }
             known.push(FieldValue { name: name.clone(), key: field.key.span, value });
+        }
+        if fields.iter().any(|field| field.key.string().is_none()) {
+            keep_last_of_each_name(&mut known);
         }
 
         let object = Value::new(ValueKind::object(known, extent), span, Derivation::Literal).with_secrecy(key_secrecy);
@@ -273,4 +272,12 @@ impl<'a> Evaluator<'a> {
         self.facts.push(Fact::Failed { span, failure, cause: Some(cause.clone()) });
         Value::faulty(span)
     }
+}
+
+/// A computed key may repeat another.
+fn keep_last_of_each_name(fields: &mut Vec<FieldValue>) {
+    let mut seen = HashSet::default();
+    fields.reverse();
+    fields.retain(|field| seen.insert(field.name.clone()));
+    fields.reverse();
 }

@@ -43,11 +43,8 @@ impl Missed {
         self.segment.accessor.name().map_or("", |name| name)
     }
 
-    /// The names that could have been read.
+    /// The names that could have been read; of very many, those near the one that was.
     pub fn candidates(&self) -> Vec<&str> {
-        /// Comparing each miss with every field of a huge object would take quadratic time.
-        const MOST: usize = 500;
-
         let own: &[&str] = match self.receiver.static_type() {
             Type::Resource(member) if member.is_component => &["urn"],
             Type::Resource(_) => &["id", "urn"],
@@ -55,9 +52,7 @@ impl Missed {
         };
         match &self.miss {
             Miss::NotInType(object) => object.names().chain(own.iter().copied()).collect(),
-            Miss::NotInValue | Miss::Unset => {
-                self.receiver.fields().iter().take(MOST).map(|field| &*field.name).collect()
-            }
+            Miss::NotInValue | Miss::Unset => self.receiver.names_near(self.name()),
             Miss::WrongKind(_) | Miss::NeedsDot => Vec::new(),
         }
     }

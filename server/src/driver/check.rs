@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use crate::analysis::{Analysis, Inputs, OtherStacks, Scenario};
-use crate::base::{Text, wording};
+use crate::base::{FileId, Text, wording};
 use crate::diagnostics::masking::{self, Redactor};
 use crate::diagnostics::suppression::Suppressions;
 use crate::diagnostics::{Diagnostic, Finding, Policy, Topic};
@@ -78,8 +80,9 @@ pub fn judge(inputs: Inputs, analysis: &Analysis, redactor: Redactor, policy: &P
         findings.extend(rules::review(&context, &findings));
     }
     findings.sort_by_key(|finding| finding.span);
+    let stack_files = stack_files(inputs);
     findings.retain(|finding| {
-        let is_of_other_stack = own_stack(finding, project).is_some_and(|stack| !inputs.stacks.contains(&stack));
+        let is_of_other_stack = stack_files.get(&finding.span.file) == Some(&false);
         suppressions.silencer(finding).is_none() && !is_of_other_stack
     });
     let lacks_schema = findings.iter().any(|finding| finding.rule.topic == Topic::MissingSchema);
@@ -88,7 +91,7 @@ pub fn judge(inputs: Inputs, analysis: &Analysis, redactor: Redactor, policy: &P
     let mut diagnostics = Vec::new();
     for mut finding in findings {
         finding.qualify();
-        let stacks = name_stacks(&mut finding, project);
+        let stacks = name_stacks(&mut finding, project, &stack_files);
         if let Some(finding) = policy.apply(finding) {
             diagnostics.push(Diagnostic { stacks, ..Diagnostic::new(finding, &sources, &redactor) });
         }
@@ -96,15 +99,17 @@ pub fn judge(inputs: Inputs, analysis: &Analysis, redactor: Redactor, policy: &P
     Verdict { diagnostics, redactor, lacks_schema }
 }
 
-/// The stack whose file the finding is in.
-fn own_stack(finding: &Finding, project: &Project) -> Option<usize> {
-    project.stacks.iter().position(|stack| stack.file == finding.span.file)
+/// Whether each stack's file is among those that are checked.
+fn stack_files(Inputs { project, stacks, .. }: Inputs) -> HashMap<FileId, bool> {
+    let mut files: HashMap<_, _> = project.stacks.iter().map(|stack| (stack.file, false)).collect();
+    files.extend(stacks.iter().map(|&place| (project.stacks[place].file, true)));
+    files
 }
 
 /// The stacks that a finding is limited to. Its message gets them too, unless they are plain from it or its file.
-fn name_stacks(finding: &mut Finding, project: &Project) -> Vec<Text> {
+fn name_stacks(finding: &mut Finding, project: &Project, stack_files: &HashMap<FileId, bool>) -> Vec<Text> {
     let names: Vec<Text> = finding.stacks.iter().map(|&stack| project.stacks[stack].name.clone()).collect();
-    if !names.is_empty() && !finding.names_stacks && own_stack(finding, project).is_none() {
+    if !names.is_empty() && !finding.names_stacks && !stack_files.contains_key(&finding.span.file) {
         let noun = if names.len() == 1 { "stack" } else { "stacks" };
         finding.message.push_str(&format!(", in {noun} {}", wording::list(&names, "and")));
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::{Derivation, Secrecy, Value, ValueKind};
-use crate::base::{Span, Text};
+use crate::base::{NameIndex, Span, Text};
 
 /// What one value counts for against the size limits, besides its text.
 pub const VALUE_WEIGHT: usize = 128;
@@ -22,6 +22,8 @@ pub struct Object {
     pub extent: Extent,
     summary: Summary,
     by_name: OnceLock<HashMap<Text, usize>>,
+    /// Made only once a field has been missed.
+    names: OnceLock<Box<NameIndex<Text>>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +60,7 @@ impl ValueKind {
     pub fn object(fields: Vec<FieldValue>, extent: Extent) -> Self {
         let mut summary = Summary::of(fields.iter().map(|field| &field.value));
         summary.size += fields.iter().map(|field| field.name.len()).sum::<usize>();
-        Self::Object(Arc::new(Object { fields, extent, summary, by_name: OnceLock::new() }))
+        Self::Object(Arc::new(Object { fields, extent, summary, by_name: OnceLock::new(), names: OnceLock::new() }))
     }
 
     pub fn empty_object() -> Self {
@@ -119,6 +121,13 @@ impl Value {
 
     pub fn get(&self, name: &str) -> Option<&Self> {
         self.field(name).map(|field| &field.value)
+    }
+
+    /// The names of its fields; of very many, only those that may be meant by `written`.
+    pub fn names_near(&self, written: &str) -> Vec<&str> {
+        let ValueKind::Object(object) = &self.kind else { return Vec::new() };
+        let index = || Box::new(object.fields.iter().map(|field| field.name.clone()).collect());
+        object.names.get_or_init(index).candidates(written).into_iter().map(|name| &**name).collect()
     }
 
     /// The same collection with each item or field changed.

@@ -120,6 +120,7 @@ const SHORTEST_SOUGHT: usize = 6;
 struct Places<'a> {
     project: &'a Project,
     known: KnownSecrets,
+    stack_files: HashSet<FileId>,
     /// Text that is not shown.
     hidden: Vec<Span>,
     /// The spans of values that are secret, besides those that hold hidden text.
@@ -155,6 +156,7 @@ impl<'a> Places<'a> {
         Self {
             project,
             known,
+            stack_files: project.stacks.iter().map(|stack| stack.file).collect(),
             hidden: Vec::new(),
             values: Vec::new(),
             names: Vec::new(),
@@ -208,14 +210,20 @@ impl<'a> Places<'a> {
 
     /// Whether a key of a stack file is a secret one, or a slip for one.
     fn is_secret_key(&self, key: &str) -> bool {
+        /// Among more secret keys than this, any undeclared key is taken for a slip: an index might miss one.
+        const MOST_COMPARED: usize = 500;
+
         let name = bare_key(key);
+        let secret_keys = &self.known.keys;
+        let may_be_slip = || {
+            secret_keys.len() > MOST_COMPARED || names::nearest(name, secret_keys.iter().map(|key| &**key)).is_some()
+        };
         let is_declared = || self.project.program.as_ref().is_some_and(|program| program.declaration(name).is_some());
-        self.known.keys.contains(name)
-            || (!is_declared() && names::nearest(name, self.known.keys.iter().map(|key| &**key)).is_some())
+        secret_keys.contains(name) || (!is_declared() && may_be_slip())
     }
 
     fn is_stack_file(&self, file: FileId) -> bool {
-        self.project.stacks.iter().any(|stack| stack.file == file)
+        self.stack_files.contains(&file)
     }
 
     /// The spans of all values that are secret. Sorted.

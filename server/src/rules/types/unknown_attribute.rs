@@ -73,12 +73,16 @@ fn suggest<'a>(finding: &'a mut Finding, missed: &Missed) -> &'a mut Finding {
         return finding.help(format!("a component has no `id`; it has {outputs}"));
     }
 
+    let fields = missed.receiver.fields().len();
     let is_input =
         matches!(missed.receiver.static_type(), Type::Resource(member) if member.inputs.property(name).is_some());
     match names::related(name, known.iter().copied()) {
         Some(near) => finding.suggest(Some(near)).fix(Fix::of_slip(missed.segment.span, name, near)),
         None if is_input => {
             finding.help(format!("`{name}` is only an input; keep its value in a variable, and read that"))
+        }
+        None if known.len() < fields && matches!(missed.miss, Miss::NotInValue) => {
+            finding.help(format!("none of its {fields} keys is like that"))
         }
         None if known.is_empty() => finding.help("it has none"),
         None => finding.help(format!("it has {}", wording::list(known, "and"))),
