@@ -123,6 +123,79 @@ fn what_other_stacks_drew_moves_with_the_text_and_keeps_its_words() {
 }
 
 #[test]
+fn findings_and_their_related_places_move_whichever_way_lines_end() {
+    for newline in ["\n", "\r\n", "\r"] {
+        let sandbox = large_project();
+        let program = sandbox.read(FILE);
+        let longer = program.replace("  index:", "\n  index:").replace('\n', newline);
+        let first_findings_of = |texts: &[&str]| {
+            let mut client = Client::start(&sandbox);
+            client.open(FILE, texts[0]);
+            for text in &texts[1..] {
+                client.diagnostics(FILE);
+                client.change(FILE, json!({"text": text}));
+            }
+            client.diagnostics(FILE)
+        };
+
+        let at_rest = first_findings_of(&[&longer]);
+        assert!(json!(at_rest).to_string().contains("relatedInformation"));
+        assert_eq!(first_findings_of(&[&program.replace('\n', newline), &longer]), at_rest, "{newline:?}");
+    }
+}
+
+#[test]
+fn the_findings_of_lines_that_are_typed_over_go_with_them() {
+    let mut editor = Editor::new();
+    let both = &PROGRAM[PROGRAM.find("  first:").unwrap()..PROGRAM.find("\noutputs:").unwrap()];
+    let rest = editor.replace(both, "  only: {type: cloud:storage:Bucket}");
+    assert!(!json!(rest).to_string().contains("already the name"), "{rest:?}");
+}
+
+#[test]
+fn an_edit_in_another_project_brings_back_no_findings_of_an_older_text() {
+    const OTHER: &str = "other/Pulumi.yaml";
+    let sandbox = large_project();
+    let mut client = Client::start(&sandbox);
+    for (name, content) in [(PROD, sandbox.read(PROD)), (OTHER, HEAD.to_owned())] {
+        client.open(name, &content);
+        client.diagnostics(name);
+    }
+
+    client.all_at_once(|client| {
+        client.open(FILE, HEAD);
+        client.change(OTHER, json!({"text": format!("{HEAD}# edited\n")}));
+    });
+    assert_eq!(json!(client.diagnostics(FILE)), json!([]));
+}
+
+#[test]
+fn a_file_that_is_reopened_at_once_gets_its_findings_again() {
+    let Editor { mut client, content, sandbox: _kept } = Editor::new();
+    let at_rest = client.diagnostics(FILE);
+    client.heard.clear();
+
+    client.all_at_once(|client| {
+        client.close(FILE);
+        let document = json!({"uri": client.uri(FILE), "languageId": "yaml", "version": 0, "text": content});
+        client.notify("textDocument/didOpen", json!({"textDocument": document}));
+    });
+    assert_eq!(client.diagnostics(FILE), at_rest);
+}
+
+#[test]
+fn a_save_does_not_cost_the_fixes_that_wait_for_the_pause() {
+    let mut editor = Editor::new();
+    editor.replace("}-", "}-a");
+    let mut place = editor.client.place(FILE, &position(&editor.content, editor.content.find("inOther").unwrap()));
+    place["context"]["triggerKind"] = 2.into();
+
+    let id = editor.client.start_request("textDocument/codeAction", place);
+    editor.client.notify("textDocument/didSave", json!({"textDocument": {"uri": editor.client.uri(FILE)}}));
+    assert!(editor.client.response(id).to_string().contains("Ignore `"));
+}
+
+#[test]
 fn a_keystroke_brings_only_what_the_whole_check_gives_and_the_rest_follows() {
     let mut editor = Editor::new();
     let added = "  new: ${pulumi.projec}\n  # pulint: ignore[deprecated]\n  typed:";

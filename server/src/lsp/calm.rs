@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use tower_lsp::lsp_types::{Diagnostic, NumberOrString};
 
+use super::documents::OpenDocument;
+use super::line_moves::{Fate, LineMoves};
 use crate::rules;
-
-/// After this long, what is left of two texts' difference is taken as one change.
-const LONGEST_DIFF: Duration = Duration::from_millis(50);
 
 /// What the client was last sent for a file.
 #[derive(Default)]
@@ -29,31 +26,34 @@ pub struct Shown {
     findings: Vec<(Diagnostic, Fate)>,
 }
 
-/// What has become of a line.
-#[derive(Clone, Copy, PartialEq)]
-enum Fate {
-    Untouched,
-    Changed,
-    Removed,
-}
-
 /// A finding's line and rule, by which it is known in other words.
 pub type Identity = (u32, Option<NumberOrString>);
 
+impl Publication {
+    /// Whether it was made for this very text. A version does not tell, since it may start anew with each opening.
+    pub fn is_for(&self, text: Option<&Arc<[u8]>>) -> bool {
+        self.text.as_ref().map(Arc::as_ptr) == text.map(Arc::as_ptr)
+    }
+}
+
 impl Shown {
-    pub fn new(published: &Publication, now: Option<&[u8]>) -> Self {
+    pub fn new(published: &Publication, document: Option<&OpenDocument>) -> Self {
         if published.diagnostics.is_empty() {
             return Self::default();
         }
-        let lines = published.text.as_deref().zip(now).map(|(then, now)| follow_lines(then, now)).unwrap_or_default();
-        let follow = |line: u32| lines.get(line as usize).copied().unwrap_or((line, Fate::Untouched));
+        let moves = match (&published.text, document) {
+            (Some(then), Some(document)) => LineMoves::between(then, &document.bytes),
+            _ => LineMoves::default(),
+        };
 
         let mut findings = Vec::new();
         for mut diagnostic in published.diagnostics.iter().cloned() {
-            let (start, fate) = follow(diagnostic.range.start.line);
-            diagnostic.range.start.line = start;
-            diagnostic.range.end.line = follow(diagnostic.range.end.line).0;
-            diagnostic.range.end = diagnostic.range.end.max(diagnostic.range.start);
+            let fate = moves.follow(&mut diagnostic.range);
+            for related in diagnostic.related_information.iter_mut().flatten() {
+                if document.is_some_and(|document| document.uri == related.location.uri) {
+                    moves.follow(&mut related.location.range);
+                }
+            }
             findings.push((diagnostic, fate));
         }
         Self { findings }
@@ -83,27 +83,6 @@ impl Shown {
 fn needs_whole_program(diagnostic: &Diagnostic) -> bool {
     let Some(NumberOrString::String(name)) = &diagnostic.code else { return false };
     rules::find(name).is_some_and(|rule| rule.needs_whole_program)
-}
-
-/// For each line of `then`, where it is `now`.
-fn follow_lines(then: &[u8], now: &[u8]) -> Vec<(u32, Fate)> {
-    let deadline = Some(Instant::now() + LONGEST_DIFF);
-    let mut followed = Vec::new();
-    for operation in capture_diff_slices_deadline(Algorithm::Myers, &lines(then), &lines(now), deadline) {
-        let (tag, old, new) = operation.as_tag_tuple();
-        let fate = match tag {
-            DiffTag::Equal => Fate::Untouched,
-            DiffTag::Delete => Fate::Removed,
-            DiffTag::Insert | DiffTag::Replace => Fate::Changed,
-        };
-        let last = new.len().saturating_sub(1);
-        followed.extend((0..old.len()).map(|nth| ((new.start + nth.min(last)) as u32, fate)));
-    }
-    followed
-}
-
-fn lines(text: &[u8]) -> Vec<&[u8]> {
-    text.split(|&byte| byte == b'\n').collect()
 }
 
 pub fn identity(diagnostic: &Diagnostic) -> Identity {

@@ -8,6 +8,7 @@ use ropey::Rope;
 use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, Url};
 
 use crate::files;
+use crate::syntax::LineIndex;
 
 #[derive(Clone)]
 pub struct OpenDocument {
@@ -80,6 +81,13 @@ impl OpenDocument {
         }
         Some(self.rope.line_to_char(position.line as usize) + column)
     }
+}
+
+/// The lines of a document's bytes, as LSP counts them and without their endings.
+pub fn lines(bytes: &[u8]) -> Vec<&str> {
+    let text = str::from_utf8(bytes).unwrap_or_default();
+    let index = LineIndex::new(text);
+    (0..=index.line_of(text.len())).map(|line| &text[index.line(text, line)]).collect()
 }
 
 /// Only `file:` counts: a diff view's `git:` copy must not pass for the real file.

@@ -14,7 +14,7 @@ use crate::{files, program};
 
 /// What has changed since the client was last sent findings.
 pub struct Edit {
-    pub path: PathBuf,
+    path: PathBuf,
     /// In the new text.
     bytes: Range<usize>,
 }
@@ -28,8 +28,12 @@ impl Edit {
     }
 }
 
-/// `None` if the edit is not among the program's declarations.
+/// `None` if the edit is in the project, but not among the program's declarations.
 pub fn make(job: &Job, edit: &Edit, earlier: &Findings) -> Option<Findings> {
+    if !earlier.by_file.contains_key(&edit.path) {
+        return Some(earlier.carried_over());
+    }
+
     let world = &job.world;
     let files = world.files();
     let surroundings = world.workspace.surroundings(files::parent(&job.manifest), &files).ok()?;

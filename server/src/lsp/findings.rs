@@ -88,17 +88,22 @@ impl Findings {
         findings
     }
 
-    /// What holds once a draft has judged `place`, and nothing else.
-    pub fn followed_by_draft(&self, draft: &Checked, place: Span, world: &World) -> Self {
+    /// What holds of a later moment before anything is judged: all but the findings themselves.
+    pub fn carried_over(&self) -> Self {
         let unjudged = |path: &PathBuf| (path.clone(), InFile { judged: Judged::Not, found: Vec::new() });
-        let mut findings = Self {
+        Self {
             by_file: self.by_file.keys().map(unjudged).collect(),
-            secrets: Arc::new(draft.verdict.redactor.known().clone()),
+            secrets: self.secrets.clone(),
             missing_schemas: self.missing_schemas.clone(),
             missing_packages: self.missing_packages.clone(),
             warnings: self.warnings.clone(),
             ..*self
-        };
+        }
+    }
+
+    /// What holds once a draft has judged `place`, and nothing else.
+    pub fn followed_by_draft(&self, draft: &Checked, place: Span, world: &World) -> Self {
+        let mut findings = Self { secrets: Arc::new(draft.verdict.redactor.known().clone()), ..self.carried_over() };
 
         let source = draft.project.sources.get(place.file);
         let line = |offset: u32| source.lines().line_of(offset as usize);

@@ -49,6 +49,12 @@ pub enum JobResult {
     Failed(Arc<SurroundingsError>),
 }
 
+impl JobResult {
+    fn snapshot(&self) -> Option<&Snapshot> {
+        if let Self::Checked(snapshot) = self { Some(snapshot) } else { None }
+    }
+}
+
 impl Job {
     pub fn new(manifest: &Path, world: &World) -> Self {
         Self {
@@ -80,17 +86,21 @@ impl Job {
     }
 
     /// The whole check if that is done or cheap, and else that of the chosen stack. It blocks until there is one.
-    pub fn quick_result(&self) -> &JobResult {
+    pub fn quick_snapshot(&self) -> Option<&Snapshot> {
         match &self.shortcuts {
             Some(Shortcuts { earlier, wishes, one_stack, .. }) if earlier.stacks > 1 && self.whole.get().is_none() => {
-                one_stack.get_or_init(|| self.check(Some(wishes)))
+                one_stack.get_or_init(|| self.check(Some(wishes))).snapshot()
             }
-            _ => self.whole_result(),
+            _ => self.whole_snapshot(),
         }
     }
 
     /// Blocks until every stack is checked.
-    pub fn whole_result(&self) -> &JobResult {
+    pub fn whole_snapshot(&self) -> Option<&Snapshot> {
+        self.whole_result().snapshot()
+    }
+
+    fn whole_result(&self) -> &JobResult {
         self.whole.get_or_init(|| self.check(None))
     }
 
@@ -101,12 +111,8 @@ impl Job {
             return Some(made);
         }
 
-        let edit = edit?;
-        if !earlier.by_file.contains_key(&edit.path) {
-            return Some(draft.get_or_init(|| earlier.clone()));
-        }
         // After a panic the whole check has its turn, and tells of its own.
-        let made = catch_unwind(AssertUnwindSafe(|| draft::make(self, edit, earlier))).ok()??;
+        let made = catch_unwind(AssertUnwindSafe(|| draft::make(self, edit?, earlier))).ok()??;
         Some(draft.get_or_init(|| Arc::new(made)))
     }
 
@@ -184,10 +190,7 @@ impl Job {
     /// The analyses that are done. This never blocks, nor does what is built on it.
     pub fn snapshots(&self) -> impl Iterator<Item = &Snapshot> {
         let one_stack = self.shortcuts.as_ref().and_then(|shortcuts| shortcuts.one_stack.get());
-        self.whole.get().into_iter().chain(one_stack).filter_map(|result| match result {
-            JobResult::Checked(snapshot) => Some(&**snapshot),
-            _ => None,
-        })
+        self.whole.get().into_iter().chain(one_stack).filter_map(JobResult::snapshot)
     }
 
     /// Whether its whole findings have yet to be made.

@@ -21,6 +21,7 @@ mod findings;
 mod guard;
 mod job;
 mod jobs;
+mod line_moves;
 mod markup;
 mod progress;
 mod publications;

@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use tower_lsp::lsp_types::Diagnostic;
@@ -37,7 +38,7 @@ impl Publications {
         self.unsettled.extend(out_of_step.map(|(path, _)| path.clone()));
 
         for (path, published) in &self.by_file {
-            if published.version != world.documents.get(path).map(|document| document.version) {
+            if !published.is_for(world.documents.get(path).map(|document| &document.bytes)) {
                 self.unsettled.insert(path.clone());
             }
         }
@@ -46,7 +47,7 @@ impl Publications {
     /// What has changed in the open files since their findings were sent, if just one has.
     pub fn only_edit(&self, world: &World) -> Option<Edit> {
         let mut edited = self.by_file.iter().filter_map(|(path, published)| {
-            let document = world.documents.get(path).filter(|document| published.version != Some(document.version))?;
+            let document = world.documents.get(path).filter(|document| !published.is_for(Some(&document.bytes)))?;
             Some(Edit::between(path, published.text.as_deref()?, &document.bytes))
         });
         edited.next().filter(|_| edited.next().is_none())
@@ -93,8 +94,8 @@ impl Publications {
     }
 
     fn shown(&self, path: &Path, world: &World) -> Shown {
-        let now = world.documents.get(path).map(|document| &*document.bytes);
-        self.by_file.get(path).map(|published| Shown::new(published, now)).unwrap_or_default()
+        let document = world.documents.get(path).map(Arc::as_ref);
+        self.by_file.get(path).map(|published| Shown::new(published, document)).unwrap_or_default()
     }
 
     /// Takes the update as sent. Gives its findings, unless the client has them already.
@@ -104,7 +105,7 @@ impl Publications {
         }
 
         let last = self.by_file.remove(&path).unwrap_or_default();
-        let is_news = publication.version != last.version || publication.diagnostics != last.diagnostics;
+        let is_news = !last.is_for(publication.text.as_ref()) || publication.diagnostics != last.diagnostics;
         let news = is_news.then(|| publication.diagnostics.clone());
         if publication.version.is_some() || !publication.diagnostics.is_empty() {
             self.by_file.insert(path, publication);

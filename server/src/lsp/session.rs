@@ -13,7 +13,7 @@ use super::chosen_stacks::StackWishes;
 use super::client_support::ClientSupport;
 use super::documents::path_of;
 use super::features::FileContext;
-use super::job::{Job, JobResult};
+use super::job::Job;
 use super::state::State;
 use super::status::StackChanged;
 use super::world::World;
@@ -40,7 +40,7 @@ pub enum Needs {
     /// The stack that it is answered for.
     OneStack,
     AllStacks,
-    /// All stacks, but it is not worth hurrying them. If an edit comes first, it gets no answer.
+    /// All stacks, but it is not worth hurrying them. If the file is edited first, its answer is empty.
     AllStacksAtPause,
 }
 
@@ -118,18 +118,24 @@ impl Session {
         feature: impl FnOnce(&FileContext) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
         let Some(path) = path_of(uri) else { return Ok(None) };
+        if needs == Needs::AllStacksAtPause && !self.is_unedited_until_checked(&path).await {
+            return Ok(None);
+        }
+
         let Some(job) = self.state().job_for(&path) else { return Ok(None) };
         let wishes = self.state().chosen_stacks.wishes(&job.manifest);
         let world = self.state().world.clone();
+        self.work_on_request(move || answer_from(&job, needs, &world, &path, &wishes, feature)).await
+    }
 
-        let is_open = self.state().jobs.get(&job.manifest).is_some();
-        while needs == Needs::AllStacksAtPause && is_open && job.is_pending() {
-            if job.is_superseded() {
-                return Ok(None);
-            }
+    /// Waits until the file's project is checked whole, or its text is another.
+    async fn is_unedited_until_checked(&self, path: &Path) -> bool {
+        let text = || self.state().world.documents.get(path).map(|document| document.bytes.clone());
+        let asked_about = text();
+        while text() == asked_about && self.state().awaits_check(path) {
             self.round_has_ended.notified().await;
         }
-        self.work_on_request(move || answer_from(&job, needs, &world, &path, &wishes, feature)).await
+        text() == asked_about
     }
 
     /// A request that is cancelled before its turn costs nothing.
@@ -178,12 +184,11 @@ fn answer_from<T>(
     wishes: &StackWishes,
     feature: impl FnOnce(&FileContext) -> Option<T>,
 ) -> Option<T> {
-    let JobResult::Checked(quick) = job.quick_result() else { return None };
-    let stack = quick.stack_for(path, wishes);
-    let will_do = needs == Needs::OneStack && stack.is_none_or(|stack| quick.checked.stacks.contains(&stack));
-    let JobResult::Checked(snapshot) = (if will_do { job.quick_result() } else { job.whole_result() }) else {
-        return None;
-    };
+    let mut snapshot = if needs == Needs::OneStack { job.quick_snapshot()? } else { job.whole_snapshot()? };
+    let stack = snapshot.stack_for(path, wishes);
+    if stack.is_some_and(|stack| !snapshot.checked.stacks.contains(&stack)) {
+        snapshot = job.whole_snapshot()?;
+    }
     let file = snapshot.checked.project.sources.find(path)?;
 
     // An edit that was worked out from the wrong text would damage the right one.

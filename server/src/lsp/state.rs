@@ -203,6 +203,11 @@ impl State {
         Some(self.jobs.get(&manifest).cloned().unwrap_or_else(|| Arc::new(Job::new(&manifest, &self.world))))
     }
 
+    /// Whether the file is of an open project whose whole findings have yet to be made.
+    pub fn awaits_check(&self, path: &Path) -> bool {
+        self.job_for(path).is_some_and(|job| self.jobs.get(&job.manifest).is_some() && job.is_pending())
+    }
+
     fn renew_jobs(&mut self, is_affected: impl Fn(&Job) -> bool) {
         self.jobs.renew(&self.world, &mut self.chosen_stacks, is_affected);
     }

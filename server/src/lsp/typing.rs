@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use tower_lsp::lsp_types::TextDocumentContentChangeEvent as Change;
 
+use super::documents::lines;
 use crate::diagnostics::Waits;
 
 /// After this long with no edit, the work has paused.
@@ -60,7 +61,7 @@ impl Typing {
 
     /// Goes by indentation, since the text may not parse.
     pub fn area(&self, text: &[u8]) -> Area {
-        let indents: Vec<_> = text.split(|&byte| byte == b'\n').map(indentation).collect();
+        let indents: Vec<_> = lines(text).into_iter().map(indentation).collect();
         let written = indents.iter().enumerate().filter_map(|(line, indent)| Some((line, (*indent)?)));
 
         // On a line that is still blank, the work on the line above goes on.
@@ -93,10 +94,10 @@ impl Area {
 }
 
 /// `None` for a line that is blank, or a comment. An item counts as deeper than a key in its dash's column.
-fn indentation(line: &[u8]) -> Option<usize> {
+fn indentation(line: &str) -> Option<usize> {
     let content = line.trim_ascii_start();
     let width = line.len() - content.len();
-    match content.first()? {
+    match content.bytes().next()? {
         b'#' => None,
         b'-' => Some(width + 1),
         _ => Some(width),

@@ -23,6 +23,8 @@ pub struct Client {
     inbox: Receiver<Value>,
     folder: PathBuf,
     last_id: i64,
+    /// What is to be written in one piece.
+    batch: Option<Vec<u8>>,
     versions: HashMap<String, i64>,
 }
 
@@ -45,7 +47,7 @@ impl Client {
         thread::spawn(move || forward_messages(output, &sender));
 
         let folder = sandbox.path.clone();
-        Self { child, heard: Vec::new(), inbox, folder, last_id: 0, versions: HashMap::new() }
+        Self { child, heard: Vec::new(), inbox, folder, last_id: 0, batch: None, versions: HashMap::new() }
     }
 
     /// Returns the server's capabilities.
@@ -71,6 +73,11 @@ impl Client {
     /// The whole response.
     pub fn ask(&mut self, method: &str, params: Value) -> Value {
         let id = self.start_request(method, params);
+        self.response(id)
+    }
+
+    /// Waits for that of a request that has been started.
+    pub fn response(&mut self, id: i64) -> Value {
         loop {
             let message = self.receive();
             if message["id"] == id && message.get("method").is_none() {
@@ -174,8 +181,19 @@ impl Client {
         self.write(&framed(message.to_string()));
     }
 
+    /// Sends several messages so that the server has them all before it acts on the first.
+    pub fn all_at_once(&mut self, send: impl FnOnce(&mut Self)) {
+        self.batch = Some(Vec::new());
+        send(self);
+        let batch = self.batch.take().unwrap();
+        self.write(&batch);
+    }
+
     pub fn write(&mut self, bytes: &[u8]) {
-        self.child.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+        match &mut self.batch {
+            Some(batch) => batch.extend(bytes),
+            None => self.child.stdin.as_mut().unwrap().write_all(bytes).unwrap(),
+        }
     }
 
     pub fn receive(&mut self) -> Value {
