@@ -80,6 +80,7 @@ functions:
     inputs:
       properties:
         name: {type: string}
+        region: {type: string}
       required: [name]
     outputs:
       properties:

@@ -1,7 +1,8 @@
 use foldhash::HashMap;
 
-use crate::analysis::{Derivation, Run, SinkKind};
+use crate::analysis::{Derivation, Instance, Run, Sink, SinkKind, Value};
 use crate::diagnostics::{Rule, Severity};
+use crate::knowledge::naming;
 use crate::program::Declaration;
 use crate::rules::{Context, Report};
 use crate::schema::token;
@@ -15,6 +16,8 @@ pub static RULE: Rule = Rule {
 };
 
 const DOCS: &str = r#"A lookup, by a literal name, of a resource that this program has yet to create. It runs first, and fails on a new stack.
+
+A lookup in another region, project, group or parent than the resource's is of something else, and draws nothing.
 
 ```yaml
 resources:
@@ -30,9 +33,13 @@ outputs:
 ```
 "#;
 
+/// How many resources of one kind and name a lookup is compared with.
+const MOST_NAMESAKES: usize = 100;
+
 /// A resource that the program creates under a name of its choosing.
 struct Created<'a> {
     declaration: &'a Declaration,
+    instance: &'a Instance,
     /// The input that holds the name.
     input: &'a str,
 }
@@ -52,7 +59,11 @@ pub fn check(context: &Context, report: &mut Report) {
             let Some(argument) = part.name().filter(|name| is_name(name, &kind)) else { continue };
             let Some(looked_up) = part.value.string() else { continue };
             let created = by_run.entry(std::ptr::from_ref(outcome.run)).or_insert_with(|| created(outcome.run));
-            let Some(Created { declaration, input }) = created.get(&(kind.clone(), &**looked_up)) else { continue };
+            let mut namesakes = created.get(&(kind.clone(), &**looked_up)).into_iter().flatten().take(MOST_NAMESAKES);
+            let Some(Created { declaration, input, .. }) = namesakes.find(|each| fits(sink, argument, each.instance))
+            else {
+                continue;
+            };
 
             let resource = &declaration.name;
             report
@@ -69,6 +80,26 @@ pub fn check(context: &Context, report: &mut Report) {
     }
 }
 
+/// Whether a lookup and a resource are known to agree in all but the argument `name` that says which one is meant.
+fn fits(lookup: &Sink, name: &str, resource: &Instance) -> bool {
+    let member = resource.handle.member.as_deref();
+    let agrees = |input: &str| match (lookup.value().get(input), resource.inputs.get(input)) {
+        (Some(wanted), Some(own)) => is_same(wanted, own),
+        (Some(_), None) => member.is_some_and(|member| member.inputs.property(input).is_none()),
+        (None, Some(_)) => lookup.member().is_some_and(|function| function.inputs.property(input).is_none()),
+        (None, None) => true,
+    };
+
+    let arguments = lookup.value().fields().iter().map(|field| &*field.name);
+    let naming = member.and_then(|member| naming::of(&member.short_token));
+    let scope = naming.into_iter().flat_map(|naming| naming.scope.iter().copied());
+    arguments.chain(scope).filter(|input| *input != name).all(agrees)
+}
+
+fn is_same(left: &Value, right: &Value) -> bool {
+    left.reveal().is_some_and(|left| Some(left) == right.reveal())
+}
+
 /// A token in lower case and without the verb, so that `aws:sqs:getQueue` meets `aws:sqs:Queue`.
 fn kind_of(written: &str, verb: &str) -> Option<String> {
     let short = token::short(written).to_ascii_lowercase();
@@ -83,8 +114,8 @@ fn is_name(property: &str, kind: &str) -> bool {
 }
 
 /// The resources that a run creates, by their kind and their name in the cloud.
-fn created(run: &Run) -> HashMap<(String, &str), Created<'_>> {
-    let mut created = HashMap::default();
+fn created(run: &Run) -> HashMap<(String, &str), Vec<Created<'_>>> {
+    let mut created = HashMap::<_, Vec<_>>::default();
     for (index, declaration) in run.template.declarations.iter().enumerate() {
         let Some(instance) = run.instance(index) else { continue };
         let may_exist =
@@ -98,7 +129,8 @@ fn created(run: &Run) -> HashMap<(String, &str), Created<'_>> {
             if let Some(name) = field.value.string()
                 && field.value.derivation != Derivation::External
             {
-                created.insert((kind.clone(), &**name), Created { declaration, input: &field.name });
+                let namesakes = created.entry((kind.clone(), &**name)).or_default();
+                namesakes.push(Created { declaration, instance, input: &field.name });
             }
         }
     }
