@@ -217,4 +217,5 @@ types:
   kubernetes:networking.k8s.io/v1:ServiceBackendPort:
     type: object
     properties:
+      name: {type: string}
       number: {type: integer}

@@ -179,6 +179,8 @@ const LINKS: &[Link] = &[
             Names {
                 unless: &["spec.externalName"],
                 needs_declarations: true,
+                // The AWS Load Balancer Controller then takes the backend from an annotation.
+                reserved: &["use-annotation"],
                 ..Names::doubted("port", &["port.name"], &["spec.ports.name"])
             },
         ],

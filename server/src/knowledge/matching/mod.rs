@@ -81,6 +81,8 @@ pub struct Names {
     pub needs_declarations: bool,
     /// Whether a number stands for itself, and so needs no declaration.
     pub takes_numbers: bool,
+    /// Words that mean something else than a name, and so need none either.
+    pub reserved: &'static [&'static str],
     /// What must use each declared name, if something must.
     pub required_user: Option<&'static str>,
 }
@@ -151,6 +153,7 @@ impl Names {
             is_refused: false,
             needs_declarations: false,
             takes_numbers: false,
+            reserved: &[],
             required_user: None,
         }
     }

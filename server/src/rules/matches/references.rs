@@ -64,7 +64,8 @@ impl<'a> Declared<'a> {
 
     pub fn misses<'u>(&self, uses: &Found<'u>) -> Vec<Part<'u>> {
         let is_miss = |name: &str| {
-            let needs_none = name.is_empty() || (self.names.takes_numbers && name.parse::<f64>().is_ok());
+            let is_number = self.names.takes_numbers && name.parse::<f64>().is_ok();
+            let needs_none = name.is_empty() || is_number || self.names.reserved.contains(&name);
             !needs_none && !self.known.contains_key(name)
         };
         uses.parts.iter().copied().filter(|part| part.name().is_some_and(|name| is_miss(&name))).collect()
