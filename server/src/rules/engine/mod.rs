@@ -6,6 +6,7 @@ mod components;
 mod config;
 mod engine_limitation;
 mod resources;
+mod sorter;
 
 use super::RuleAndCheck;
 

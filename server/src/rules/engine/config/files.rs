@@ -4,7 +4,8 @@ use crate::base::Span;
 use crate::diagnostics::{Fix, Safety};
 use crate::files;
 use crate::program::locate::PROGRAM_FILES;
-use crate::program::{Body, Declaration, Reference, Target, Template};
+use crate::program::{Declaration, Target, Template};
+use crate::rules::engine::sorter;
 use crate::rules::{Context, Report};
 
 pub fn check(context: &Context, report: &mut Report, program: &Template) {
@@ -31,7 +32,7 @@ fn check_own_namespace(context: &Context, report: &mut Report, program: &Templat
         for reference in &declaration.references {
             let Some(name) = reference.root.text.strip_prefix(&prefix) else { continue };
             let is_declared_so = |key: &Declaration| key.key.file == program.file && context.text(key.key) != name;
-            if !is_ordered_by(declaration, reference)
+            if !sorter::sees(declaration, reference)
                 || program.declaration(&reference.root.text).is_some_and(is_declared_so)
             {
                 continue;
@@ -48,15 +49,5 @@ fn check_own_namespace(context: &Context, report: &mut Report, program: &Templat
                 .help(format!("write `{name}` alone, or put `name: {}` at the top of this file", program.project))
                 .fix(can_fix.then(|| Fix::replace(span, name, Safety::Safe)));
         }
-    }
-}
-
-fn is_ordered_by(declaration: &Declaration, reference: &Reference) -> bool {
-    match &declaration.body {
-        Body::Variable(_) | Body::Setting(_) => true,
-        Body::Resource(resource) => {
-            resource.properties.iter().chain(&resource.get_id).any(|expr| expr.span.contains(reference.span))
-        }
-        Body::Config(_) | Body::Output(_) => false,
     }
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::diagnostics::{Finding, Fix, Safety};
 use crate::program::{Body, Declaration, Expr, ExprKind, LoadProblem, Reference, Resource, Target, Template, TokenUse};
+use crate::rules::engine::sorter;
 use crate::rules::{Context, Report};
 use crate::schema::request::package_of;
 use crate::syntax::edit::{self, Effect};
@@ -167,20 +168,10 @@ fn seen_needs(template: &Template, declaration: &Declaration) -> Vec<usize> {
         return declaration.references.iter().filter_map(index_of).collect();
     };
 
-    let option = |name| resource.options.get(name);
-    let seen = [
-        resource.properties.as_ref(),
-        option("dependsOn"),
-        option("parent"),
-        option("provider"),
-        option("providers"),
-        resource.get_id.as_ref(),
-        option("aliases"),
-    ];
-    let references = seen.into_iter().flatten().flat_map(|expr| references_in(declaration, expr));
+    let references = sorter::seen_parts(resource).flat_map(|expr| references_in(declaration, expr));
     let mut needs: Vec<usize> = references.filter_map(index_of).collect();
 
-    if let Some(token) = resource.token.as_ref().filter(|_| option("provider").is_none())
+    if let Some(token) = resource.token.as_ref().filter(|_| resource.options.get("provider").is_none())
         && let Some(&provider) = template.default_providers.get(package_of(&token.text))
         && resource.provides().is_none()
     {
