@@ -1,6 +1,7 @@
 //! Finding one's way in what is sent.
 
 use std::borrow::Cow;
+use std::iter;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
@@ -116,8 +117,12 @@ impl<'a> Sent<'a> {
     /// Its items or fields.
     pub fn children(self) -> impl Iterator<Item = Self> {
         let index = self.sink.parts.element_offset(self.part).unwrap_or_default();
-        let within = self.sink.parts[index + 1..].iter().take_while(move |part| part.parent >= Some(index));
-        within.filter(move |part| part.parent == Some(index)).map(move |part| Self { part, ..self })
+        let mut within = &self.sink.parts[index + 1..][..self.part.descendants as usize];
+        iter::from_fn(move || {
+            let (part, rest) = within.split_first()?;
+            within = &rest[part.descendants as usize..];
+            Some(Self { part, ..self })
+        })
     }
 
     pub fn child(self, name: &str) -> Option<Self> {

@@ -17,6 +17,8 @@ use crate::syntax::interpolation::Accessor;
 #[derive(Clone)]
 pub struct SentPart {
     pub parent: Option<usize>,
+    /// How many parts lie within it, at any depth. They come right after it.
+    pub descendants: u32,
     pub step: Option<Accessor>,
     /// Its key, wherever that is written.
     pub key: Option<Span>,
@@ -78,6 +80,7 @@ impl SentPart {
     fn whole(value: &Value, expected: &Type, owner: Span) -> Self {
         Self {
             parent: None,
+            descendants: 0,
             step: None,
             key: None,
             site: value.site(Some(owner)),

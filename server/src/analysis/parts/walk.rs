@@ -116,6 +116,7 @@ impl Walk<'_> {
             }
             self.visit(child);
         }
+        self.parts[index].descendants = (self.parts.len() - index - 1) as u32;
 
         let Type::Object(object) = &part.expected else { return };
         let is_lacking =
