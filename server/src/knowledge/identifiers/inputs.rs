@@ -13,16 +13,11 @@ pub struct Input<'a> {
 
 /// `supplier` is the short token of the resource that the value is read from.
 pub fn wanted(input: &Input, supplier: Option<&str>) -> Option<Wanted> {
-    /// Their `bucket` takes the ARN of an access point or of a bucket on Outposts, but not of an ordinary bucket.
-    const TAKE_OTHER_ARNS: [&str; 3] = ["aws:s3:AccessPoint", "aws:s3:BucketObject", "aws:s3:BucketObjectv2"];
-
-    let is_from_bucket = supplier.is_some_and(|supplier| supplier.starts_with("aws:s3:Bucket"));
-    if input.path == "bucket" && TAKE_OTHER_ARNS.contains(&input.kind) && !is_from_bucket {
-        return None;
-    }
-
     let cloud = Cloud::of(input.kind)?;
     if let Some(row) = ROWS.iter().find(|row| row.path == input.path && row.holds_for(input.kind)) {
+        if row.takes_other_arns && supplier.and_then(Entity::of) != row.entity {
+            return None;
+        }
         return Some(Wanted { form: row.form, entity: row.entity, is_settled: cloud == Cloud::Aws });
     }
     match cloud {
@@ -84,6 +79,8 @@ struct Row {
     path: &'static str,
     /// Short tokens. One that ends in `:` stands for a whole module or package.
     kinds: &'static [&'static str],
+    /// Whether the ARN of something else will do, so that only what is read from the entity itself is judged.
+    takes_other_arns: bool,
 }
 
 impl Row {
@@ -93,25 +90,24 @@ impl Row {
 }
 
 const fn row(form: Form, entity: &'static Entity, path: &'static str, kinds: &'static [&'static str]) -> Row {
-    Row { form: Some(form), entity: Some(entity), path, kinds }
+    Row { form: Some(form), entity: Some(entity), ..anything(path, kinds) }
 }
 
 const fn any_arn(path: &'static str, kinds: &'static [&'static str]) -> Row {
-    Row { form: Some(Form::Arn), entity: None, path, kinds }
+    Row { form: Some(Form::Arn), ..anything(path, kinds) }
 }
 
 const fn any_form(entity: &'static Entity, path: &'static str, kinds: &'static [&'static str]) -> Row {
-    Row { form: None, entity: Some(entity), path, kinds }
+    Row { entity: Some(entity), ..anything(path, kinds) }
 }
 
-/// The inputs whose names do not say what they take.
-static ROWS: [Row; 63] = [
-    Row {
-        form: None,
-        entity: None,
-        path: "taskArn",
-        kinds: &["aws:ssm:MaintenanceWindowTask", "aws-native:ssm:MaintenanceWindowTask"],
-    },
+const fn anything(path: &'static str, kinds: &'static [&'static str]) -> Row {
+    Row { form: None, entity: None, path, kinds, takes_other_arns: false }
+}
+
+/// The inputs whose names do not say what they take. The first row that holds counts.
+static ROWS: [Row; 64] = [
+    anything("taskArn", &["aws:ssm:MaintenanceWindowTask", "aws-native:ssm:MaintenanceWindowTask"]),
     any_form(&entities::ROLE, "taskRoleArn", &["aws-native:ecs:TaskDefinition"]),
     row(
         Form::Arn,
@@ -191,6 +187,16 @@ static ROWS: [Row; 63] = [
     row(Form::Name, &entities::INSTANCE_PROFILE, "iamInstanceProfile.name", &["aws:ec2:LaunchTemplate"]),
     row(Form::Arn, &entities::INSTANCE_PROFILE, "iamInstanceProfile.arn", &["aws:ec2:LaunchTemplate"]),
     row(Form::Arn, &entities::BUCKET, "bucket", &["aws:s3:FilesFileSystem"]),
+    // These also take an access point, or a bucket on Outposts.
+    Row {
+        takes_other_arns: true,
+        ..row(
+            Form::Name,
+            &entities::BUCKET,
+            "bucket",
+            &["aws:s3:AccessPoint", "aws:s3:BucketObject", "aws:s3:BucketObjectv2"],
+        )
+    },
     row(Form::Name, &entities::BUCKET, "bucket", &["aws:s3:", "aws-native:s3:BucketPolicy"]),
     row(Form::Name, &entities::BUCKET, "targetBucket", &["aws:s3:"]),
     row(Form::Name, &entities::BUCKET, "s3Bucket", &["aws:lambda:Function", "aws:lambda:LayerVersion"]),
