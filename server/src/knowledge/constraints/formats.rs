@@ -45,6 +45,7 @@ macro_rules! is_match {
 }
 
 impl Format {
+    /// JSON is not judged here, since a flaw in it must be found and named even where parts are unknown.
     pub fn accepts(self, text: &str) -> bool {
         match self {
             Self::Arn => is_arn(text),
@@ -59,8 +60,7 @@ impl Format {
             Self::Ipv4 => text.parse::<Ipv4Addr>().is_ok(),
             Self::Ipv6 => text.parse::<Ipv6Addr>().is_ok(),
             Self::IpOrCidr => Self::Ip.accepts(text) || Self::Cidr.accepts(text),
-            Self::Json => serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok(),
-            Self::JsonOrYaml => !text.trim_start().starts_with('{') || Self::Json.accepts(text),
+            Self::Json | Self::JsonOrYaml => true,
             Self::GoDuration => is_match!(text, r"^[-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"),
             Self::IsoDuration => is_match!(text, r"^-?P([0-9.,]+[YMWD])*(T([0-9.,]+[HMS])+)?$") && text.len() > 2,
             Self::Quantity => {
@@ -78,7 +78,7 @@ impl Format {
 
     /// Whether a provider that asks for it can hardly come to take anything else.
     pub fn is_settled(self) -> bool {
-        matches!(self, Self::Cidr | Self::Json | Self::Quantity)
+        matches!(self, Self::Cidr | Self::Quantity)
     }
 
     /// Its name in a sentence.
@@ -156,8 +156,6 @@ mod tests {
             (Ipv4, "10.0.0"),
             (Ipv6, "10.0.0.4"),
             (IpOrCidr, "10.0.0/8"),
-            (Json, r#"{"a": 1,}"#),
-            (JsonOrYaml, r#"{"a": 1"#),
             (GoDuration, "1d"),
             (IsoDuration, "P15S"),
             (Quantity, "256MB"),

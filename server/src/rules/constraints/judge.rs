@@ -68,7 +68,6 @@ pub fn by_constraint(given: Given, constraint: &Constraint) -> Option<Fault> {
         Demand::Retired(successors) => retired(successors.get(text)?),
         Demand::Range(bounds) if !bounds.contain(text.parse().ok()?) => Fault::must(format!("be {bounds}")),
         Demand::Length(bounds) if !fits(text, *bounds) => Fault::must(format!("be {bounds} characters long")),
-        Demand::Format(Format::Json | Format::JsonOrYaml) => return None,
         Demand::Format(format) if !format.accepts(text) => malformed(given, *format)?,
         Demand::Pattern(pattern) if !pattern.matches(text) => {
             Fault { help: Some(format!("it must match `{}`", pattern.source)), ..Fault::new(Complaint::Refused) }
