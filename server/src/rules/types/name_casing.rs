@@ -101,12 +101,17 @@ fn right_token(context: &Context, subject: &Subject, binding: &Binding) -> Optio
     let is_twin = |full: &str| names::same_but_for_casing(&token::short(full), &short);
 
     match &subject.lookup {
-        Some(Lookup::Found(member)) if is_twin(&member.token) && token::short(&member.token) != short => {
+        Some(Lookup::Found(member)) if is_twin(&member.token) && member.short_token != short => {
             Some((token::in_style_of(&member.token, written), Severity::Warning))
         }
         Some(Lookup::Missing) => {
-            let right =
-                token::nearest(written, binding.package()?.tokens(subject.kind)).filter(|near| is_twin(near))?;
+            // Comparing the last part first is cheap, and rules out nearly all.
+            let name = token::name(written);
+            let namesakes = binding
+                .package()?
+                .tokens(subject.kind)
+                .filter(|full| names::same_but_for_casing(token::name(full), name));
+            let right = token::nearest(written, namesakes.filter(|full| is_twin(full)))?;
             Some((token::in_style_of(right, written), Severity::Error))
         }
         None if binding.request.is_published() => {
