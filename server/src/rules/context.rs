@@ -128,6 +128,11 @@ impl<'a> Context<'a> {
         self.project.sources.text(span)
     }
 
+    /// What is written there, without the quotes around it.
+    pub fn unquoted(&self, span: Span) -> &'a str {
+        self.text(span).trim_matches(['"', '\''])
+    }
+
     /// Whether it is secret as a whole. A collection that is not may still hold secrets.
     pub fn is_secret(&self, value: &Value) -> bool {
         value.secrecy != Secrecy::Public || (!value.is_collection() && self.redactor.covers(value.origin()))

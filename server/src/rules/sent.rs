@@ -215,10 +215,13 @@ impl<'a> Sent<'a> {
 /// Writes another string in the place of one that is written out, keeping double quotes.
 pub fn rewrite(context: &Context, value: &Value, right: &str, safety: Safety) -> Option<Fix> {
     let origin = value.origin();
-    let source = context.text(origin);
-    if *source.trim_matches(['"', '\'']) != **value.string()? {
+    if *context.unquoted(origin) != **value.string()? {
         return None;
     }
-    let text = if source.starts_with('"') { Json::from(right).to_string() } else { scalar::write(right, Layout::Flow) };
+    let text = if context.text(origin).starts_with('"') {
+        Json::from(right).to_string()
+    } else {
+        scalar::write(right, Layout::Flow)
+    };
     Some(Fix::replace(origin, &text, safety))
 }

@@ -5,6 +5,7 @@ use crate::analysis::{Fit, SentPart};
 use crate::base::wording;
 use crate::diagnostics::{Finding, Rule, Severity};
 use crate::knowledge::constraints::{Constraint, Demand, condition};
+use crate::knowledge::first_step;
 use crate::rules::{Context, Presence, Report, Sent};
 
 pub static RULE: Rule = Rule { name: "conflicting-inputs", severity: Severity::Error, docs: DOCS, ..Rule::USUAL };
@@ -122,7 +123,7 @@ impl<'a> Inputs<'a, '_> {
     /// Whether it is not set, and Pulumi will not fill it in as it does names and defaults.
     fn is_lacking(&self, path: &str) -> bool {
         let Some(object) = self.object.object() else { return false };
-        let is_filled_in = match object.property(path.split('.').next().unwrap_or(path)) {
+        let is_filled_in = match object.property(first_step(path).0) {
             Some(property) => property.has_default || (path == "name" && self.object.parent().is_none()),
             // The user's version of the schema has other inputs than the table's.
             None => true,

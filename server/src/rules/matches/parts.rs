@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use crate::analysis::{Fit, Value, ValueKind};
 use crate::base::{Span, names};
 use crate::diagnostics::{Finding, Fix, Safety};
+use crate::knowledge::first_step;
 use crate::rules::{Context, Report, Sent};
 
 /// The last step of a path that leads to a map's keys.
@@ -77,7 +78,7 @@ impl<'a> Part<'a> {
     }
 
     fn walk_fields(self, path: &str, found: &mut Found<'a>) {
-        let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+        let (name, rest) = first_step(path);
         if name == KEYS {
             found.is_whole &= !self.value.is_open_object();
             found.parts.extend(self.keys());

@@ -75,7 +75,7 @@ fn check_written(context: &Context, resource: Resource, naming: &Naming, sent: S
 fn suggest(context: &Context, finding: &mut Finding, sent: Sent, form: &Form, ending: &str) {
     let Some(written) = context.quote(sent.value()) else { return };
     // A name that is put together may differ from stack to stack.
-    if context.text(sent.value().origin()).trim_matches(['"', '\'']) != written {
+    if context.unquoted(sent.value().origin()) != written {
         finding.help("change the pieces that it is made of");
         return;
     }

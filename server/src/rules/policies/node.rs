@@ -164,12 +164,12 @@ impl Word<'_> {
 
     /// Writes another word in its place, if it is written there.
     pub fn rewrite(&self, context: &Context, right: &str, safety: Safety) -> Option<Fix> {
-        let source = context.text(self.origin());
+        let origin = self.origin();
         let is_in_place = self.key.is_some() || !self.node.value.has_travelled();
-        if !is_in_place || self.text.is_empty() || source.trim_matches(['"', '\'']) != self.text {
+        if !is_in_place || self.text.is_empty() || context.unquoted(origin) != self.text {
             return None;
         }
-        Some(Fix::replace(self.origin(), &source.replacen(self.text, right, 1), safety))
+        Some(Fix::replace(origin, &context.text(origin).replacen(self.text, right, 1), safety))
     }
 
     fn origin(&self) -> Span {

@@ -15,7 +15,7 @@ outputs:
 pub fn check(context: &Context, report: &mut Report) {
     for &(later, first) in context.project.sources.iter().flat_map(|(_, source)| &source.document.duplicates) {
         report
-            .add(later, format!("the key `{}` is written twice", context.text(later).trim_matches(['"', '\''])))
+            .add(later, format!("the key `{}` is written twice", context.unquoted(later)))
             .related(first, "it is first written here")
             .help("remove one, or merge the two");
     }

@@ -47,7 +47,7 @@ impl Options<'_> {
         finding.help("write a number and `s`, `m` or `h` with no space, such as `10m` or `1h30m`");
         if let Some(duration) = as_duration(text).filter(|_| context.quote(timeout).is_some()) {
             finding.suggest(Some(&duration));
-            if context.text(timeout.origin()).trim_matches(['"', '\'']) == &**text {
+            if context.unquoted(timeout.origin()) == &**text {
                 finding.fix(Fix::replace(timeout.origin(), &duration, Safety::Unsafe));
             }
         }
@@ -60,7 +60,7 @@ impl Options<'_> {
             finding.help("give an earlier name as a mapping: `- name: OLD`");
             if context.quote(alias).is_some() && !alias.has_travelled() && !text.is_empty() && !text.starts_with("urn:")
             {
-                let fields = json!({"name": context.text(alias.span).trim_matches(['"', '\''])});
+                let fields = json!({"name": context.unquoted(alias.span)});
                 let edits = edit::replace_scalar(context.source(alias.span), alias.span, &fields);
                 let effect = Effect::Expand { place: alias.span, fields };
                 finding

@@ -2,8 +2,7 @@ use std::cell::OnceCell;
 
 use foldhash::HashSet;
 
-use crate::base::{NameIndex, names};
-use crate::base::{Span, Text};
+use crate::base::{NameIndex, Span, Text, names};
 use crate::diagnostics::{Finding, Fix, Remedy, Rule, Safety, Severity};
 use crate::program::language::Takes;
 use crate::program::{Declaration, Expr, Literal, Reference, Stack, Target, Template, is_config_key};

@@ -99,8 +99,7 @@ fn check_type(context: &Context, report: &mut Report, mock: &Value, member: &Mem
     for part in take_apart(mock, &member.outputs, owner, Strictness::Partial, context.schemas) {
         let name = part.name().map_or("this".into(), |name| format!("`{name}`"));
         if let Fit::Stranger(_, hint) = &part.fit {
-            let finding =
-                report.add(part.key_site(), format!("`{}` has no output {name} here", token::short(&member.token)));
+            let finding = report.add(part.key_site(), format!("`{}` has no output {name} here", member.short_token));
             if let Hint::Near(near) | Hint::Miscased(near) = hint {
                 finding.suggest(Some(near));
             }

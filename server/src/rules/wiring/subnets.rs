@@ -78,7 +78,7 @@ impl<'a> Block<'a> {
 /// All of a network's blocks, or none if some are not known.
 fn address_space<'a>(network: &Resource<'a>, ty: &NetworkType) -> Vec<Block<'a>> {
     let has_pool = ty.pools.iter().any(|path| !matches!(network.inputs.presence(path), Presence::Unset));
-    let is_imported = network.instance.options.iter().any(|(option, _)| option.name == "import");
+    let is_imported = network.instance.option("import").is_some();
     if has_pool || is_imported {
         return Vec::new();
     }
@@ -107,7 +107,7 @@ fn network_of(context: &Context, subnet: &Resource, ty: &NetworkType) -> Option<
     }
 
     let Sent { outcome, part, .. } = link;
-    let text = context.text(part.site).trim_matches(['"', '\'']).to_owned();
+    let text = context.unquoted(part.site).to_owned();
     Some(NetworkKey::Written { template: outcome.template, user: outcome.user.map(Arc::as_ptr), text })
 }
 

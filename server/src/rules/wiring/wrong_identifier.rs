@@ -173,9 +173,8 @@ fn offer(context: &Context, finding: &mut Finding, sent: Sent, output: ResourceO
     }
     finding.help(format!("write `{}`", reference(right)));
 
-    let written = context.text(sent.part.site);
-    if !sent.part.is_carried && written.trim_matches(['"', '\'']) == reference(output.name) {
-        let text = written.replace(&reference(output.name), &reference(right));
+    if !sent.part.is_carried && context.unquoted(sent.part.site) == reference(output.name) {
+        let text = context.text(sent.part.site).replace(&reference(output.name), &reference(right));
         finding.fix(Fix::replace(sent.part.site, &text, Safety::Unsafe));
     }
 }

@@ -7,7 +7,6 @@ use crate::analysis::{Instance, Outcome};
 use crate::diagnostics::Severity;
 use crate::program::{Resource, Template};
 use crate::rules::{Context, Report};
-use crate::schema::token;
 
 pub fn check(context: &Context, report: &mut Report) {
     for template in context.project.templates() {
@@ -50,7 +49,7 @@ fn check_read(report: &mut Report, outcome: &Outcome, resource: &Resource, insta
         return;
     }
 
-    let kind = token::short(&member.token);
+    let kind = &member.short_token;
     let message = format!("pulumi-yaml 1.38 panics on `get` for `{kind}`, since its `{}` is a constant", constant.name);
     report
         .add_in(outcome, key, message)
