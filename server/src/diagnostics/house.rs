@@ -107,7 +107,15 @@ impl Rule {
         let docs = if message.is_empty() { "A house rule of this repository." } else { message };
         locked(&KEPT).entry((name.to_owned(), severity, docs.to_owned())).or_insert_with(|| {
             let (name, docs) = (name.to_owned().leak(), docs.to_owned().leak());
-            Box::leak(Box::new(Self { name, severity, docs, topic: Topic::House, ..Self::USUAL }))
+            // A resource has the default tags of a config key that it does not depend on.
+            Box::leak(Box::new(Self {
+                name,
+                severity,
+                docs,
+                topic: Topic::House,
+                needs_whole_program: true,
+                ..Self::USUAL
+            }))
         })
     }
 }

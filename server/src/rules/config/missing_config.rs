@@ -3,7 +3,7 @@ use foldhash::{HashMap, HashSet};
 use crate::base::{NameIndex, Span, Text, wording};
 use crate::diagnostics::{Remedy, Rule, Severity};
 use crate::knowledge::providers::{UNSHARED_SETTINGS, UnsharedSetting};
-use crate::program::{Declaration, Stack, Target, Template, is_config_key};
+use crate::program::{Declaration, Resource, Stack, Target, Template, is_config_key};
 use crate::rules::config_keys::{ReadKeys, keys_in_naming_patterns, path_roots};
 use crate::rules::{Context, Report};
 
@@ -136,7 +136,7 @@ fn check_unshared(context: &Context, report: &mut Report, program: &Template, se
     if suppliers.iter().any(|key| program.declaration(key).is_some() || context.is_given(key)) {
         return;
     }
-    let Some(user) = user_of_stack_settings(context, program, package) else { return };
+    let Some(user) = user_of_stack_settings(program, package) else { return };
 
     let add = |report: &mut Report, span: Span, stack: Option<usize>| {
         report
@@ -158,16 +158,17 @@ fn check_unshared(context: &Context, report: &mut Report, program: &Template, se
 }
 
 /// The key of a resource whose provider is certain to be the one that a stack's settings configure.
-fn user_of_stack_settings(context: &Context, program: &Template, package: &str) -> Option<Span> {
+fn user_of_stack_settings(program: &Template, package: &str) -> Option<Span> {
     if program.default_providers.contains_key(package) {
         return None;
     }
-    let (outcome, _) = context.instances().find(|(outcome, instance)| {
-        outcome.template.component.is_none()
-            && instance.handle.token.split(':').next() == Some(package)
-            && !instance.options.iter().any(|(option, _)| matches!(option.name, "provider" | "providers" | "parent"))
-    })?;
-    Some(outcome.declaration.key)
+    // This goes by what is written, since an editor's draft evaluates only some of the resources.
+    let is_user = |resource: &Resource| {
+        resource.token.as_ref().is_some_and(|token| token.text.split(':').next() == Some(package))
+            && ["provider", "providers", "parent"].iter().all(|name| resource.options.get(name).is_none())
+    };
+    let mut evaluated = program.declarations.iter().filter(|declaration| !declaration.is_shadowed);
+    Some(evaluated.find(|declaration| declaration.resource().is_some_and(is_user))?.key)
 }
 
 fn add(context: &Context, report: &mut Report, key: &Missing, attempts: &Attempts) {

@@ -14,6 +14,8 @@ pub static RULE: Rule = Rule {
     docs: DOCS,
     topic: Topic::Security,
     waits: Waits::Never,
+    // A provider's secret setting is told from other text only where some resource brings in the schema.
+    needs_whole_program: true,
     ..Rule::USUAL
 };
 
