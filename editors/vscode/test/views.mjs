@@ -133,7 +133,8 @@ await inEditor(setUp, async ({ page, shown, command, goTo, saved }) => {
   assert.equal(await graph.locator("polyline.parent").count(), 1);
   await picture("graph");
 
-  // A name stays text, and a schema that cannot be had is told.
+  // A name stays text, and a schema that cannot be had is told. The graph may have kept the keys.
+  await page.locator(".view-line", { hasText: "logs:" }).click();
   await goTo(29, 1);
   await page.keyboard.insertText('  "<b>x</b>": {type: "absent:index:Thing"}');
   await graph.locator("text.key", { hasText: "<b>x</b>" }).waitFor();
