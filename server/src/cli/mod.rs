@@ -27,7 +27,6 @@ pub use output::render_every_format;
 
 use crate::diagnostics::Severity;
 use crate::store::{Store, StoreOptions};
-use crate::syntax::validation;
 use crate::workspace;
 
 /// Runs a command. `serve` is handed in, since the two front ends do not know each other.
@@ -60,12 +59,7 @@ impl From<Status> for ExitCode {
 fn dispatch(command_line: &CommandLine, serve: Serve) -> Result<Status> {
     log::start(command_line)?;
 
-    let command = &command_line.command;
-    if matches!(command, Command::Check(_) | Command::Eval(_) | Command::Diff(_) | Command::Serve { .. }) {
-        validation::PROJECT.prepare();
-    }
-
-    match command {
+    match &command_line.command {
         Command::Check(arguments) => check::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
         Command::Diff(arguments) => diff::run(arguments),

@@ -2,9 +2,9 @@
 
 mod explain;
 
-use std::sync::OnceLock;
-use std::thread;
+use std::cell::LazyCell;
 
+use jsonschema::ErrorIterator;
 use serde_json::Value;
 
 use super::source::{Source, SourceError};
@@ -13,18 +13,22 @@ use crate::base::Span;
 
 pub struct JsonSchema {
     text: &'static str,
-    compiled: OnceLock<CompiledSchema>,
+    errors: fn(&Value) -> ErrorIterator,
 }
 
-struct CompiledSchema {
-    json: Value,
-    validator: jsonschema::Validator,
+/// The validator is compiled with pulint, since every run needs some and compiling one takes longer than a small check.
+macro_rules! schema {
+    ($path:literal) => {{
+        #[jsonschema::validator(path = $path, methods = { validate = false, evaluate = false })]
+        struct Validator;
+        JsonSchema { text: include_str!(concat!("../../../../", $path)), errors: Validator::iter_errors }
+    }};
 }
 
-pub static PROJECT: JsonSchema = JsonSchema::new(include_str!("../../../../schemas/project.schema.json"));
-pub static STACK: JsonSchema = JsonSchema::new(include_str!("../../../../schemas/stack.schema.json"));
-pub static SETTINGS: JsonSchema = JsonSchema::new(include_str!("../../../../schemas/settings.schema.json"));
-pub static MOCKS: JsonSchema = JsonSchema::new(include_str!("../../../../schemas/mocks.schema.json"));
+pub static PROJECT: JsonSchema = schema!("schemas/project.schema.json");
+pub static STACK: JsonSchema = schema!("schemas/stack.schema.json");
+pub static SETTINGS: JsonSchema = schema!("schemas/settings.schema.json");
+pub static MOCKS: JsonSchema = schema!("schemas/mocks.schema.json");
 
 #[derive(Debug)]
 pub struct Violation {
@@ -56,24 +60,14 @@ pub enum InvalidFile {
 }
 
 impl JsonSchema {
-    const fn new(text: &'static str) -> Self {
-        Self { text, compiled: OnceLock::new() }
-    }
-
-    /// Compiles it on another thread, while the caller finds and parses the file.
-    pub fn prepare(&'static self) {
-        // Without a thread it is compiled on first use.
-        let _ = thread::Builder::new().spawn(|| self.compiled());
-    }
-
     /// At most one for each place, in the order of the text.
     pub fn violations(&self, root: &Node) -> Vec<Violation> {
-        let schema = self.compiled();
+        let schema = LazyCell::new(|| serde_json::from_str(self.text).expect("our schemas are JSON"));
         let instance = root.to_json();
 
         let mut violations = Vec::new();
-        for error in schema.validator.iter_errors(&instance) {
-            violations.extend(explain::explain(&error, &schema.json, root));
+        for error in (self.errors)(&instance) {
+            violations.extend(explain::explain(&error, &schema, root));
         }
         violations.sort_by_key(|violation| violation.span);
         violations.dedup_by_key(|violation| violation.span);
@@ -95,14 +89,6 @@ impl JsonSchema {
             }
             None => Ok(()),
         }
-    }
-
-    fn compiled(&self) -> &CompiledSchema {
-        self.compiled.get_or_init(|| {
-            let json = serde_json::from_str(self.text).expect("our schemas are JSON");
-            let validator = jsonschema::draft7::new(&json).expect("our schemas are valid");
-            CompiledSchema { json, validator }
-        })
     }
 }
 
