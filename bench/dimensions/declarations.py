@@ -39,6 +39,12 @@ def stacks(size: int) -> Case:
     return Case({"Pulumi.yaml": queues_reading_config(20)} | stack_files(size), CLEAN)
 
 
+def stacks_changed(size: int) -> Case:
+    before = stacks(size).files
+    after = before | {"Pulumi.yaml": before["Pulumi.yaml"].replace("platform", "payments")}
+    return Case(after, {f"{size} changed": 1}, "diff", committed=before)
+
+
 def mocked_invokes(size: int) -> Case:
     def mock(number: int) -> str:
         return f"  - {{function: 'aws:sqs:getQueue', arguments: {{name: q{number}}}, result: {{arn: mocked}}}}\n"
@@ -67,5 +73,6 @@ ALL = [
     Dimension("config keys, variables and outputs", 1000, config_variables_and_outputs),
     Dimension("`eval`: invokes, each with a mock", 500, mocked_invokes),
     Dimension("stacks", 50, stacks),
+    Dimension("`diff`: stacks of one project", 20, stacks_changed),
     Dimension("components, each with a use", 300, components),
 ]

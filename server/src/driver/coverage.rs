@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use crate::analysis::Analysis;
+use crate::base::FileId;
 use crate::diagnostics::Policy;
 use crate::driver::check::Checked;
 use crate::program::{Declaration, LoadProblem, Project, Template};
@@ -17,11 +20,14 @@ pub fn coverage(checked: &Checked, surroundings: &Surroundings, asked: &Policy) 
     let policy = Arc::new(surroundings.policy(asked));
     let is_whole = asked.stacks.is_empty() && !has_blind_spot(checked);
 
+    let mut left_out: HashSet<FileId> = project.stacks.iter().map(|stack| stack.file).collect();
+    for &stack in &checked.stacks {
+        left_out.remove(&project.stacks[stack].file);
+    }
+
     let mut coverage = Coverage::default();
     for (file, source) in project.sources.iter() {
-        let stack = project.stacks.iter().position(|stack| stack.file == file);
-        let is_left_out = stack.is_some_and(|stack| !checked.stacks.contains(&stack));
-        if is_whole && !is_left_out && !surroundings.settings.excludes(&source.path) {
+        if is_whole && !left_out.contains(&file) && !surroundings.settings.excludes(&source.path) {
             coverage.add_checked(&source.path, &policy);
         } else {
             coverage.add_unchecked(&source.path);

@@ -14,9 +14,9 @@ use super::world::World;
 use crate::analysis::Reach;
 use crate::base::limits;
 use crate::diagnostics::Policy;
-use crate::driver::check::{Checked, selected_stacks};
-use crate::driver::sift::check_and_sift;
-use crate::files;
+use crate::driver::check::{Checked, check, selected_stacks};
+use crate::driver::sift::{check_and_sift, sift};
+use crate::files::{self, Files};
 use crate::program::{self, locate};
 use crate::workspace::{Neighbours, Surroundings, SurroundingsError};
 
@@ -173,11 +173,17 @@ impl Job {
         JobResult::Checked(Box::new(Snapshot { surroundings, checked, stacks }))
     }
 
-    /// Checks the whole project anew, as it is among `neighbours`. `None` if it is not in YAML.
-    pub fn check_among(&self, neighbours: &Neighbours, surroundings: &Surroundings) -> Option<Checked> {
-        let project = program::load(&self.manifest, neighbours.files, Some(&self.world.chunks))?;
-        let policy = self.policy(surroundings);
-        Some(check_and_sift(project, surroundings, surroundings.usable_baseline(), neighbours, &policy).checked)
+    /// Checks the project as `--fix` does with each text that it tries. `None` if it is not in YAML.
+    pub fn try_files(
+        &self,
+        files: &dyn Files,
+        neighbours: &Neighbours,
+        surroundings: &Surroundings,
+    ) -> Option<Checked> {
+        let project = program::load(&self.manifest, files, Some(&self.world.chunks))?;
+        let policy = Policy { reach: Reach::Whole, ..self.policy(surroundings) };
+        let checked = check(project, &surroundings.resolver, files, neighbours, &policy);
+        Some(sift(checked, surroundings, surroundings.usable_baseline()).checked)
     }
 
     /// To open a file is to name it: a model stack is checked for as long as its file is open.

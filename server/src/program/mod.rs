@@ -88,11 +88,6 @@ impl Project {
         self.plugins.iter().find(is_there)
     }
 
-    /// The files that were read for it.
-    pub fn paths(&self) -> Vec<PathBuf> {
-        self.sources.iter().map(|(_, source)| source.path.clone()).collect()
-    }
-
     /// The stacks that can supply config to `template`.
     pub fn stacks_of(&self, template: &Template) -> &[Stack] {
         if template.component.is_some() { &[] } else { &self.stacks }

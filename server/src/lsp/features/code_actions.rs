@@ -85,10 +85,7 @@ impl FileContext<'_> {
             return None;
         }
 
-        let fixable = self.view.project().paths();
-        let check = |files: &dyn Files| {
-            self.job.check_among(&self.view.neighbours.after_edits(&fixable, files), &self.snapshot.surroundings)
-        };
+        let check = |files: &dyn Files| self.job.try_files(files, self.view.neighbours, &self.snapshot.surroundings);
         let fixed = fix::fix(check(self.view.files)?, Safety::Safe, self.view.files, &check);
         let source = self.view.source(self.file);
         let change = fixed.changes.iter().find(|change| change.before.path == source.path)?;

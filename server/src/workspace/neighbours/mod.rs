@@ -42,14 +42,6 @@ impl<'a> Neighbours<'a> {
         Self { files, workspace, memory }
     }
 
-    /// For `files`, which differ from these only in the text of the `edited` ones.
-    pub fn after_edits<'b>(&self, edited: &[PathBuf], files: &'b dyn Files) -> Neighbours<'b>
-    where
-        'a: 'b,
-    {
-        Neighbours::remembering(self.workspace, files, Arc::new(self.memory.after_edits(edited, files)))
-    }
-
     fn index_around(&self, project: &Project) -> Arc<Index> {
         self.index(&self.top_of(files::parent(&project.manifest)))
     }
