@@ -1,6 +1,9 @@
+use std::cell::LazyCell;
 use std::sync::Arc;
 
-use crate::analysis::{Handle, Instance, Value};
+use foldhash::HashMap;
+
+use crate::analysis::{Handle, Instance, Lineage, Run, Value};
 use crate::base::Span;
 use crate::diagnostics::{Rule, Severity};
 use crate::knowledge::providers::{AWS_IDENTITY_SETTINGS, EKS_CLUSTER, EKS_CREDENTIALS_INPUT};
@@ -26,6 +29,11 @@ resources:
 "#;
 
 pub fn check(context: &Context, report: &mut Report) {
+    let lineages: LazyCell<HashMap<*const Instance, Lineage>, _> = LazyCell::new(|| {
+        let all = context.analysis.runs.iter().flat_map(Run::lineages);
+        all.map(|lineage| (std::ptr::from_ref(lineage.instance), lineage)).collect()
+    });
+
     for (outcome, cluster) in context.instances() {
         let is_cluster = cluster.handle.token.starts_with("eks:") && token::is_same(&cluster.handle.token, EKS_CLUSTER);
         if !is_cluster || cluster.inputs.get(EKS_CREDENTIALS_INPUT).is_some() {
@@ -42,12 +50,13 @@ pub fn check(context: &Context, report: &mut Report) {
                 .help(format!("set `{EKS_CREDENTIALS_INPUT}` with the same `profileName` or `roleArn`"));
         };
 
-        if let Some(provider) = aws_provider(cluster) {
+        let Some(lineage) = lineages.get(&std::ptr::from_ref(cluster)) else { continue };
+        if let Some(provider) = own_aws_provider(cluster).or_else(|| lineage.provider_for("aws")) {
             let provider = outcome.run.instance(provider.declaration).filter(|own| own.handle.key == provider.key);
             if let Some(setting) = AWS_IDENTITY_SETTINGS.iter().find_map(|name| provider?.inputs.field(name)) {
                 add(setting.key, outcome.stack);
             }
-        } else if outcome.template.component.is_none() {
+        } else if outcome.template.component.is_none() && lineage.lacks_provider_for("aws") {
             for (place, stack) in context.stacks().filter(|(place, _)| outcome.stack.is_none_or(|own| own == *place)) {
                 if let Some(entry) = AWS_IDENTITY_SETTINGS.iter().find_map(|name| stack.get(&format!("aws:{name}"))) {
                     add(entry.key.span, Some(place));
@@ -57,7 +66,7 @@ pub fn check(context: &Context, report: &mut Report) {
     }
 }
 
-fn aws_provider(cluster: &Instance) -> Option<&Arc<Handle>> {
+fn own_aws_provider(cluster: &Instance) -> Option<&Handle> {
     let passed = cluster.option("providers").map_or(&[][..], Value::items).iter().chain(cluster.option("provider"));
-    passed.filter_map(Value::resource).find(|handle| &*handle.token == "pulumi:providers:aws")
+    passed.filter_map(Value::resource).map(Arc::as_ref).find(|handle| &*handle.token == "pulumi:providers:aws")
 }

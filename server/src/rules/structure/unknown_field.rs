@@ -7,7 +7,7 @@ use crate::program::language::{self, Record};
 use crate::rules::{Context, Report};
 use crate::schema::Member;
 use crate::syntax::edit::{self, Effect};
-use crate::syntax::{Entry, Step};
+use crate::syntax::{Entry, Mapping, Step};
 
 pub static RULE: Rule = Rule {
     name: "unknown-field",
@@ -43,12 +43,15 @@ pub fn check(context: &Context, report: &mut Report) {
         }
     }
 
+    let mut absent_by_mapping = HashMap::<*const Mapping, Vec<&str>>::default();
     for problem in &context.project.problems {
         let LoadProblem::UnknownField { field, record } = problem else { continue };
         let Some(&Step::Entry(siblings, entry)) = context.source(field.span).steps_to(field.span).last() else {
             continue;
         };
-        let absent = record.names().filter(|name| siblings.entries.iter().all(|sibling| sibling.name() != *name));
+        let is_absent = |name: &&str| siblings.entries.iter().all(|sibling| sibling.name() != *name);
+        let absent = absent_by_mapping.entry(siblings).or_insert_with(|| record.names().filter(is_absent).collect());
+        let absent = absent.iter().copied();
         let near = names::nearest(&field.text, absent.clone()).or_else(|| synonym(&field.text, absent.clone()));
 
         let is_ignored = record.is(&language::TOP_LEVEL) || record.is(&language::STACK_FILE);

@@ -1,5 +1,6 @@
 //! Subnets in a network that another project of the repository makes.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -40,12 +41,12 @@ struct Network<'a> {
     /// Empty unless all of its blocks are known.
     space: Vec<IpNet>,
     /// The blocks of the subnets that its own stack makes, with their keys.
-    taken: Vec<(IpNet, &'a str)>,
+    taken: BTreeMap<IpNet, &'a str>,
 }
 
 impl<'a> Network<'a> {
     fn of(stack: &'a Exports, handle: &'a Arc<Handle>, ty: &NetworkType, is_extended: bool) -> Self {
-        let mut network = Self { stack, handle, space: Vec::new(), taken: Vec::new() };
+        let mut network = Self { stack, handle, space: Vec::new(), taken: BTreeMap::new() };
         let mut is_extended = is_extended;
         for resource in &stack.resources {
             let kind = token::short(&resource.handle.token);
@@ -76,13 +77,18 @@ impl<'a> Network<'a> {
                     format!("{words} is outside the network `{}` of `{project}`", self.handle.key),
                 )
                 .help(format!("choose a block within {within}"));
-        } else if let Some((block, key)) =
-            self.taken.iter().find(|(other, _)| other.contains(&own) || own.contains(other))
-        {
+        } else if let Some((block, key)) = self.overlapping(own) {
             report
                 .about_value(subnet.sent, format!("{words} overlaps `{block}` of `{key}` in `{project}`"))
                 .help("give each subnet of a network addresses of its own");
         }
+    }
+
+    /// Two blocks overlap only if one holds the other.
+    fn overlapping(&self, own: IpNet) -> Option<(&IpNet, &&'a str)> {
+        let mut holders = std::iter::successors(Some(own.trunc()), IpNet::supernet);
+        let within = || self.taken.range(own.trunc()..).next().filter(|(other, _)| own.contains(*other));
+        holders.find_map(|holder| self.taken.get_key_value(&holder)).or_else(within)
     }
 }
 
