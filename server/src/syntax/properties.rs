@@ -43,6 +43,28 @@ fn read(name: &str, text: &str) -> Value {
     source.root().unwrap().to_json()
 }
 
+/// A line that is plain, or nearly so.
+fn nearly_plain_line() -> impl Strategy<Value = String> {
+    let indent = select(&["", "", " ", "  ", "  ", "  ", "    ", "    ", "\t"][..]);
+    let start = select(&["", "", "", "- ", "-  ", "-", "- - "][..]);
+    let key = select(&["", "a:", "b:", "c: ", "d: ", "é f: ", "'g': ", "\"h\":", "i : ", "*j: "][..]);
+    let value = select(&["", "", "", "1", "k l", "''", "\"\\n\"", "|", ">-", "*m", "n: o", "'p"][..]);
+    let end = select(&["", "", "", " ", " # q", "# r", "\t"][..]);
+    (indent, start, key, value, end)
+        .prop_map(|(indent, start, key, value, end)| [indent, start, key, value, end].concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(20_000))]
+
+    /// `chunk::parse_alone` holds the plain reader against the parsers.
+    #[test]
+    fn plain_text_is_read_as_the_parsers_read_it(lines in prop::collection::vec(nearly_plain_line(), 1..5), newline in newline()) {
+        let text = format!("top:{newline}{}", lines.join(newline));
+        prop_assert!(source("a.yaml", &text).root().is_some());
+    }
+}
+
 proptest! {
     #[test]
     fn encoded_text_decodes_to_itself(

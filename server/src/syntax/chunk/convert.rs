@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use tree_sitter::TreeCursor;
 
+use super::leaves::null;
 use super::{Chunk, Parsed, local_span};
 use crate::base::Span;
-use crate::syntax::{Cause, Entry, Layout, Mapping, Node, NodeKind, Scalar, SyntaxError, scalar};
+use crate::syntax::{Entry, Layout, Mapping, Node, NodeKind, SyntaxError};
 
 /// Converts the `block_node` or `flow_node` under the cursor.
 pub(super) fn convert<'a>(chunk: &'a Chunk<'a>, cursor: TreeCursor<'a>) -> Parsed {
@@ -35,35 +36,11 @@ impl<'a> Converter<'a> {
                 "flow_mapping" => node = this.mapping(Layout::Flow)?,
                 "block_sequence" => node = this.list(Layout::Block)?,
                 "flow_sequence" => node = this.list(Layout::Flow)?,
-                _ => node = this.scalar_or_alias(range, tag)?,
+                _ => node = this.chunk.scalar_or_alias(range, tag)?,
             }
             Ok(())
         })?;
         Ok(Node { anchor, ..node })
-    }
-
-    /// These look alike in the skeleton, so the text decides.
-    fn scalar_or_alias(&self, range: Range<usize>, tag: Option<&str>) -> Parsed {
-        let raw = self.slice(range.clone());
-        let kind = match raw.as_bytes().first() {
-            None => return Err(SyntaxError { span: local_span(0..0), cause: Cause::Unreadable }),
-            Some(b'*') => NodeKind::Alias(raw[1..].into()),
-            Some(b'|' | b'>') => NodeKind::Scalar(self.block_scalar(range.start)),
-            Some(_) => NodeKind::Scalar(self.inline_scalar(raw, range.start, tag)?),
-        };
-        Ok(Node::new(local_span(range), kind))
-    }
-
-    fn block_scalar(&self, start: usize) -> Scalar {
-        let indent = self.chunk.scan.block_scalar_indent(self.chunk.range.start + start);
-        scalar::decode_block(&self.text[start..], indent)
-    }
-
-    fn inline_scalar(&self, raw: &str, start: usize, tag: Option<&str>) -> Result<Scalar, SyntaxError> {
-        scalar::decode_inline(raw, tag, self.chunk.dialect).map_err(|escape| SyntaxError {
-            span: local_span(start + escape.range.start..start + escape.range.end),
-            cause: Cause::UnknownEscape,
-        })
     }
 
     fn mapping(&mut self, layout: Layout) -> Parsed {
@@ -161,9 +138,4 @@ impl<'a> Converter<'a> {
     fn slice(&self, range: Range<usize>) -> &'a str {
         self.text.get(range).unwrap_or_default()
     }
-}
-
-/// The value that stands where none is written.
-fn null(at: usize) -> Node {
-    Node::new(local_span(at..at), NodeKind::Scalar(Scalar::null()))
 }

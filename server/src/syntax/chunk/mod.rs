@@ -1,7 +1,9 @@
-//! Parses one self-contained piece of a document: libyaml judges it, and tree-sitter gives its tree.
+//! Parses one self-contained piece of a document. Unless it is plain, libyaml judges it and tree-sitter gives its tree.
 
 mod cache;
 mod convert;
+mod leaves;
+mod plain;
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -50,6 +52,16 @@ impl<'a> Chunk<'a> {
 fn parse_alone(chunk: &Chunk) -> Parsed {
     let mut skeleton = chunk.scan.skeleton[chunk.range.clone()].to_vec();
     skeleton[..chunk.indent].fill(b' ');
+
+    let Some(node) = plain::read(chunk, &skeleton) else { return with_parsers(chunk, skeleton) };
+    if cfg!(any(test, fuzzing)) {
+        let parsed = with_parsers(chunk, skeleton).ok();
+        assert_eq!(format!("{:?}", Some(&node)), format!("{parsed:?}"), "in {:?}", chunk.own_text());
+    }
+    Ok(node)
+}
+
+fn with_parsers(chunk: &Chunk, mut skeleton: Vec<u8>) -> Parsed {
     if let Err(error) = serde_yaml::from_slice::<IgnoredAny>(&skeleton) {
         return Err(refusal(chunk.own_text(), &skeleton, &error));
     }
