@@ -122,6 +122,11 @@ pub fn slips(written: &str, candidate: &str) -> Option<usize> {
         return None;
     }
 
+    // A slip adds at most one letter and takes at most one away. That rules out most names at little cost.
+    if (letters_in(written) ^ letters_in(candidate)).count_ones() as usize > 2 * allowed {
+        return None;
+    }
+
     let slips = strsim::osa_distance(written, candidate);
     let replaces_all = slips >= written.len().max(1);
     // Among very short names, such as `arn` and `urn`, one letter is all that tells them apart.
@@ -136,6 +141,11 @@ fn allowed_slips(length: usize, other_length: usize) -> usize {
     (length.min(other_length) / 3).clamp(1, 3)
 }
 
+/// A bit for each small letter that it has.
+fn letters_in(name: &str) -> u32 {
+    name.bytes().filter(u8::is_ascii_lowercase).fold(0, |letters, letter| letters | 1 << (letter - b'a'))
+}
+
 /// Whether two names differ at most in case, `_` and `-`.
 pub fn same_but_for_casing(left: &str, right: &str) -> bool {
     squashed_bytes(left).eq(squashed_bytes(right))
@@ -143,7 +153,11 @@ pub fn same_but_for_casing(left: &str, right: &str) -> bool {
 
 /// `name` in lower case, without `_` and `-`.
 pub fn squash(name: &str) -> String {
-    name.replace(['_', '-'], "").to_ascii_lowercase()
+    let mut squashed = name.to_ascii_lowercase();
+    if squashed.bytes().any(|byte| matches!(byte, b'_' | b'-')) {
+        squashed.retain(|found| !matches!(found, '_' | '-'));
+    }
+    squashed
 }
 
 pub(super) fn squashed_bytes(name: &str) -> impl Iterator<Item = u8> {

@@ -52,5 +52,8 @@ pub fn make(job: &Job, edit: &Edit, earlier: &Findings) -> Option<Findings> {
         check_and_sift(project, &surroundings, surroundings.usable_baseline(), &world.neighbours(&files), &policy)
             .checked;
     tracing::debug!(manifest = %job.manifest.display(), "checked the declarations that were edited");
-    Some(earlier.followed_by_draft(&checked, focus.place, world))
+    let findings = earlier.followed_by_draft(&checked, focus.place, world);
+    // The findings need not wait while it is freed.
+    tokio::task::spawn_blocking(move || drop(checked));
+    Some(findings)
 }

@@ -43,7 +43,7 @@ pub fn loose(token: &str) -> String {
 }
 
 pub fn name(token: &str) -> &str {
-    token.rsplit(':').next().unwrap_or(token)
+    &token[token.bytes().rposition(|byte| byte == b':').map_or(0, |colon| colon + 1)..]
 }
 
 pub fn of_provider(package: &str) -> String {

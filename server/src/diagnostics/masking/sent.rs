@@ -47,7 +47,9 @@ pub(super) fn find(places: &mut Places, inputs: Inputs, analysis: &Analysis) {
             let paths = secrets::nested(&Type::Object(member.inputs.clone()), inputs.schemas);
             names.extend(paths.iter().filter_map(|secret| secret.path.rsplit('.').next()).map(Text::from));
         }
-        lines::find(places, file, source, &names);
+        if !names.is_empty() {
+            lines::find(places, file, source, &names);
+        }
     }
 }
 
