@@ -133,7 +133,7 @@ impl Places {
         let nearest = |name: &str| {
             let mut candidates = folder.ancestors().take_while(is_inside).map(|above| above.join(name));
             // A link counts wherever it leads, so that a bad one is reported.
-            candidates.find(|path| files.kind(path).is_some() || path.is_symlink())
+            candidates.find(|path| files.is_present(path))
         };
 
         let mut vendor = nearest(VENDOR_FOLDER);

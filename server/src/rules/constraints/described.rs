@@ -49,7 +49,9 @@ impl Description {
             return Vec::new();
         }
         let lower = self.0.to_ascii_lowercase();
-        let Some(start) = INTRODUCTIONS.iter().filter_map(|words| lower.find(words)).min() else { return Vec::new() };
+        // `contains` is several times as fast as `find`.
+        let used = INTRODUCTIONS.iter().filter(|words| lower.contains(*words));
+        let Some(start) = used.filter_map(|words| lower.find(words)).min() else { return Vec::new() };
 
         let pieces: Vec<&str> = self.0[start..].split(is_quote).collect();
         let enclosed = pieces.get(1..pieces.len() - 1).unwrap_or_default().iter().copied();

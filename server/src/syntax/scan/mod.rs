@@ -79,9 +79,11 @@ impl Scan {
         let flow_items = memchr::memchr3_iter(b',', b'[', b'{', &self.skeleton[..self.end]).count();
 
         let mut steps = 0;
-        for after_opener in text[..self.end].split("${").skip(1) {
-            let reference = after_opener.split('}').next().unwrap_or_default();
-            steps += 1 + memchr::memchr2_iter(b'.', b'[', reference.as_bytes()).count();
+        let mut openers = memchr::memmem::find_iter(&text.as_bytes()[..self.end], "${").peekable();
+        while let Some(opener) = openers.next() {
+            let after_opener = &text.as_bytes()[opener..*openers.peek().unwrap_or(&self.end)];
+            let reference = after_opener.iter().take_while(|&&byte| byte != b'}');
+            steps += 1 + reference.filter(|byte| matches!(byte, b'.' | b'[')).count();
         }
         self.lines.len() + self.comments.len() + flow_items + steps
     }
