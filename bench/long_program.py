@@ -95,7 +95,7 @@ def bursts(setting: Setting) -> Iterator[Result]:
     short_peak, short_rest = memory_in_burst(setting, 20)
     long_peak, long_rest = memory_in_burst(setting, 200)
     title = f"peak memory in a burst of 200 edits with cancelled completions ({long_peak:.0f} MB), over one of 20"
-    yield Row(title, long_peak / short_peak, "times", 12)
+    yield Row(title, long_peak / short_peak, "times", 1.25)
     yield Row(f"memory six seconds later ({long_rest:.0f} MB), likewise", long_rest / short_rest, "times", 1.25)
 
 
