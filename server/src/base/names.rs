@@ -18,14 +18,14 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
 
 /// Which letters a name has, and how many. That tells most strangers apart, for far less than counting slips.
 #[derive(Clone, Copy)]
-struct Letters {
+pub struct Letters {
     /// A bit for each. Some share one.
     present: u64,
     count: usize,
 }
 
 impl Letters {
-    fn of(name: &str) -> Self {
+    pub fn of(name: &str) -> Self {
         let mut letters = Self { present: 0, count: 0 };
         for byte in squashed_bytes(name) {
             letters.present |= 1 << (if byte.is_ascii() { byte % 64 } else { 0 });
@@ -35,7 +35,7 @@ impl Letters {
     }
 
     /// A slip brings one new letter at most.
-    fn are_near(self, other: Self) -> bool {
+    pub fn are_near(self, other: Self) -> bool {
         let lacking = (self.present & !other.present).count_ones().max((other.present & !self.present).count_ones());
         self.count.abs_diff(other.count).max(lacking as usize) <= allowed_slips(self.count, other.count)
     }
@@ -122,11 +122,6 @@ pub fn slips(written: &str, candidate: &str) -> Option<usize> {
         return None;
     }
 
-    // A slip adds at most one letter and takes at most one away. That rules out most names at little cost.
-    if (letters_in(written) ^ letters_in(candidate)).count_ones() as usize > 2 * allowed {
-        return None;
-    }
-
     let slips = strsim::osa_distance(written, candidate);
     let replaces_all = slips >= written.len().max(1);
     // Among very short names, such as `arn` and `urn`, one letter is all that tells them apart.
@@ -141,11 +136,6 @@ fn allowed_slips(length: usize, other_length: usize) -> usize {
     (length.min(other_length) / 3).clamp(1, 3)
 }
 
-/// A bit for each small letter that it has.
-fn letters_in(name: &str) -> u32 {
-    name.bytes().filter(u8::is_ascii_lowercase).fold(0, |letters, letter| letters | 1 << (letter - b'a'))
-}
-
 /// Whether two names differ at most in case, `_` and `-`.
 pub fn same_but_for_casing(left: &str, right: &str) -> bool {
     squashed_bytes(left).eq(squashed_bytes(right))
@@ -154,9 +144,7 @@ pub fn same_but_for_casing(left: &str, right: &str) -> bool {
 /// `name` in lower case, without `_` and `-`.
 pub fn squash(name: &str) -> String {
     let mut squashed = name.to_ascii_lowercase();
-    if squashed.bytes().any(|byte| matches!(byte, b'_' | b'-')) {
-        squashed.retain(|found| !matches!(found, '_' | '-'));
-    }
+    squashed.retain(|found| !matches!(found, '_' | '-'));
     squashed
 }
 

@@ -38,8 +38,12 @@ impl<'a> Confined<'a> {
     /// For the project in `folder`. The user chose that folder, so it counts wherever its links lead.
     pub fn around(folder: &Path, base: &'a dyn Files) -> Self {
         let real_folder = base.real_path(folder);
-        let as_named = base.repository_root(folder).and_then(|root| base.real_path(&root));
-        let as_linked = real_folder.as_deref().and_then(|real| base.repository_root(real));
+        let root = base.repository_root(folder);
+        let (as_named, as_linked) = match real_folder.as_deref() {
+            // With no link on the way, which is usual, there is nothing more to ask the disk.
+            Some(real) if real == folder => (None, root),
+            real => (root.and_then(|root| base.real_path(&root)), real.and_then(|real| base.repository_root(real))),
+        };
 
         let has_repository = as_named.is_some() || as_linked.is_some();
         let roots = as_named.iter().chain(&as_linked);
@@ -64,7 +68,7 @@ impl<'a> Confined<'a> {
         self.base.read(path)
     }
 
-    /// `sought_in` is one more real folder that may hold the file.
+    /// `sought_in` is one more folder that may hold the file.
     fn admit(&self, path: &Path, sought_in: Option<&Path>) -> Result<(), Outside> {
         let Some(real) = self.base.real_path(path) else {
             // Reading says what is wrong with a missing file. With no top, nothing here has a real path.
@@ -72,7 +76,8 @@ impl<'a> Confined<'a> {
             return if is_harmless { Ok(()) } else { Err(Outside::Untraceable) };
         };
 
-        let mut tops = self.tops.iter().map(PathBuf::as_path).chain(sought_in);
+        let mut tops =
+            self.tops.iter().cloned().chain(sought_in.iter().filter_map(|folder| self.base.real_path(folder)));
         match tops.find_map(|top| real.strip_prefix(top).ok()) {
             Some(inside) if inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) => Err(Outside::GitFolder),
             Some(_) => Ok(()),
@@ -84,8 +89,8 @@ impl<'a> Confined<'a> {
 
 impl Files for Confined<'_> {
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
-        let sought_in = if self.has_repository { None } else { self.base.real_path(parent(path)) };
-        self.admit(path, sought_in.as_deref()).map_err(io::Error::other)?;
+        let sought_in = if self.has_repository { None } else { Some(parent(path)) };
+        self.admit(path, sought_in).map_err(io::Error::other)?;
         self.base.read(path)
     }
 

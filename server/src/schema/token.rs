@@ -1,6 +1,6 @@
 //! The spellings of a token: `aws:s3:Bucket` is `aws:s3/bucket:Bucket`.
 
-use crate::base::names::{slips, squash};
+use crate::base::names::{Letters, slips, squash};
 
 /// The resource that is the parent of all others.
 pub const STACK: &str = "pulumi:pulumi:Stack";
@@ -74,9 +74,10 @@ pub fn in_style_of(token: &str, written: &str) -> String {
 pub fn nearest<'a>(written: &str, tokens: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let written_name = squash(name(written));
     let written_module = squashed_module(written);
+    let letters = Letters::of(&written_name);
 
     let mut candidates = Vec::new();
-    for token in tokens {
+    for token in tokens.filter(|token| letters.are_near(Letters::of(name(token)))) {
         let Some(name_slips) = slips(&written_name, &squash(name(token))) else { continue };
         let module_distance = module_distance(&written_module, &squashed_module(token));
         // A name that is only near, in a module that is not, is a stranger.

@@ -1,9 +1,8 @@
 use std::cell::LazyCell;
-use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::analysis::{Handle, Instance, Lineage, Run, Value};
+use crate::analysis::{Instance, Lineage, Run};
 use crate::base::Span;
 use crate::diagnostics::{Rule, Severity};
 use crate::knowledge::providers::{AWS_IDENTITY_SETTINGS, EKS_CLUSTER, EKS_CREDENTIALS_INPUT};
@@ -51,7 +50,7 @@ pub fn check(context: &Context, report: &mut Report) {
         };
 
         let Some(lineage) = lineages.get(&std::ptr::from_ref(cluster)) else { continue };
-        if let Some(provider) = own_aws_provider(cluster).or_else(|| lineage.provider_for("aws")) {
+        if let Some(provider) = lineage.provider_for("aws") {
             let provider = outcome.run.instance(provider.declaration).filter(|own| own.handle.key == provider.key);
             if let Some(setting) = AWS_IDENTITY_SETTINGS.iter().find_map(|name| provider?.inputs.field(name)) {
                 add(setting.key, outcome.stack);
@@ -64,9 +63,4 @@ pub fn check(context: &Context, report: &mut Report) {
             }
         }
     }
-}
-
-fn own_aws_provider(cluster: &Instance) -> Option<&Handle> {
-    let passed = cluster.option("providers").map_or(&[][..], Value::items).iter().chain(cluster.option("provider"));
-    passed.filter_map(Value::resource).map(Arc::as_ref).find(|handle| &*handle.token == "pulumi:providers:aws")
 }

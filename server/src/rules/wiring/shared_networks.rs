@@ -85,10 +85,14 @@ impl<'a> Network<'a> {
     }
 
     /// Two blocks overlap only if one holds the other.
-    fn overlapping(&self, own: IpNet) -> Option<(&IpNet, &&'a str)> {
-        let mut holders = std::iter::successors(Some(own.trunc()), IpNet::supernet);
-        let within = || self.taken.range(own.trunc()..).next().filter(|(other, _)| own.contains(*other));
-        holders.find_map(|holder| self.taken.get_key_value(&holder)).or_else(within)
+    fn overlapping(&self, own: IpNet) -> Option<(IpNet, &'a str)> {
+        for holder in std::iter::successors(Some(own.trunc()), IpNet::supernet) {
+            if let Some(key) = self.taken.get(&holder) {
+                return Some((holder, key));
+            }
+        }
+        let (&next, key) = self.taken.range(own.trunc()..).next()?;
+        if own.contains(&next) { Some((next, key)) } else { None }
     }
 }
 

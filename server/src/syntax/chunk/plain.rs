@@ -6,10 +6,9 @@ use std::ops::Range;
 
 use super::leaves::null;
 use super::{Chunk, local_span};
-use crate::base::Span;
 use crate::syntax::{Entry, Mapping, Node, NodeKind};
 
-/// libyaml takes a longer one for no key.
+/// Safely below libyaml's limit, which is 1,024.
 const LONGEST_KEY: usize = 1000;
 
 pub(super) fn read(chunk: &Chunk, skeleton: &[u8]) -> Option<Node> {
@@ -70,17 +69,16 @@ impl Reader<'_> {
             items.push(if self.key().is_some() { self.mapping()? } else { self.last_scalar_of_line()? });
         }
 
-        let span = Span { end: items.last()?.span.end, ..local_span(start..start) };
+        let span = local_span(start..items.last()?.span.end as usize);
         Some(Node::new(span, NodeKind::List { items, flow: false }))
     }
 
     fn last_scalar_of_line(&mut self) -> Option<Node> {
         let written = self.scalar()?;
         self.at = written.end;
-        if !self.is_blank(self.at) || !self.skip_blanks() {
-            return None;
-        }
-        self.chunk.scalar_or_alias(written, None).ok()
+        let is_set_off = self.is_blank(self.at);
+        let ends_line = self.skip_blanks();
+        if is_set_off && ends_line { self.chunk.scalar_or_alias(written, None).ok() } else { None }
     }
 
     /// The scalar here, if a colon and a blank follow it.
