@@ -20,9 +20,7 @@ impl Focus {
         let mut needed: Vec<bool> = program.declarations.iter().map(|each| each.span.overlaps(place)).collect();
         add_users(&mut needed, program);
         add_dependencies(&mut needed, program);
-        if add_other_uses_of_components(&mut needed, program) {
-            add_dependencies(&mut needed, program);
-        }
+        add_other_uses_of_components(&mut needed, program);
         Some(Self { place, needed })
     }
 
@@ -68,17 +66,18 @@ fn add_dependencies(needed: &mut [bool], program: &Template) {
     }
 }
 
-/// Whether a component or its caller is to blame depends on all its uses. Says whether any is needed.
-fn add_other_uses_of_components(needed: &mut [bool], program: &Template) -> bool {
+/// Whether a component or its caller is to blame depends on all its uses.
+fn add_other_uses_of_components(needed: &mut [bool], program: &Template) {
     let is_use = |index: &usize| {
         let token_use = program.declarations[*index].resource().and_then(TokenUse::of_resource);
         token_use.is_some_and(|token_use| program.package_for(token_use).plugin.is_some())
     };
-    let has_use = (0..needed.len()).filter(|&index| needed[index]).any(|index| is_use(&index));
-    if has_use {
-        for index in (0..needed.len()).filter(is_use) {
-            needed[index] = true;
-        }
+    if !(0..needed.len()).any(|index| needed[index] && is_use(&index)) {
+        return;
     }
-    has_use
+
+    for index in (0..needed.len()).filter(is_use) {
+        needed[index] = true;
+    }
+    add_dependencies(needed, program);
 }

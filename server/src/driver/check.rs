@@ -69,7 +69,6 @@ pub fn judge(inputs: Inputs, analysis: &Analysis, redactor: Redactor, policy: &P
     let project = inputs.project;
     let suppressions = Suppressions::find(&project.sources);
     let redactor = Arc::new(redactor);
-    let inputs = Inputs { withheld: redactor.withheld(), ..inputs };
 
     let mut findings = findings::find(inputs, analysis, &suppressions, &redactor, policy);
     if let Some(focus) = inputs.scenario.reach.focus() {
@@ -80,7 +79,7 @@ pub fn judge(inputs: Inputs, analysis: &Analysis, redactor: Redactor, policy: &P
         findings.extend(rules::review(&context, &findings));
     }
     findings.sort_by_key(|finding| finding.span);
-    let stack_files = stack_files(inputs);
+    let stack_files = stack_files(project, inputs.stacks);
     findings.retain(|finding| {
         let is_of_other_stack = stack_files.get(&finding.span.file) == Some(&false);
         suppressions.silencer(finding).is_none() && !is_of_other_stack
@@ -100,7 +99,7 @@ pub fn judge(inputs: Inputs, analysis: &Analysis, redactor: Redactor, policy: &P
 }
 
 /// Whether each stack's file is among those that are checked.
-fn stack_files(Inputs { project, stacks, .. }: Inputs) -> HashMap<FileId, bool> {
+pub(super) fn stack_files(project: &Project, stacks: &[usize]) -> HashMap<FileId, bool> {
     let mut files: HashMap<_, _> = project.stacks.iter().map(|stack| (stack.file, false)).collect();
     files.extend(stacks.iter().map(|&place| (project.stacks[place].file, true)));
     files

@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
-
 use crate::analysis::Analysis;
-use crate::base::FileId;
 use crate::diagnostics::Policy;
-use crate::driver::check::Checked;
+use crate::driver::check::{Checked, stack_files};
 use crate::program::{Declaration, LoadProblem, Project, Template};
 use crate::schema::{Choice, Lookup};
 use crate::syntax::Step;
@@ -20,14 +17,11 @@ pub fn coverage(checked: &Checked, surroundings: &Surroundings, asked: &Policy) 
     let policy = Arc::new(surroundings.policy(asked));
     let is_whole = asked.stacks.is_empty() && !has_blind_spot(checked);
 
-    let mut left_out: HashSet<FileId> = project.stacks.iter().map(|stack| stack.file).collect();
-    for &stack in &checked.stacks {
-        left_out.remove(&project.stacks[stack].file);
-    }
-
+    let stack_files = stack_files(project, &checked.stacks);
     let mut coverage = Coverage::default();
     for (file, source) in project.sources.iter() {
-        if is_whole && !left_out.contains(&file) && !surroundings.settings.excludes(&source.path) {
+        let is_left_out = stack_files.get(&file) == Some(&false);
+        if is_whole && !is_left_out && !surroundings.settings.excludes(&source.path) {
             coverage.add_checked(&source.path, &policy);
         } else {
             coverage.add_unchecked(&source.path);

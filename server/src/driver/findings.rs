@@ -14,6 +14,7 @@ pub fn find(
     redactor: &Redactor,
     policy: &Policy,
 ) -> Vec<Finding> {
+    let inputs = Inputs { withheld: redactor.withheld(), ..inputs };
     if !analysis.has_later_turns() {
         let context = Context::new(inputs, analysis, suppressions, redactor, &policy.house_rules);
         return diagnostics::settle(rules::run(&context), analysis, policy, inputs.stacks);

@@ -56,7 +56,7 @@ fn errors_among<'a>(findings: &'a [Finding], suppressions: &Suppressions) -> Vec
 
 fn findings_with(inputs: Inputs, suppressions: &Suppressions, policy: &Policy) -> Vec<Finding> {
     let (analysis, redactor) = masking::analyze(inputs, &KnownSecrets::default());
-    findings::find(Inputs { withheld: redactor.withheld(), ..inputs }, &analysis, suppressions, &redactor, policy)
+    findings::find(inputs, &analysis, suppressions, &redactor, policy)
 }
 
 /// The same schemas, but for the answer to one request.

@@ -205,7 +205,7 @@ impl Job {
     }
 
     /// Whether there may be no room for it beside the job that replaces it.
-    pub fn is_large(&self) -> bool {
+    pub fn holds_much_memory(&self) -> bool {
         self.snapshots().map(|snapshot| snapshot.checked.analysis.bytes()).sum::<usize>() > limits::TURN_BYTES
     }
 

@@ -85,7 +85,8 @@ impl Publisher {
     }
 
     async fn free_large_jobs(&self) {
-        let large: Vec<Arc<Job>> = self.session.state().jobs.retired.extract_if(.., |job| job.is_large()).collect();
+        let large: Vec<Arc<Job>> =
+            self.session.state().jobs.retired.extract_if(.., |job| job.holds_much_memory()).collect();
         if !large.is_empty() {
             let _ = spawn_blocking(move || drop(large)).await;
         }
